@@ -1,0 +1,53 @@
+PYTHON ?= $(shell command -v python3.11 || command -v python3)
+VENV := .venv
+BIN := $(VENV)/bin
+# A strict editable install links each file, so it is redone when a folder gains or loses one.
+FOLDERS := $(shell find app catalogue parsers reports scrapers -type d -not -name __pycache__)
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict
+
+.PHONY: run test check score bench fuzz fixtures clean
+
+run: $(VENV)/.run  ## Rebuild output/, show what changed in the example library, write the report.
+	@$(BIN)/enumcat refresh >/dev/null
+	@echo
+	@$(BIN)/enumcat diff lumen --fail-on never
+	@echo
+	@$(BIN)/enumcat report -o report.html
+
+test: $(VENV)/.dev  ## Run the tests.
+	$(BIN)/pytest
+
+check: $(VENV)/.dev  ## Lint, format, types and layers.
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict -p enumcat
+	$(BIN)/mypy --strict benchmarks fixtures/regenerate.py
+	$(BIN)/lint-imports
+
+score: $(VENV)/.run  ## Score against the answer keys in ../shared.
+	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat
+	$(BIN)/python -B ../shared/tools/score_diff.py --command $(BIN)/enumcat
+
+bench: $(VENV)/.run  ## Time whole processes. SITE=folder picks the pages.
+	$(BIN)/python -m benchmarks $(SITE)
+
+fuzz: $(VENV)/.dev  ## Run the property tests for much longer, with a new seed.
+	HYPOTHESIS_PROFILE=fuzz $(BIN)/pytest tests/test_fuzz.py
+
+fixtures: $(VENV)/.dev  ## Run the real generators again. Needs doxygen, w3m and pandoc.
+	$(INSTALL) -e '.[generators]'
+	$(BIN)/python fixtures/regenerate.py
+
+clean:
+	rm -rf $(VENV) build report.html
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml $(FOLDERS) | $(BIN)/pip
+	$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml $(FOLDERS) | $(BIN)/pip
+	$(INSTALL) -e '.[dev]'
+	@touch $@ $(VENV)/.run
