@@ -1,0 +1,88 @@
+"""Qualified names: splitting them, matching them, and suggesting the one that was meant."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from enumcat.catalogue.model import Enum
+
+Path = tuple[str, ...]
+
+_PIECE = re.compile(r"::|[.<>]|[^:.<>]+|:")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+
+@lru_cache(maxsize=2**16)
+def split(name: str | None) -> Path:
+    """`ns::Box<T>::Kind` and `ns.Box.Kind` both give (ns, Box, Kind)."""
+    parts, depth = [""], 0
+    for piece in _PIECE.findall(name or ""):
+        if piece in ("<", ">"):
+            depth += 1 if piece == "<" else -1
+        elif depth == 0 and piece in ("::", "."):
+            parts.append("")
+        elif depth == 0:
+            parts[-1] += piece.strip()
+    return tuple(part for part in parts if part)
+
+
+def last(name: str | None) -> str:
+    """The unqualified name."""
+    return "".join(split(name)[-1:])
+
+
+def qualify(scope: str | None, name: str) -> str:
+    """A C++ name within a scope."""
+    return f"{scope}::{name}" if scope else name
+
+
+def ends_with(path: Path, tail: Path) -> bool:
+    """Whether `tail` is `path` with some, or none, of its leading scopes left off."""
+    return not tail or path[-len(tail) :] == tail
+
+
+def matches(pattern: str, path: Path) -> bool:
+    """Whether a glob names the path. Leading scopes may be left off, and `.` equals `::`."""
+    wanted = "::".join(split(pattern))
+    return any(fnmatchcase("::".join(path[start:]), wanted) for start in range(len(path)))
+
+
+def is_glob(pattern: str) -> bool:
+    """Whether the pattern sets out to match several names."""
+    return any(sign in pattern for sign in "*?[")
+
+
+def path_of(enum: Enum) -> Path:
+    """What a member's name is appended to: the enum's name, or an anonymous enum's scope."""
+    return split(enum.name or enum.scope)
+
+
+def title(name: str | None, scope: str | None = None) -> str:
+    """What to call an enum before people, even an anonymous one."""
+    return name or qualify(scope, "(anonymous)")
+
+
+def member_title(owner: str | None, member: str) -> str:
+    """A member's name behind that of its enum or scope, with the language's separator."""
+    return f"{owner}.{member}" if owner and "." in owner else qualify(owner, member)
+
+
+def words(name: str) -> list[str]:
+    """`kMaxHTTPSize` and `K_MAX_HTTP_SIZE` both give [k, max, http, size]."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def did_you_mean(wanted: str, known: Iterable[str]) -> str:
+    """A clause that offers the nearest known name, or nothing if none is near."""
+    from difflib import get_close_matches
+
+    size = len(split(wanted)) or 1
+    by_tail = {"::".join(split(name)[-size:]).lower(): name for name in known}
+    near = get_close_matches("::".join(split(wanted)).lower(), by_tail, n=1, cutoff=0.5)
+    return f"; did you mean {by_tail[near[0]]}?" if near else ""
+
+
+def plural(count: int, noun: str) -> str:
+    """`1 enum`, `2,048 enums`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,89 @@
+"""What the user knows and the pages do not say: `drop`, `pin` and `count`."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from enumcat.catalogue import names
+from enumcat.catalogue.findings import Declaration
+from enumcat.catalogue.model import Notice, Value
+
+_Target: TypeAlias = tuple[int, str]  # The index of an enum, and a member's name or "" for itself.
+
+
+class Rules(Struct, frozen=True):
+    """The rules for one release, as the user wrote them."""
+
+    drop: Sequence[str] = ()
+    pin: Mapping[str, Value] = {}
+    count: bool | Sequence[str] = True
+
+
+class Ruling(Struct):
+    """What the rules say about one enum."""
+
+    may_count: bool = True
+    vouched: bool = False
+    omitted: bool = False
+    dropped: set[str] = set()  # noqa: RUF012 - msgspec copies empty defaults
+    pins: dict[str, Value] = {}  # noqa: RUF012
+
+
+def apply_rules(rules: Rules, enums: Sequence[Declaration]) -> tuple[list[Ruling], list[Notice]]:
+    """A ruling for each enum, and a warning for each rule that names no one thing."""
+    rulings = [Ruling(may_count=rules.count is not False) for _ in enums]
+    matcher = _Matcher(enums)
+    for pattern in rules.drop:
+        for index, member in matcher.find("drop", pattern, members=True, whole=True):
+            rulings[index].dropped.add(member)
+            rulings[index].omitted |= not member
+    for pattern, value in rules.pin.items():
+        for index, member in matcher.find("pin", pattern, members=True, whole=False):
+            rulings[index].pins[member] = value
+    for pattern in () if isinstance(rules.count, bool) else rules.count:
+        for index, _ in matcher.find("count", pattern, members=False, whole=True):
+            rulings[index].vouched = True
+    return rulings, matcher.notices
+
+
+class _Matcher:
+    def __init__(self, enums: Sequence[Declaration]) -> None:
+        self._enums = enums
+        self.notices: list[Notice] = []
+
+    def find(self, rule: str, pattern: str, *, members: bool, whole: bool) -> list[_Target]:
+        """The targets of a rule. Unless it is a glob, it must single out one."""
+        known = list(self._targets(members=members, whole=whole))
+        found = [target for target in known if names.matches(pattern, self._path(target))]
+        if not names.is_glob(pattern):
+            found = [t for t in found if self._path(t) == names.split(pattern)] or found
+        if not found:
+            hint = names.did_you_mean(pattern, self._titles(known))
+            self._warn(f'{rule} "{pattern}" matches nothing{hint}')
+        elif len(found) > 1 and not names.is_glob(pattern):
+            some = ", ".join(self._titles(found[:3]))
+            self._warn(f'{rule} "{pattern}" is ignored because it could mean {some}; qualify it')
+            return []
+        return found
+
+    def _targets(self, *, members: bool, whole: bool) -> Iterator[_Target]:
+        for index, enum in enumerate(self._enums):
+            shown = list(dict.fromkeys(entry.name for entry in enum.entries if entry.name))
+            if whole and enum.name:
+                yield index, ""
+            # An anonymous enum can only be named by one of its members.
+            if members or not enum.name:
+                yield from ((index, name) for name in shown)
+
+    def _path(self, target: _Target) -> names.Path:
+        enum = self._enums[target[0]]
+        return names.split(enum.name or enum.scope) + names.split(target[1])
+
+    def _titles(self, targets: Iterable[_Target]) -> Iterator[str]:
+        for index, member in targets:
+            owner = self._enums[index].name or self._enums[index].scope
+            yield names.member_title(owner, member) if member else names.title(owner)
+
+    def _warn(self, message: str) -> None:
+        self.notices.append(Notice("unmatched-rule", None, message))
