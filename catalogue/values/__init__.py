@@ -1,0 +1,1 @@
+"""Working out values, as the compiler or the interpreter would. Nothing is ever executed."""

@@ -1,0 +1,118 @@
+"""Which Python classes are enums, and how their bases shape their values."""
+
+import builtins
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from enumcat.catalogue import names
+from enumcat.catalogue.findings import Declaration, Entry, Form
+
+_STANDARD = {
+    "Enum": {"Enum"},
+    "ReprEnum": {"Enum"},
+    "IntEnum": {"Enum", "int"},
+    "StrEnum": {"Enum", "StrEnum", "str"},
+    "Flag": {"Enum", "Flag"},
+    "IntFlag": {"Enum", "Flag", "int"},
+}
+_NAMED_LIKE_ENUM = re.compile(r"Enum$|^Flags?$|IntFlags?$|Choices$")
+_INHERITED = frozenset({"name", "value", "real", "imag", "numerator", "denominator"})
+_NOT_A_MEMBER = re.compile(r"lambda\b|(?:\w+\.)*(?:nonmember|property|staticmethod|classmethod)\(")
+
+
+class Lineage(Struct):
+    """What a class and all its ancestors say about it."""
+
+    traits: set[str] = set()  # noqa: RUF012 - msgspec copies empty defaults
+    """Standard classes among the ancestors, and the hooks that any of them overrides."""
+    unseen: list[str] = []  # noqa: RUF012
+    """Ancestors whose source the site does not show, which may override anything."""
+    foreign: bool = False
+    """An ancestor is neither standard nor documented on the site."""
+
+
+class Classes:
+    """All documented Python classes, so that a base can be followed to another page."""
+
+    def __init__(self, classes: Sequence[Declaration]) -> None:
+        self._by_name: dict[str, list[Declaration]] = {}
+        for declaration in classes:
+            self._by_name.setdefault(names.last(declaration.name), []).append(declaration)
+        self._bases = {names.last(base) for declaration in classes for base in declaration.bases}
+
+    def is_base(self, declaration: Declaration) -> bool:
+        """Whether some documented class derives from a class of this name."""
+        return names.last(declaration.name) in self._bases
+
+    def is_enum(self, declaration: Declaration) -> bool:
+        """Whether the bases say so or, where they do not settle it, the signature does."""
+        lineage = self.lineage(declaration)
+        open_question = lineage.foreign or not declaration.bases
+        return "Enum" in lineage.traits or (declaration.looks_like_enum and open_question)
+
+    def lineage(self, declaration: Declaration) -> Lineage:
+        """Follow the bases as far as the site documents them."""
+        lineage = Lineage(traits=set(declaration.overrides))
+        pending, seen = [declaration], {declaration.name}
+        while pending:
+            child = pending.pop()
+            for base in child.bases:
+                parents = self._documented(base, child)
+                _add_base(lineage, names.split(base.partition("[")[0]), documented=bool(parents))
+                for parent in (parent for parent in parents if parent.name not in seen):
+                    _add_parent(lineage, parent)
+                    seen.add(parent.name)
+                    pending.append(parent)
+        return lineage
+
+    def _documented(self, base: str, child: Declaration) -> list[Declaration]:
+        path = names.split(base.partition("[")[0])
+        if not path or path[:-1] == ("enum",):
+            return []
+        namesakes = [other for other in self._by_name.get(path[-1], ()) if other is not child]
+        for wanted in (path, names.split(child.name)[:-1] + path):
+            if exact := [other for other in namesakes if names.split(other.name) == wanted]:
+                return exact
+        # A class is often documented under the name that its package re-exports.
+        package = names.split(child.name)[:1]
+        return namesakes if len(path) == 1 or path[:1] == package else []
+
+
+def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
+    name = "".join(path[-1:])
+    if name in _STANDARD and path[:-1] in ((), ("enum",)):
+        lineage.traits |= _STANDARD[name]
+    elif not documented and (hasattr(builtins, name) or name in ("Generic", "ABC", "Protocol")):
+        lineage.traits.add(name)
+    elif not documented:
+        lineage.foreign = True
+        lineage.unseen.append(".".join(path))
+        if _NAMED_LIKE_ENUM.search(name):
+            lineage.traits |= {"Enum", "Flag"} if "Flag" in name else {"Enum"}
+
+
+def _add_parent(lineage: Lineage, parent: Declaration) -> None:
+    lineage.traits.update(parent.overrides)
+    if parent.form != Form.CODE:
+        lineage.unseen.append(parent.name or "")
+    if not parent.bases and parent.looks_like_enum:
+        lineage.traits.add("Enum")
+
+
+def only_members(enum: Declaration) -> Declaration:
+    """The enum without those attributes that Python does not make into members."""
+    valued = [entry.name for entry in enum.entries if entry.expression]
+    shouting = bool(valued) and not any(name.islower() for name in valued)
+
+    def is_member(entry: Entry) -> bool:
+        name = entry.name
+        if name.startswith("__") or (len(name) > 2 and name[0] == name[-1] == "_"):
+            return False
+        if entry.expression:
+            return not _NOT_A_MEMBER.match(entry.expression)
+        return name not in _INHERITED and not (shouting and name.islower())
+
+    return replace(enum, entries=tuple(filter(is_member, enum.entries)))

@@ -1,0 +1,71 @@
+"""The one C and C++ tokenizer: for summaries, signatures, listings and code blocks alike."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+# Every repeat is possessive and every closing delimiter optional, so that no input backtracks.
+COMMENT = r"//(?:\\\n|[^\n])*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+STRING = r'"(?:\\.|[^"\\\n])*+"?'
+CHARACTER = r"'(?:\\.|[^'\\\n]){1,32}+'"
+DIRECTIVE = r"^[ \t]*+\#(?:\\\n|/\*(?:[^*]++|\*(?!/))*+|[^\n])*+"
+
+_TOKEN = re.compile(
+    rf"""(?P<directive>{DIRECTIVE})
+      | (?P<comment>{COMMENT})
+      | (?P<string>{STRING})
+      | (?P<character>(?:u8|[uUL])?{CHARACTER})
+      | (?P<number>\d(?:\w|'\w|\.)*+)
+      | (?P<name>[^\W\d][\w$]*+)
+      | (?P<sign>::|<<|>>|<=|>=|==|!=|&&|\|\||\#\#|\+\+|--|\.\.\.|[^\s\\])
+      | (?P<space>\n|[^\S\n]++|\\)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+class Token(NamedTuple):
+    """A token, and where it stands in the text that it came from."""
+
+    kind: str
+    text: str
+    line: int
+    start: int
+
+    @property
+    def end(self) -> int:
+        """The offset just past the token."""
+        return self.start + len(self.text)
+
+
+def tokenize(text: str, start: int = 0) -> Iterator[Token]:
+    """The tokens of a text, comments and directives included. It accepts any text."""
+    line = 0
+    for match in _TOKEN.finditer(text, start):
+        if match.lastgroup != "space":
+            yield Token(match.lastgroup or "", match[0], line, match.start())
+        line += match[0].count("\n")
+
+
+def texts(source: str) -> list[str]:
+    """The tokens of an expression as plain strings, without its comments."""
+    return [token.text for token in tokenize(source) if token.kind != "comment"]
+
+
+def spell(tokens: Sequence[Token]) -> str:
+    """Tokens as one line, with a space wherever their text had a break of any kind."""
+    pieces = []
+    for index, token in enumerate(tokens):
+        apart = index > 0 and tokens[index - 1].end != token.start
+        pieces.append(" " + token.text if apart else token.text)
+    return "".join(pieces)
+
+
+def group_end(tokens: Sequence[str], start: int) -> int:
+    """The index just past the bracket that closes the one at `start`, or past the end."""
+    opener, depth = tokens[start], 0
+    for index in range(start, len(tokens)):
+        depth += (tokens[index] == opener) - (tokens[index] == _CLOSERS[opener])
+        if depth == 0:
+            return index + 1
+    return len(tokens)
