@@ -1,0 +1,77 @@
+"""All findings of a source, sorted by what they are good for."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import names
+from enumcat.catalogue.findings import Declaration, Finding, Form, Macro, Note
+from enumcat.catalogue.merge.combining import member_names
+from enumcat.catalogue.merge.conditionals import decide
+from enumcat.catalogue.merge.grouping import merge_sightings
+from enumcat.catalogue.merge.listings import Listings
+from enumcat.catalogue.model import Notice
+from enumcat.catalogue.values.macros import Macros
+from enumcat.catalogue.values.python_classes import Classes, only_members
+
+
+class Site:
+    """The documented enums, each once, and everything else that bears on their values."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        found = list(findings)
+        self.macros = Macros(item for item in found if isinstance(item, Macro))
+        self.notes = [item for item in found if isinstance(item, Note)]
+        self.notices = [item for item in found if isinstance(item, Notice)]
+
+        sightings = _with_site_evidence([item for item in found if isinstance(item, Declaration)])
+        code = [each for each in sightings if each.form in (Form.EXAMPLE, Form.LISTING)]
+        documented = [each for each in sightings if each.form not in (Form.EXAMPLE, Form.LISTING)]
+        self.listings = Listings(each for each in code if each.language != "python")
+
+        merged = merge_sightings(replace(each, entries=decide(each.entries)) for each in documented)
+        self.classes = Classes([each for each in merged if each.language == "python"])
+        announced = list(self._enums_among(merged))
+        self.enums = [enum for enum in announced if _has_content(enum)]
+        self.unreadable = _unreadable(announced, self.enums)
+
+    def _enums_among(self, declarations: list[Declaration]) -> Iterator[Declaration]:
+        for declaration in declarations:
+            if declaration.language != "python":
+                yield declaration
+            elif self.classes.is_enum(declaration):
+                enum = only_members(declaration)
+                # An enum without members is normal in Python, as the base of others.
+                if member_names(enum) or not self._may_be_base(enum):
+                    yield enum
+
+    def _may_be_base(self, enum: Declaration) -> bool:
+        return enum.form == Form.CODE or not enum.bases or self.classes.is_base(enum)
+
+
+def _with_site_evidence(sightings: list[Declaration]) -> list[Declaration]:
+    """Apply what holds for a whole site to each of its sightings."""
+    summaries = (each for each in sightings if each.form == Form.SUMMARY)
+    with_initialisers = {s.site for s in summaries if any(entry.expression for entry in s.entries)}
+    with_reference = {s.site for s in sightings if s.form not in (Form.EXAMPLE, Form.LISTING)}
+
+    def judged(sighting: Declaration) -> Declaration:
+        # A generator hides initialisers for a whole site or not at all, so one proves the setting.
+        if sighting.form == Form.SUMMARY and sighting.site not in with_initialisers:
+            return replace(sighting, form=Form.TABLE)
+        # On a site with no API reference, the code blocks are the reference.
+        if sighting.form == Form.EXAMPLE and sighting.site not in with_reference:
+            return replace(sighting, form=Form.CODE)
+        return sighting
+
+    return [judged(sighting) for sighting in sightings]
+
+
+def _has_content(enum: Declaration) -> bool:
+    """An enum needs members, unless its source shows that it truly has none."""
+    return bool(member_names(enum)) or (enum.form == Form.CODE and not enum.entries)
+
+
+def _unreadable(announced: list[Declaration], read: list[Declaration]) -> list[Declaration]:
+    known = {name for enum in read for name in (names.last(enum.name), enum.typedef) if name}
+    return [e for e in announced if not _has_content(e) and names.last(e.name) not in known]

@@ -1,0 +1,73 @@
+"""Macros that pass for members."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, Form, Macro, gap
+from enumcat.catalogue.values.macros import Macros, named_like_attribute
+from enumcat.catalogue.values.tokens import texts
+
+# Lists of real members often start with A, B or C; X-macros are not named so.
+_PLACEHOLDER = re.compile(r"X{1,3}|[D-Z_]")
+_AXES = re.compile(r"[XYZW]+")
+
+
+def without_placeholder(enum: Declaration, macros: Macros, *, vouched: bool) -> Declaration:
+    """Drop an X-macro's trace if the site shows the macro; if it does not, stop counting there."""
+    if not _heads_with_placeholder(enum):
+        return enum
+    head, *rest = enum.entries
+    if macros.definitions(head.name):
+        return replace(enum, entries=tuple(rest))
+    reason = f"{head.name} looks like the trace of an X-macro, not like a member"
+    doubt = None if vouched else Doubt("macro-placeholder", reason)
+    return replace(enum, entries=(replace(head, doubt=doubt), *rest))
+
+
+def without_macros(enum: Declaration, macros: Macros) -> Declaration:
+    """The enum with a gap wherever a macro stands in for members."""
+    entries = list(enum.entries)
+    repeats = Counter(entry.name for entry in entries if entry.name)
+    for at, entry in enumerate(entries):
+        if repeats[entry.name] > 1:
+            reason = f"{entry.name} is shown more than once, as happens when a macro hides a name"
+            entries[at] = gap("repeated-name", reason)
+        elif entry.name and _is_macro(entry, macros):
+            entries[at] = gap("unexpanded-macro", f"the macro {entry.name} stands for a member")
+    return replace(enum, entries=tuple(entries))
+
+
+def _heads_with_placeholder(enum: Declaration) -> bool:
+    """Whether the first member is a lone `X` or the like, ahead of a list of real names."""
+    shown = [entry for entry in enum.entries if entry.name]
+    if len(shown) < 3 or shown[0] is not enum.entries[0] or shown[0].expression:
+        return False
+    head, others = shown[0].name, [entry.name for entry in shown[1:]]
+    if not _PLACEHOLDER.fullmatch(head) or (enum.form == Form.CODE and head[0] != "X"):
+        return False
+    return all(len(name) > 1 for name in others) and not _AXES.fullmatch(others[0])
+
+
+def _is_macro(entry: Entry, macros: Macros) -> bool:
+    definitions = macros.definitions(entry.name)
+    tokens = texts(entry.expression or "")
+    # Doxygen prints the call `M("why") = 6` as `M =("why") = 6`, and `M(A)` as `M =(A)`.
+    if tokens[:1] == ["("]:
+        takes_arguments = any(macro.parameters is not None for macro in definitions)
+        not_a_value = "=" in tokens or any(token.startswith('"') for token in tokens[1:2])
+        if takes_arguments or not_a_value:
+            return True
+    plain = [macro for macro in definitions if macro.parameters is None]
+    return bool(plain) and _expands_to_no_value(entry.name, plain, macros)
+
+
+def _expands_to_no_value(name: str, definitions: Sequence[Macro], macros: Macros) -> bool:
+    """`#define A A` and `#define A 1` beside a real member are common, and harmless."""
+    bodies = [texts(macro.body) for macro in definitions if macro.body]
+    if not bodies:
+        return named_like_attribute(name)
+    makes_members = any("," in body or re.search(r"\) \w+ \(", " ".join(body)) for body in bodies)
+    return [name] not in bodies and (makes_members or macros.is_attribute(name))
