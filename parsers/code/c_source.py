@@ -1,0 +1,107 @@
+"""C and C++ source text: its enums with their scopes, and its macros. Prose may surround them."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import names
+from enumcat.catalogue.findings import Declaration, Form, Macro
+from enumcat.catalogue.model import Language, Source
+from enumcat.catalogue.values.tokens import CHARACTER, COMMENT, DIRECTIVE, STRING, spell, tokenize
+from enumcat.parsers.code.comments import comment_text
+from enumcat.parsers.code.definition import Definition, read_definition
+from enumcat.parsers.code.entries import read_atoms
+from enumcat.parsers.prose import deprecation_in
+
+# Only enums are tokenized. Everything else is passed over at the speed of one regular expression.
+_LANDMARK = re.compile(
+    rf"""(?P<directive>{DIRECTIVE}) | (?P<comment>{COMMENT}) | {STRING} | (?<!\w){CHARACTER}
+      | \b(?P<word>enum|typedef|namespace|class|struct|union)\b | (?P<sign>[{{}};])""",
+    re.VERBOSE | re.MULTILINE,
+)
+_DEFINE = re.compile(r"\s*#\s*define\s+(\w+)(?:\(([^()]*)\))?(.*)", re.DOTALL)
+_LONGEST_CLASS_HEAD = 500
+
+
+def read_c(
+    text: str, form: Form, source: Source, language: Language | None = None, *, bare: bool = False
+) -> Iterator[Declaration | Macro]:
+    """The enums and macros in a text. It is `bare` if nothing marks it as source code."""
+    scopes: list[str | None] = []
+    opener: int | None = None  # Where the head of a class or namespace began.
+    typedef: re.Match[str] | None = None
+    comments: list[re.Match[str]] = []
+    for mark in _LANDMARK.finditer(text):
+        if mark.lastgroup == "directive":
+            yield from _macro(mark[0], source.page)
+        elif mark.lastgroup == "comment":
+            comments = [*comments[-50:], mark] if _adjoins(comments, mark, text) else [mark]
+        elif mark[0] == "typedef":
+            typedef = mark
+        elif mark[0] == "enum" and (definition := read_definition(text, mark.start())):
+            scope = "::".join(filter(None, scopes)) if language != "c" else None
+            enum = _declaration(
+                definition, form, source, scope, is_typedef=bool(typedef), bare=bare
+            )
+            said = comments if _adjoins(comments, typedef or mark, text) else []
+            yield _described(replace(enum, language=enum.language or language), said)
+        elif mark.lastgroup == "word":
+            after_enum = text[max(mark.start() - 8, 0) : mark.start()].rstrip().endswith("enum")
+            opener = None if after_enum or mark[0] == "enum" else mark.end()
+        elif mark.lastgroup == "sign":
+            if mark[0] == "{":
+                scopes.append(None if opener is None else _scope_name(text[opener : mark.start()]))
+            del scopes[len(scopes) - (mark[0] == "}") :]
+            opener = typedef = None
+
+
+def _declaration(
+    definition: Definition,
+    form: Form,
+    source: Source,
+    scope: str | None,
+    *,
+    is_typedef: bool,
+    bare: bool,
+) -> Declaration:
+    alias = definition.declarator if is_typedef else None
+    if alias and not definition.head.name:
+        definition = definition._replace(head=definition.head._replace(name=alias))
+    # With no semicolon it may be a generator's summary, copied from a page that hides initialisers.
+    if bare and not definition.terminated and not is_typedef and form == Form.CODE:
+        form = Form.SUMMARY
+    enum = definition.declaration(form, source, scope or None)
+    scoped = enum.scoped if form == Form.SUMMARY else definition.head.scoped
+    return replace(enum, typedef=alias, scoped=scoped)
+
+
+def _described(enum: Declaration, comments: list[re.Match[str]]) -> Declaration:
+    text = comment_text([comment[0] for comment in comments])
+    return replace(enum, description=text, deprecated=deprecation_in(text))
+
+
+def _adjoins(comments: list[re.Match[str]], mark: re.Match[str], text: str) -> bool:
+    if not comments or not 0 <= mark.start() - comments[-1].end() < 200:
+        return False
+    between = text[comments[-1].end() : mark.start()]
+    return not between.strip() and between.count("\n") <= 1
+
+
+def _scope_name(head: str) -> str | None:
+    """The name in `API Widget final : public Base`. Functions and unnamed scopes have none."""
+    tokens = [token for token in tokenize(head[:_LONGEST_CLASS_HEAD]) if token.kind != "comment"]
+    atoms, rest = read_atoms(tokens)
+    atoms = [atom for atom in atoms if atom.name != "final"]
+    if not atoms or atoms[-1].called or len(atoms) > 3 or (rest and rest[0].text not in ":<"):
+        return None
+    return "::".join(names.split(spell(atoms[-1].tokens)))
+
+
+def _macro(directive: str, page: str) -> Iterator[Macro]:
+    if define := _DEFINE.match(directive):
+        name, listed, body = define.groups()
+        parameters = None if listed is None else tuple(listed.replace(",", " ").split())
+        if "/" in body or "\\" in body:
+            body = spell([token for token in tokenize(body) if token.kind != "comment"])
+        yield Macro(name, parameters, body.strip(), page)
