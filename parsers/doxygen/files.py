@@ -1,0 +1,54 @@
+"""What the names of Doxygen's files say about them."""
+
+import posixpath
+import re
+
+LISTS = ("files.html", "annotated.html", "namespaces.html", "modules.html", "topics.html")
+
+_LISTING = re.compile(r"[-_]source\.\w+$")
+_HEADER = re.compile(
+    r"_8(?:h|hh|hp|hpp|hxx|h_09_09|inc|def|inl|ipp|cuh)[-_]|^a\d+_|^\w+[^8]_source"
+)
+_MEMBER_PAGE = r"_[ag]+[0-9a-f]{32}"
+_COMPOUND = re.compile(r"(?:class|struct|union|interface|namespace)(.+)|group__.+|.+_8\w+|a\d{5,}")
+_NO_ENUMS = re.compile(
+    rf"classes|namespaces|namespacemembers(?:_\w+)?|.*(?:-members|-example|[-_]source|{_MEMBER_PAGE})"
+    r"|.*_8(?:md|txt|dox|py)"
+)
+_ESCAPE = re.compile(r"_(0.|[1-9a-z_])")
+_ESCAPED = {"_": "_", "1": ":", "3": "<", "4": ">", "5": "*", "6": "&", "00": ",", "01": " "}
+
+
+def is_listing_name(name: str) -> bool:
+    """Whether the page is the copy of a source file."""
+    return bool(_LISTING.search(name))
+
+
+def is_header_listing(name: str) -> bool:
+    """Whether the page is the copy of a header, as far as its name tells."""
+    return is_listing_name(name) and bool(_HEADER.search(posixpath.basename(name)))
+
+
+def listing_of(file_page: str) -> str:
+    """The listing that goes with a file's page."""
+    stem, dot, extension = file_page.rpartition(".")
+    return f"{stem}_source{dot}{extension}"
+
+
+def may_hold_enums(name: str) -> bool:
+    """Whether the page is that of a file, class, namespace or group."""
+    stem = _stem(name)
+    return bool(_COMPOUND.fullmatch(stem)) and not _NO_ENUMS.fullmatch(stem)
+
+
+def scope_in_name(name: str) -> str | None:
+    """`classns_1_1_box.html` gives `ns::Box`."""
+    compound = _COMPOUND.fullmatch(re.sub(_MEMBER_PAGE + "$", "", _stem(name)))
+    if not compound or not compound[1]:
+        return None
+    scope = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1].upper()), compound[1])
+    return scope.replace("< ", "<").replace(" >", ">")
+
+
+def _stem(name: str) -> str:
+    return posixpath.basename(name).rpartition(".")[0]

@@ -1,0 +1,184 @@
+"""The two places where a Doxygen page shows an enum: its summary row, and its details."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import names
+from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue.model import Source
+from enumcat.catalogue.values.tokens import tokenize
+from enumcat.parsers.code.definition import Definition, read_definition, read_head
+from enumcat.parsers.doxygen.files import is_listing_name, scope_in_name
+from enumcat.parsers.doxygen.scope import scope_of
+from enumcat.parsers.markup import Element, find, has_class, prose, raw_text
+from enumcat.parsers.page import Page
+
+_KEYWORD = re.compile(r"enum(?:\s+(?:class|struct))?")
+_OLD_LABELS = re.compile(r"\[([a-z, ]+)\]$")
+_FIRST_WITH_STRONG_LABEL = (1, 8, 2)
+
+
+def enums(page: Page, parser: str, generator: str | None) -> Iterator[Declaration]:
+    """A declaration for each summary row and each block of details. They are merged later."""
+    version = tuple(map(int, re.findall(r"\d+", generator or "")))
+    reader = _Reader(page, parser, labels_scoped=version >= _FIRST_WITH_STRONG_LABEL)
+    for cell in page.tree.xpath(
+        "//td[@class='memItemLeft' or @class='memname'][contains(., 'enum')]"
+    ):
+        enum = reader.details(cell) if cell.get("class") == "memname" else reader.summary(cell)
+        if enum:
+            yield enum
+
+
+def _linked_page(page_name: str, href: str) -> str:
+    """The name of the page that a link leads to. A saved page's links are whole URLs."""
+    path = unquote(href.partition("#")[0])
+    path = posixpath.basename(path) if "://" in path else path
+    folder = posixpath.dirname(page_name)
+    return posixpath.normpath(posixpath.join(folder, path)) if path else page_name
+
+
+class _Reader:
+    def __init__(self, page: Page, parser: str, *, labels_scoped: bool) -> None:
+        self._page = page.name
+        self._parser = parser
+        self._labels_scoped = labels_scoped
+        self._scope = scope_of(page.name, page.tree)
+        # A file's page links to its listing, and a class's page to that of its header.
+        links = page.tree.xpath(
+            "//div[@class='contents']/p/a/@href | //body/p/a/@href | //p/code/a/@href"
+        )
+        self._listings = self._listings_among(links)[:1]
+
+    def summary(self, cell: Element) -> Declaration | None:
+        keyword, row, right = prose(cell) or "", cell.getparent(), cell.getnext()
+        if not _KEYWORD.fullmatch(keyword) or row is None or right is None:
+            return None
+        text = f"{keyword} {raw_text(right)}"
+        # ENUM_VALUES_PER_LINE = 0 leaves the braces out.
+        definition = read_definition(text) or read_definition(text + "{}")
+        if definition is None:
+            return Declaration(prose(right), (), Form.LIST, Source(self._page, None, self._parser))
+        href = next((link.get("href", "") for link in right.iter("a") if link.get("href")), "")
+        named_by_link = definition.head.name and not (right.text or "").strip() and right[:1]
+        linked = href if not definition.head.name or (named_by_link and right[0].tag == "a") else ""
+        home = _linked_page(self._page, linked)
+        anchor = _row_anchor(row) or (linked.partition("#")[2] if definition.head.name else None)
+        enum = self._declaration(definition, Form.SUMMARY, anchor, home, has_class(row, "inherit"))
+        return replace(enum, description=_brief(row), related=(home, *self._listings))
+
+    def details(self, cell: Element) -> Declaration | None:
+        block = next((up for up in cell.iterancestors("div") if has_class(up, "memitem")), None)
+        text = prose(cell) or ""
+        labels = _labels(block, text) if block is not None else []
+        text = _OLD_LABELS.sub("", text).replace("anonymous enum", "enum")
+        head = read_head(list(tokenize(text))) if text.startswith("enum") else None
+        body = find(block, "div", "memdoc") if block is not None else None
+        if head is None or block is None or body is None or cell.getnext() is not None:
+            return None
+        rows = [row for row in body.iter("tr") if _is_member_row(row)]
+        tables = {_outermost(row, body) for row in rows}
+        head = head._replace(scoped=head.scoped or "strong" in labels)
+        definition = Definition(head, tuple(map(_entry, rows)), None, None, terminated=False, end=0)
+        inherited = "inherited" in labels
+        enum = self._declaration(definition, Form.TABLE, _anchor(block), self._page, inherited)
+        return replace(
+            enum,
+            scoped=enum.scoped or (False if self._labels_scoped else None),
+            description=prose(body, lambda element: element in tables or _is_aside(element)),
+            deprecated=_deprecation([child for child in body if child not in tables]),
+            related=self._listings_among(body.xpath("p/a[contains(@href, '#l')]/@href")[:1]),
+        )
+
+    def _declaration(
+        self, definition: Definition, form: Form, anchor: str | None, home: str, inherited: bool
+    ) -> Declaration:
+        name = definition.head.name or ""
+        scope = scope_in_name(home) if inherited and home != self._page else self._scope
+        if "::" in name and (form == Form.TABLE or not scope):
+            scope = None  # The details spell out the whole name, unless HIDE_SCOPE_NAMES is set.
+        enum = definition.declaration(form, Source(self._page, anchor, self._parser), scope)
+        if enum.name and scope and names.split(name)[:-1] == names.split(scope):
+            enum = replace(enum, name=name)
+        return replace(enum, identity=anchor and f"{home}#{anchor}", inherited=inherited)
+
+    def _listings_among(self, links: list[str]) -> tuple[str, ...]:
+        pages = (_linked_page(self._page, str(link)) for link in links)
+        return tuple(page for page in pages if is_listing_name(page))
+
+
+def _row_anchor(row: Element) -> str | None:
+    """Since 1.8, a row's class names its anchor. That is the only trace of an anonymous enum's."""
+    found = re.search(r"memitem:(\w+)", row.get("class", ""))
+    return found[1] if found else None
+
+
+def _anchor(block: Element) -> str | None:
+    for before in block.itersiblings(preceding=True):
+        if before.tag == "div":
+            break
+        for element in reversed(list(before.iter("a"))):
+            if anchor := element.get("id") or element.get("name"):
+                return anchor
+    return None
+
+
+def _labels(block: Element, signature: str) -> list[str]:
+    spans = (prose(span) or "" for span in block.iter("span") if has_class(span, "mlabel"))
+    old = _OLD_LABELS.search(signature)
+    return [*spans, *(old[1].split(", ") if old else ())]
+
+
+def _brief(row: Element) -> str | None:
+    below = row.getnext()
+    cell = None if below is None else find(below, "td", "mdescRight")
+    if cell is None:
+        return None
+    # The last link is "More..." in the site's language, if nothing but space follows it.
+    links = [link for link in cell.findall("a") if link.get("class") is None][-1:]
+    return prose(cell, lambda element: element in links and not (element.tail or "").strip())
+
+
+def _is_member_row(row: Element) -> bool:
+    """Before 1.8.3 the cells have no class, but the name is set in `<em>` beside its anchor."""
+    if len(row) < 2:
+        return False
+    return has_class(row[0], "fieldname") or row[0].find("em/a[@class='anchor']") is not None
+
+
+def _entry(row: Element) -> Entry:
+    initialiser = row[1] if len(row) > 2 else None  # The column of SHOW_ENUM_VALUES.
+    return Entry(
+        names.last(prose(row[0])),
+        expression=(prose(initialiser) or "").removeprefix("=").strip() or None,
+        description=prose(row[-1]),
+        deprecated=_deprecation([row[-1]]),
+    )
+
+
+def _outermost(element: Element, within: Element) -> Element:
+    for ancestor in element.iterancestors():
+        if ancestor is within:
+            break
+        element = ancestor
+    return element if element.tag != "p" else next(element.iter("dl", "table"))
+
+
+def _is_aside(element: Element) -> bool:
+    """ "Definition at line 12" and the like change with every release, and describe nothing."""
+    if element.tag == "p":
+        return bool(element.xpath("a[contains(@href, 'source.html#l')]")) or has_class(
+            element, "definition"
+        )
+    return has_class(element, "examples") or has_class(element, "fragment")
+
+
+def _deprecation(parts: list[Element]) -> str | None:
+    for note in (note for part in parts for note in part.iter("dl")):
+        if has_class(note, "deprecated") or note.xpath("dt//a[contains(@href, 'deprecated.')]"):
+            return prose(note.find("dd")) or "deprecated"
+    return None
