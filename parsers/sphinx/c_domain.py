@@ -1,0 +1,119 @@
+"""Enums in Sphinx's C and C++ domains: from Breathe, from kernel-doc, or written by hand."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import names
+from enumcat.catalogue.findings import Declaration, Entry, Form, gap
+from enumcat.catalogue.model import Source
+from enumcat.parsers.markup import Element, find, has_class, prose
+from enumcat.parsers.page import Page
+from enumcat.parsers.sphinx import objects, signatures
+from enumcat.parsers.sphinx.ids import path_in_id
+
+_DOXYGEN_ID = re.compile(r"_1g?a[0-9a-f]{32}$")
+
+
+def enums(page: Page, parser: str) -> Iterator[Declaration]:
+    """The enums of a page."""
+    strays: dict[str, list[Entry]] = {}
+    found: list[Declaration] = []
+    for block in page.tree.iter("dl"):
+        domain, kind = objects.kind_of(block)
+        term = block.find("dt")
+        if domain not in ("c", "cpp") or term is None:
+            continue
+        if kind == "enumerator":
+            parent = objects.parent_of(block)
+            if parent is None or not _declares_enum(parent):
+                owner = "::".join((path_in_id(term.get("id", "")) or [])[:-1])
+                strays.setdefault(owner, []).extend(_enumerators(block))
+        elif _declares_enum(block):
+            found.append(_enum(block, term, Source(page.name, term.get("id"), parser)))
+    # By hand, `.. cpp:enumerator:: Mode::Fast` may stand beside its enum instead of within it.
+    for enum in found:
+        yield replace(enum, entries=enum.entries + tuple(strays.get(enum.name or "-", ())))
+
+
+def _declares_enum(block: Element) -> bool:
+    """Before Sphinx 3 the C domain had no enums, so kernel-doc declared them as types."""
+    kind, term = objects.kind_of(block)[1], block.find("dt")
+    if kind == "type" and term is not None:
+        return bool(re.fullmatch(r"enum \w+", objects.signature_of(term)))
+    return kind in ("enum", "enum-class", "enum-struct")
+
+
+def _enum(block: Element, term: Element, source: Source) -> Declaration:
+    body, text = block.find("dd"), objects.signature_of(term)
+    enum = signatures.c_enum(text, source) or Declaration(text, (), Form.LIST, source)
+    path = _path(block)
+    own = [] if not enum.name else [names.last(enum.name)]
+    scope = "::".join(filter(None, path[:-1])) or None
+    members = [
+        child for child in objects.children(body) if objects.kind_of(child)[1] == "enumerator"
+    ]
+    entries = tuple(entry for member in members for entry in _enumerators(member))
+    form = Form.SUMMARY if _is_from_breathe(term, body) else Form.LIST
+    if not entries:
+        entries, form = tuple(_constants(block)), Form.TABLE
+    in_cpp = objects.kind_of(block)[0] == "cpp"
+    return replace(
+        enum,
+        name=names.qualify(scope, own[0]) if own else None,
+        scope=None if own else scope,
+        entries=entries,
+        form=form,
+        # Breathe puts C headers in the C++ domain unless it is told otherwise.
+        language="c++" if in_cpp and scope else enum.language if in_cpp else "c",
+        description=objects.description_of(body),
+        deprecated=objects.deprecation_of(body),
+        identity=source.anchor if own and path_in_id(source.anchor or "") else None,
+    )
+
+
+def _path(block: Element) -> list[str]:
+    """Breathe 5 drops the namespace from signatures; the id still has it."""
+    path: list[str] = []
+    current: Element | None = block
+    while current is not None and (term := current.find("dt")) is not None:
+        if whole := path_in_id(term.get("id", "")):
+            return whole + path
+        # The second showing of an object has no id.
+        parts = (find(term, None, "descclassname"), find(term, None, "descname"))
+        shown = "".join(prose(part) or "" for part in parts).replace("[anonymous]", "@")
+        path = ["" if "@" in part else part for part in names.split(shown)] + path
+        current = objects.parent_of(current)
+    return path
+
+
+def _is_from_breathe(term: Element, body: Element | None) -> bool:
+    targets = (span.get("id", "") for span in term.iter("span") if has_class(span, "target"))
+    rubrics = () if body is None else body.findall("p/em")
+    return any(map(_DOXYGEN_ID.search, targets)) or any(prose(em) == "Values:" for em in rubrics)
+
+
+def _enumerators(block: Element) -> Iterator[Entry]:
+    body = block.find("dd")
+    said, deprecated = objects.description_of(body), objects.deprecation_of(body)
+    for text in map(objects.signature_of, block.findall("dt")):
+        if entry := signatures.enumerator(text):
+            yield replace(entry, description=said, deprecated=deprecated)
+        else:
+            yield gap("missing-members", f"`{text[:60]}` cannot be read as a member")
+
+
+def _constants(block: Element) -> Iterator[Entry]:
+    """kernel-doc lists the members after the enum, and in newer kernels within it."""
+    inside = block.xpath("dd//p[normalize-space(strong) = 'Constants']")
+    after = block.xpath(
+        "following-sibling::*[1]/descendant-or-self::p[normalize-space(strong) = 'Constants']"
+    )
+    for heading in (inside + after)[:1]:
+        for listed in heading.itersiblings():
+            if listed.tag != "dl" or objects.kind_of(listed)[0]:
+                break
+            for term in listed.findall("dt"):
+                if re.fullmatch(r"\w+", name := prose(term) or ""):
+                    yield Entry(name, description=prose(term.getnext()))

@@ -1,0 +1,112 @@
+"""Classes in Sphinx's Python domain. Which of them are enums is decided for the whole site."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue.merge.combining import one_per_name
+from enumcat.catalogue.model import Source
+from enumcat.parsers.markup import Element, has_class, prose, signature
+from enumcat.parsers.page import Page
+from enumcat.parsers.python_bases import bases_in
+from enumcat.parsers.sphinx import objects, signatures
+
+_CLASSES = (("py", "class"), ("py", "enum"), ("py", "flag"))
+_ATTRIBUTES = (("py", "attribute"), ("py", "data"))
+_NATIVE_MEMBER = re.compile(r"(\w+)(?: : ?(.*))?")
+_FIELD = re.compile(r"(\w+)(?: \(.*?\))?(?: ?[–—-]+ ?(.*))?")
+
+
+def classes(page: Page, parser: str) -> Iterator[Declaration]:
+    """The classes of a page."""
+    for block in page.tree.iter("dl"):
+        kind, term = objects.kind_of(block), block.find("dt")
+        if term is None:
+            continue
+        source = Source(page.name, term.get("id"), parser)
+        if kind in _CLASSES:
+            yield _class(block, term, source)
+        elif kind == _ATTRIBUTES[0] and objects.parent_of(block) is None:
+            # autosummary can give each attribute a page of its own.
+            if owner := term.get("id", "").rpartition(".")[0]:
+                entries = tuple(_attributes(block))
+                yield Declaration(owner, entries, Form.LIST, source, "python", identity=owner)
+
+
+def _class(block: Element, term: Element, source: Source) -> Declaration:
+    body = block.find("dd")
+    name = _name(block)
+    shown = signatures.CLASS.search(objects.signature_of(term))
+    members = (child for child in objects.children(body) if objects.kind_of(child) in _ATTRIBUTES)
+    entries = [entry for member in members for entry in _attributes(member)]
+    paragraphs = [] if body is None else body.findall("p")
+    bases = next((p for p in paragraphs[:1] if _lists_bases(p)), None)
+    description = objects.description_of(body)
+    is_enum = signatures.looks_like_enum(
+        name, (shown and shown[2]) or "", description or "", entries
+    )
+    listed = [*_native_members(body), *_fields(body)] if body is not None else []
+    return Declaration(
+        name,
+        one_per_name([*entries, *listed]),
+        Form.LIST,
+        source,
+        language="python",
+        description=re.split(r"(?:^| )Members:(?: |$)", description or "")[0] or None,
+        deprecated=objects.deprecation_of(body),
+        identity=name,
+        bases=() if bases is None else bases_in(bases),
+        looks_like_enum=is_enum or objects.kind_of(block) != _CLASSES[0],
+    )
+
+
+def _name(block: Element) -> str:
+    term = block.find("dt")
+    if term is None or "." in term.get("id", ""):
+        return "" if term is None else term.get("id", "")
+    text = objects.signature_of(term)
+    shown = signatures.CLASS.search(text)
+    own = shown[1].replace(" ", "") if shown else text
+    parent = objects.parent_of(block)
+    return own if parent is None else f"{_name(parent)}.{own}"
+
+
+def _lists_bases(paragraph: Element) -> bool:
+    """The label is translated, but it always ends in a colon and is followed by references."""
+    label = (paragraph.text or "").strip()
+    tails = "".join(child.tail or "" for child in paragraph)
+    is_short = label.endswith((":", "\uff1a")) and len(label.split()) <= 2
+    return label == "Bases:" or (is_short and len(paragraph) > 0 and not re.search(r"\w", tails))
+
+
+def _attributes(block: Element) -> Iterator[Entry]:
+    body = block.find("dd")
+    said, deprecated = objects.description_of(body), objects.deprecation_of(body)
+    for term in block.findall("dt"):
+        if entry := signatures.attribute(objects.signature_of(term)):
+            yield replace(entry, description=said, deprecated=deprecated)
+
+
+def _native_members(body: Element) -> Iterator[Entry]:
+    """pybind11 writes `Members:` into the docstring, then `NAME : description` for each."""
+    heading = next((p for p in body.iter("p", "dt") if prose(p) == "Members:"), None)
+    for following in () if heading is None else heading.itersiblings():
+        if objects.kind_of(following)[0]:
+            break
+        for paragraph in following.iter("p"):
+            if member := _NATIVE_MEMBER.fullmatch(prose(paragraph) or ""):
+                yield Entry(member[1], description=member[2] or None)
+
+
+def _fields(body: Element) -> Iterator[Entry]:
+    """napoleon's `Variables` field, and autosummary's table under the rubric `Attributes`."""
+    for term in body.xpath("dl/dt[starts-with(normalize-space(), 'Variables')]"):
+        items = term.xpath("following-sibling::dd[1]//li") or term.xpath("following-sibling::dd[1]")
+        for field in filter(None, (_FIELD.fullmatch(prose(item) or "") for item in items)):
+            yield Entry(field[1], description=field[2] or None)
+    for table in body.xpath("p[normalize-space() = 'Attributes']/following-sibling::*[1]"):
+        for row in (row for row in table.iter("tr") if len(row) == 2):
+            if any(has_class(each, "autosummary") for each in row.iterancestors("table")):
+                yield Entry(signature(row[0]).rpartition(".")[2].strip(), None, prose(row[1]))

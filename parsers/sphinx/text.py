@@ -1,0 +1,47 @@
+"""Sphinx's pages as text: from its own text builder, or rendered from its HTML."""
+
+import re
+from collections.abc import Iterator
+
+from enumcat.catalogue.findings import Finding, Form
+from enumcat.catalogue.model import Source
+from enumcat.parsers.code.blocks import read_blocks
+from enumcat.parsers.code.text import text_blocks
+from enumcat.parsers.page import Page
+
+_TELLTALE = re.compile(
+    r"enumerator [\w:.]++(?: ?=.*)?$|Values:$|class \w++(?:\.\w++)++(?:\(.*)?(?<!:)$"
+    r"|class \w++\((?:value|\*values)\b.*(?<!:)$|Constants$"
+)
+_VERSION = re.compile(r"Sphinx (\d+\.\d+(?:\.\d+)?)")
+
+
+class SphinxText:
+    """The text builder and w3m indent what an object holds; other renderings are flat."""
+
+    name = "sphinx-text"
+
+    def detect(self, page: Page) -> bool:
+        if page.is_html or not page.has(b"enum", b"class"):
+            return False
+        found = {match[0] for line in page.lines if (match := _TELLTALE.match(line.text))}
+        if found - {"Constants", "Values:"}:
+            return True
+        return (
+            bool(found)
+            and any(re.fullmatch(r"enum \w+", line.text) for line in page.lines)
+            and not page.has(b"};", b"} ")
+        )
+
+    def generator(self, page: Page) -> str | None:
+        version = _VERSION.search(page.text[-1000:])
+        return f"Sphinx {version[1]}" if version else "Sphinx"
+
+    def parse(self, page: Page) -> Iterator[Finding]:
+        from enumcat.parsers.sphinx import text_c, text_python
+
+        source = Source(page.name, None, self.name)
+        yield from text_c.enums(page.lines, source)
+        yield from text_python.classes(page.lines, source)
+        found = read_blocks(text_blocks(page.text), Form.EXAMPLE, source)
+        yield from (each for each in found if getattr(each, "language", None) != "python")

@@ -1,0 +1,90 @@
+"""C and C++ enums in the text of a Sphinx page."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumcat.catalogue.findings import Declaration, Entry, Form, gap
+from enumcat.catalogue.model import Source
+from enumcat.parsers.prose import deprecation_in, joined
+from enumcat.parsers.rendering import Line, next_filled, text_at
+from enumcat.parsers.sphinx import signatures
+from enumcat.parsers.sphinx.text_layout import body_end, description, whole_signature
+
+_SCOPE = re.compile(
+    r"(?:template ?<.*> ?)?(?:class|struct|union|namespace) ([\w:]++)(?:$| :|<| final)"
+)
+_ENUMERATOR = re.compile(r"enumerator(?: [\w:.\[\]@]++(?: ?=.*)?)?$")
+_CONSTANT = re.compile(r'"?([A-Za-z]\w*_\w+|[A-Z][A-Z\d]++)"?')
+_AFTER_CONSTANTS = re.compile(r"(?:Description|Note|Definition:?|Parameters|Example)$|.*\)$")
+
+
+def enums(lines: list[Line], source: Source) -> Iterator[Declaration]:
+    """The enums of a page. Only indentation tells which class an enum is in."""
+    scopes: list[tuple[int, str]] = []
+    for at, line in enumerate(lines):
+        while line.text and scopes and scopes[-1][0] >= line.indent:
+            scopes.pop()
+        if scope := _SCOPE.match(line.text[:500]):
+            scopes.append((line.indent, scope[1]))
+        elif (
+            line.text.startswith("enum ") and text_at(lines, next_filled(lines, at + 1))[:1] != "{"
+        ):
+            owner = "::".join(name for _, name in scopes) or None
+            if enum := signatures.c_enum(line.text[:500], source, owner):
+                yield _with_members(enum, lines, at)
+
+
+def _with_members(enum: Declaration, lines: list[Line], at: int) -> Declaration:
+    end = body_end(lines, at, at + 1, lambda text: text.startswith("enumerator"))
+    starts = [i for i in range(at + 1, end) if _ENUMERATOR.match(lines[i].text)]
+    # kernel-doc's list follows the enum's body, or in newer kernels stands within it.
+    constants = next(
+        (i for i in range(at, min(end + 1, len(lines))) if lines[i].text == "Constants"), None
+    )
+    if starts or constants is None:
+        said = [line.text for line in lines[at + 1 : starts[0] if starts else end]]
+        form = Form.SUMMARY if "Values:" in said else Form.LIST
+        entries = tuple(_enumerators(lines, starts, end))
+    else:
+        said = [line.text for line in lines[at + 1 : constants]]
+        form, entries = Form.TABLE, tuple(_constants(lines, constants))
+    text = joined(line for line in said if line != "Values:")
+    return replace(
+        enum, entries=entries, form=form, description=text, deprecated=deprecation_in(text)
+    )
+
+
+def _enumerators(lines: list[Line], starts: list[int], end: int) -> Iterator[Entry]:
+    for start, stop in zip(starts, [*starts[1:], end], strict=False):
+        text, below = whole_signature(lines, start)
+        said = description(lines, start, below, stop, last=stop == end)
+        if entry := signatures.enumerator(text):
+            yield replace(entry, description=said, deprecated=deprecation_in(said))
+        else:
+            yield gap("missing-members", f"`{text[:60]}` cannot be read as a member")
+
+
+def _constants(lines: list[Line], heading: int) -> Iterator[Entry]:
+    first = next_filled(lines, heading + 1)
+    margin = lines[first].indent if first < len(lines) else 0
+    rows: list[tuple[str, list[str]]] = []
+    for line in (line for line in lines[first:] if line.text):
+        at_margin = line.indent <= margin
+        if at_margin and (name := _CONSTANT.fullmatch(line.text)):
+            rows.append((name[1], []))
+        elif not rows or (at_margin and _ends_constants(line.text, described=bool(rows[-1][1]))):
+            break
+        else:
+            rows[-1][1].append(line.text)
+    return (Entry(name, description=joined(said)) for name, said in rows)
+
+
+def _ends_constants(text: str, *, described: bool) -> bool:
+    another_object = re.fullmatch(r"(?:enum|struct|union|type) \w+", text)
+    return bool(another_object) or (
+        described
+        and bool(_AFTER_CONSTANTS.match(text))
+        and (" " not in text or bool(re.match(r"[\w *]+\w\(", text)))
+    )

@@ -1,0 +1,69 @@
+"""Where an object's signature and its description end, in indented text and in flat text."""
+
+import re
+from collections.abc import Callable
+
+from enumcat.parsers.prose import joined
+from enumcat.parsers.rendering import Line, next_filled, text_at
+
+# In flat text, these end whatever came before: another object, a rubric, or the page's footer.
+_BOUNDARY = re.compile(
+    r"(?:enum|enumerator|class|struct|union|namespace|exception) [\w:.\[\]@]++(?:$| ?[:=(<])"
+    r"|enum (?:class|struct) |(?:typedef|using|template ?<|static|inline|virtual|classmethod|property) "
+    r"|(?:-\[ )?(?:(?:Public|Protected|Private)(?: \w++){1,2}|Enums|Functions|Typedefs|Defines|Variables|Friends)(?: \]-)?$"
+    r"|(?:[Pp]revious|[Nn]ext|On this page)(?: Next)?$|© |Copyright |(?:Built|Created|Made) (?:with|using) "
+)
+_OPERATORS = ("|", "&", "^", "+", "-", "*", "/", "<<", ">>", "=", "?", ":", ",")
+_TWO_WORDS = re.compile(r"\w\s++\w")
+
+
+def whole_signature(lines: list[Line], at: int) -> tuple[str, int]:
+    """A signature that may be wrapped, and the index of the line after it."""
+    text, end = lines[at].text, at + 1
+    while (following := next_filled(lines, end)) < len(lines) and len(text) < 20_000:
+        more = lines[following].text
+        unfinished = text.endswith(_OPERATORS) or text == "enumerator" or _is_open(text)
+        goes_on = (
+            more.startswith(_OPERATORS)
+            and more[1:3].strip("<>")[:1] in (" ", "")
+            and not _TWO_WORDS.search(more)
+        )
+        if (
+            lines[following].indent != lines[at].indent
+            or not (unfinished or goes_on)
+            or _BOUNDARY.match(more)
+        ):
+            break
+        text, end = f"{text} {more}", following + 1
+    return text, end
+
+
+def _is_open(text: str) -> bool:
+    unquoted = re.sub(r"'(?:\\.|[^'\\])*+'|\"(?:\\.|[^\"\\])*+\"", "", text)
+    return unquoted.count("(") > unquoted.count(")") or ("= '" in unquoted)
+
+
+def body_end(lines: list[Line], signature: int, start: int, holds: Callable[[str], bool]) -> int:
+    """Where an object's body ends. In flat text, it goes on over the signatures that it `holds`."""
+    first = next_filled(lines, start)
+    indented = first < len(lines) and lines[first].indent > lines[signature].indent
+    for at in range(first, len(lines)):
+        line = lines[at]
+        if not line.text:
+            continue
+        if line.indent < lines[signature].indent + indented:
+            return at
+        if not indented and _BOUNDARY.match(line.text) and not holds(line.text):
+            return at
+    return len(lines)
+
+
+def description(
+    lines: list[Line], signature: int, start: int, end: int, *, last: bool
+) -> str | None:
+    """The prose under a member. In flat text, the last member gets one paragraph at most."""
+    first = next_filled(lines, start)
+    end = signature + body_end(lines[signature:end], 0, start - signature, lambda _: False)
+    if last and first < end and lines[first].indent <= lines[signature].indent:
+        end = next((at for at in range(first, end) if not text_at(lines, at)), end)
+    return joined(line.text for line in lines[first:end])
