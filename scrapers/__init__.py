@@ -1,0 +1,1 @@
+"""From a location to its pages: files, folders, archives and sites."""

@@ -1,0 +1,108 @@
+"""Zip and tar archives, read in place. Their members' names never touch the disk."""
+
+import bz2
+import gzip
+import lzma
+import posixpath
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import IO, BinaryIO, NamedTuple
+
+from enumcat.catalogue import limits
+from enumcat.catalogue.errors import InputError
+from enumcat.scrapers.containers import unwrapped
+from enumcat.scrapers.intake import Intake, page_too_large
+from enumcat.scrapers.locations import is_asset
+
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError)
+
+
+class _Member(NamedTuple):
+    name: str
+    size: int
+    open: Callable[[], IO[bytes] | None]
+
+
+def read_archive(file: BinaryIO, name: str, intake: Intake) -> None:
+    """Read the pages of an archive, or the one page of a compressed file."""
+    file.seek(0)
+    magic = file.read(2)
+    file.seek(0)
+    try:
+        if magic == b"PK":
+            with zipfile.ZipFile(file) as zipped:
+                _read_members(_zip_members(zipped), intake)
+        else:
+            _read_stream(_decompressed(file, magic), name, intake)
+    except (*_DAMAGE, RuntimeError, ValueError) as error:
+        cause = (
+            "is encrypted" if "encrypted" in str(error) else f"is damaged or cut short ({error})"
+        )
+        raise InputError(f"the archive {intake.location} {cause}; get it again") from None
+
+
+def _decompressed(file: BinaryIO, magic: bytes) -> IO[bytes]:
+    openers: dict[bytes, Callable[..., IO[bytes]]] = {
+        b"\x1f\x8b": gzip.open,
+        b"BZ": bz2.open,
+        b"\xfd7": lzma.open,
+    }
+    return openers[magic](file) if magic in openers else file
+
+
+def _read_stream(stream: IO[bytes], name: str, intake: Intake) -> None:
+    head = stream.read(tarfile.BLOCKSIZE)
+    stream.seek(0)
+    if head[257:262] != b"ustar":
+        intake.take(intake.page(name, *unwrapped(_bounded(stream, intake.location))))
+        return
+    with tarfile.open(fileobj=stream, mode="r:") as tar:
+        _read_members(_tar_members(tar, stream), intake)
+
+
+def _zip_members(archive: zipfile.ZipFile) -> Iterator[_Member]:
+    for info in archive.infolist():
+        if not info.is_dir():
+            yield _Member(info.filename, info.file_size, partial(archive.open, info))
+
+
+def _tar_members(archive: tarfile.TarFile, stream: IO[bytes]) -> Iterator[_Member]:
+    for info in archive:
+        if info.isfile():
+            yield _Member(info.name, info.size, partial(archive.extractfile, info))
+    # tarfile takes a cut between two members for the end, and never reaches gzip's checksum.
+    stream.seek(archive.offset)
+    if stream.read(2**20)[: tarfile.BLOCKSIZE] != bytes(tarfile.BLOCKSIZE):
+        raise EOFError("it has no end marker")
+
+
+def _read_members(members: Iterable[_Member], intake: Intake) -> None:
+    pages: list[_Member] = []
+    total = 0
+    for member in members:
+        name = posixpath.normpath("/" + member.name.replace("\\", "/")).lstrip("/")
+        total += member.size
+        if not is_asset(name):
+            if member.size > limits.PAGE_BYTES and intake.wants(name):
+                raise page_too_large(f"{name} in {intake.location}")
+            pages.append(member._replace(name=name))
+        intake.check_totals(len(pages), total)
+    # The folder that wraps a download is named for its release, and is no part of the site.
+    wrapper = posixpath.commonpath([posixpath.dirname(page.name) for page in pages] or [""])
+    top = wrapper.partition("/")[0]
+    for done, member in enumerate(pages, 1):
+        name = member.name.removeprefix(top + "/") if top else member.name
+        if intake.wants(name) and (stream := member.open()):
+            data = _bounded(stream, f"{name} in {intake.location}")
+            intake.take_among_others(intake.page(name, *unwrapped(data)))
+        intake.progress(done, len(pages))
+
+
+def _bounded(stream: IO[bytes], name: str) -> bytes:
+    data = stream.read(limits.PAGE_BYTES + 1)
+    if len(data) > limits.PAGE_BYTES:
+        raise page_too_large(name)
+    return data

@@ -1,0 +1,103 @@
+"""Where the pages of one location go: past the filters and the limits, into the harvest."""
+
+from collections.abc import Callable, Sequence
+from collections.abc import Set as AbstractSet
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+
+from enumcat.catalogue import limits
+from enumcat.catalogue.errors import InputError, LimitError, SelectorError
+from enumcat.catalogue.model import Notice
+from enumcat.parsers.doxygen.files import is_listing_name
+from enumcat.parsers.harvest import Harvest
+from enumcat.parsers.page import Page
+
+
+class Selection(Struct, frozen=True):
+    """Which pages to read, and how to judge one that cannot be had."""
+
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    index: str | None = None
+    """A Doxygen tag file, relative to the location."""
+    held: AbstractSet[str] = frozenset()
+    """The pages that the stored catalogue rests on."""
+    force: bool = False
+    """Go on without pages that fail."""
+
+
+class Intake:
+    """The receiving end for one location."""
+
+    def __init__(
+        self,
+        harvest: Harvest,
+        selection: Selection,
+        location: str,
+        prefix: str = "",
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        self.harvest = harvest
+        self.selection = selection
+        self.location = location
+        self.prefix = prefix
+        self.progress = progress or (lambda done, total: None)
+
+    def excludes(self, name: str) -> bool:
+        """Whether the user has ruled the page out."""
+        return self._matches(name, self.selection.exclude)
+
+    def wants(self, name: str) -> bool:
+        """`include` does not shut listings out: they add no enum, and keep values right."""
+        include = self.selection.include
+        included = not include or self._matches(name, include) or is_listing_name(name)
+        return included and not self.excludes(name)
+
+    def page(self, name: str, data: bytes, charset: str | None = None) -> Page:
+        """A page under its name in the catalogue."""
+        return Page((self.prefix + name).encode(errors="replace").decode(), data, charset)
+
+    def take(self, page: Page) -> None:
+        """Read the location's only page, or raise."""
+        if page.is_binary:
+            kind = "a PDF" if page.data.startswith(b"%PDF") else "a binary file"
+            raise InputError(f"{self.location} is {kind}, not HTML or text; convert it to either")
+        self.harvest.add(page, self.location)
+
+    def take_among_others(self, page: Page) -> None:
+        """Read one page of many. If it is broken, that costs only this page."""
+        try:
+            if not page.is_binary:
+                self.harvest.add(page, self.location)
+            elif page.name.lower().endswith((".html", ".htm", ".txt", ".md")):
+                self.skip(page.name, f"{page.name} is a binary file, not HTML or text")
+        except SelectorError:
+            raise
+        except InputError as error:
+            self.skip(page.name, str(error))
+
+    def skip(self, name: str, cause: str, code: str = "unreadable-page") -> None:
+        """Go on without a page, and say so."""
+        self.harvest.findings.append(Notice(code, name, f"{cause}; the page is left out"))
+
+    def check_totals(self, pages: int, size: int) -> None:
+        """Refuse a source that is past the limits."""
+        if pages > limits.SOURCE_PAGES:
+            raise self._past(f"{limits.SOURCE_PAGES:,} pages")
+        if size > limits.SOURCE_BYTES:
+            raise self._past(f"{limits.SOURCE_BYTES // 2**30} GiB")
+
+    def _past(self, limit: str) -> LimitError:
+        return LimitError(f"{self.location} holds more than {limit}, the limit; give a part of it")
+
+    def _matches(self, name: str, globs: Sequence[str]) -> bool:
+        spellings = (name, "/" + name, self.prefix + name)
+        return any(fnmatchcase(spelling, glob) for glob in globs for spelling in spellings)
+
+
+def page_too_large(name: str) -> LimitError:
+    """The refusal of a page that is past the limit."""
+    return LimitError(
+        f"{name} is larger than {limits.PAGE_BYTES // 2**20} MiB, the limit for a page"
+    )

@@ -1,0 +1,63 @@
+"""Locations, and the names that their pages get in a catalogue."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+_ASSET = re.compile(
+    r"\.(?:js|mjs|css|map|md5|json|xml|tag|inv|dot|png|jpe?g|gif|svg|ico|webp|avif|bmp|pdf|eps|ps"
+    r"|tex|sty|woff2?|ttf|otf|eot|mp[34]|webm|wasm|zip|tar|tgz|gz|xz|bz2|7z|whl|jar|chm|epub|qch"
+    r"|doctree|pickle|pyc|ipynb|exe|dll|so|o|a|toml|lock|download)$",
+    re.IGNORECASE,
+)
+# Sphinx's copies of its input, which would show each example a second time, and as a reference.
+_NO_PAGES = re.compile(
+    r"(?:^|/)(?:_sources|_static|_downloads|_images|__MACOSX|node_modules|\.\w[^/]*)(?:/|$)"
+)
+
+
+def is_url(location: str) -> bool:
+    """Whether the location is on the web."""
+    return location.lower().startswith(("http://", "https://"))
+
+
+def is_asset(name: str) -> bool:
+    """Whether a name within a site is that of something other than a page."""
+    return bool(_ASSET.search(name) or _NO_PAGES.search(name))
+
+
+def without_secrets(url: str) -> str:
+    """A URL that is fit to print: without a user's name and password."""
+    return re.sub(r"(?<=://)[^/@]*@", "", url, count=1)
+
+
+def folder_of(location: str) -> str:
+    """What a location's pages are relative to. A URL's ends in a slash."""
+    if not is_url(location):
+        path = Path(os.path.normpath(Path(location).absolute()))
+        return str(path if path.is_dir() else path.parent)
+    scheme, _, rest = re.split("[?#]", without_secrets(location))[0].partition("://")
+    folder, slash, leaf = rest.rpartition("/")
+    is_file = slash and re.search(r"\.[A-Za-z][A-Za-z0-9]+$", leaf)
+    return f"{scheme}://{folder if is_file else rest.rstrip('/')}/"
+
+
+def common_folder(locations: Sequence[str], *, urls: bool) -> str:
+    """The folder that all the URLs, or all the paths, among the locations share."""
+    folders = [folder_of(each) for each in locations if is_url(each) == urls and each != "-"]
+    if not urls:
+        return os.path.commonpath(folders) if folders else ""
+    shared = os.path.commonprefix(folders).rpartition("/")[0] + "/"  # noqa: RUF071 - cut at a slash
+    return shared if shared.count("/") > 2 else ""
+
+
+def page_prefix(location: str, locations: Sequence[str]) -> str:
+    """What tells a location's pages from those of the others: its way from the common folder."""
+    if location == "-" or len(locations) == 1:
+        return ""
+    shared = common_folder(locations, urls=is_url(location))
+    if is_url(location):
+        return folder_of(location).removeprefix(shared)
+    way = Path(folder_of(location)).relative_to(shared).as_posix()
+    return "" if way == "." else way + "/"
