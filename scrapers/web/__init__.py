@@ -1,0 +1,1 @@
+"""Documentation on the web: fetching it politely, and fetching only the pages that matter."""

@@ -1,0 +1,103 @@
+"""The last answer for each URL, with its validators."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from enumcat.catalogue.errors import InputError, cause_of
+from enumcat.catalogue.store import replacing, sweep_drafts
+
+
+class Record(msgspec.Struct, frozen=True):
+    """What is kept of an answer beside its body. No request header is among it."""
+
+    status: int
+    digest: str = ""
+    etag: str | None = None
+    modified: str | None = None
+    location: str | None = None
+    charset: str | None = None
+
+
+class Cache:
+    """Two files for each URL. A record names its body's digest, so damage to either is a miss."""
+
+    def __init__(self) -> None:
+        from platformdirs import user_cache_path
+
+        self._folder = Path(os.environ.get("ENUMCAT_CACHE_DIR") or user_cache_path("enumcat"))
+        sweep_drafts(self._folder)
+
+    def lookup(self, url: str) -> tuple[Record, BinaryIO] | None:
+        """The record and its open body, which stays whole even if another process replaces it."""
+        try:
+            record = msgspec.json.decode(self._path(url, "json").read_bytes(), type=Record)
+            body = self._path(url, "body").open("rb")
+        except (OSError, ValueError):
+            return None
+        if _digest(record, body) == record.digest:
+            return record, body
+        body.close()
+        return None
+
+    @contextmanager
+    def drafting(self) -> Iterator[BinaryIO]:
+        """A nameless file to receive a body in, which may be too large for memory."""
+        from tempfile import TemporaryFile
+
+        with self._writing():
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            body = TemporaryFile(dir=self._folder)  # noqa: SIM115 - the caller keeps it on success
+        try:
+            with self._writing():
+                yield body
+        except BaseException:
+            with suppress(OSError):
+                body.close()
+            raise
+
+    def keep(self, url: str, record: Record, body: BinaryIO) -> None:
+        """Store an answer. The body is left at its start."""
+        from shutil import copyfileobj
+
+        with self._writing():
+            signed = msgspec.structs.replace(record, digest=_digest(record, body))
+            with replacing(self._path(url, "body")) as file:
+                copyfileobj(body, file)
+            with replacing(self._path(url, "json")) as file:
+                file.write(msgspec.json.encode(signed))
+            body.seek(0)
+
+    def forget(self, url: str) -> None:
+        """Drop an answer that proved not to be the page, lest its validators keep it alive."""
+        with suppress(OSError):
+            self._path(url, "json").unlink()
+
+    def _path(self, url: str, kind: str) -> Path:
+        return self._folder / f"{hashlib.sha256(url.encode()).hexdigest()[:32]}.{kind}"
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except TimeoutError:
+            raise
+        except OSError as error:
+            raise InputError(
+                f"cannot write the cache in {self._folder}: {cause_of(error)}; "
+                "set ENUMCAT_CACHE_DIR to a folder with room"
+            ) from None
+
+
+def _digest(record: Record, body: BinaryIO) -> str:
+    digest = hashlib.sha256(msgspec.json.encode(msgspec.structs.replace(record, digest="")))
+    body.seek(0)
+    while chunk := body.read(2**20):
+        digest.update(chunk)
+    body.seek(0)
+    return digest.hexdigest()

@@ -1,0 +1,167 @@
+"""The one HTTP client. Its event loop has a thread of its own, so parsing and fetching overlap."""
+
+import asyncio
+import threading
+from collections.abc import Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from http import HTTPStatus
+from typing import BinaryIO, Self
+
+import httpx
+from msgspec import Struct
+
+from enumcat.catalogue import limits
+from enumcat.catalogue.errors import InputError, LimitError, UpstreamError
+from enumcat.catalogue.version import VERSION
+from enumcat.scrapers.locations import without_secrets
+from enumcat.scrapers.web.cache import Cache, Record
+from enumcat.scrapers.web.exchange import Exchange
+from enumcat.scrapers.web.politeness import AGENT, Host
+
+AT_ONCE = 8
+_SECONDS_OF_SILENCE = 30
+
+
+class ForbiddenError(UpstreamError):
+    """robots.txt does not allow the URL."""
+
+
+class Access(Struct, frozen=True):
+    """How one source is to be asked. The headers go to the origin of `home` and no other."""
+
+    home: str
+    rate: float | None = None
+    headers: Mapping[str, str] = {}
+
+
+class Answer(Struct, frozen=True):
+    """The end of a chain of redirects. Whoever takes it closes its body."""
+
+    url: str
+    status: int
+    body: BinaryIO
+    charset: str | None
+
+    def read(self) -> bytes:
+        """The whole body."""
+        with self.body:
+            return self.body.read()
+
+
+class Client:
+    """Fetches URLs for a whole run, and counts its requests."""
+
+    def __init__(self, contact: str | None = None, *, offline: bool = False) -> None:
+        self.requests = 0
+        self.cache = Cache()
+        self._offline = offline
+        self._hosts: dict[str, Host] = {}
+        self._slots = asyncio.Semaphore(AT_ONCE)
+        agent = f"{AGENT}/{VERSION}" + (f" (+{contact})" if contact else "")
+        try:
+            # No `transport=`: with one, httpx would ignore the proxy variables.
+            self._http = httpx.AsyncClient(
+                headers={"User-Agent": agent.encode(), "Accept-Encoding": b"gzip"},
+                timeout=_SECONDS_OF_SILENCE,
+            )
+        except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
+            cause = without_secrets(str(error))
+            raise InputError(f"the proxy or certificate variables are unusable: {cause}") from None
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(TimeoutError):  # Ctrl-C must not wait for a connection that hangs.
+            asyncio.run_coroutine_threadsafe(self._shut_down(), self._loop).result(timeout=1)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join(timeout=1)
+        if not self._thread.is_alive():
+            self._loop.close()
+
+    def get(self, url: str, access: Access, *, within: str | None = None) -> Future[Answer]:
+        """Start on a URL. A redirect that leads out of `within` is not followed, but returned."""
+        return asyncio.run_coroutine_threadsafe(self._get(url, access, within), self._loop)
+
+    async def _shut_down(self) -> None:
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+        await self._http.aclose()
+
+    async def _get(self, url: str, access: Access, within: str | None) -> Answer:
+        async with self._slots:
+            return await self._follow(url, access, within, ask_robots=True)
+
+    async def _follow(
+        self, url: str, access: Access, within: str | None, *, ask_robots: bool
+    ) -> Answer:
+        target = parse_url(url)
+        for _ in range(limits.REDIRECTS + 1):
+            if ask_robots:
+                await self._check_robots(target, access)
+            record, body = await self._exchange(target, access, archive=ask_robots and not within)
+            if record.location:
+                target = parse_url(record.location, base=target)
+            name = without_secrets(str(target))
+            if not record.location or not name.startswith(within or ""):
+                return Answer(name, record.status, body, record.charset)
+            body.close()
+        raise UpstreamError(f"{without_secrets(url)}: more than {limits.REDIRECTS} redirects")
+
+    async def _exchange(
+        self, url: httpx.URL, access: Access, *, archive: bool
+    ) -> tuple[Record, BinaryIO]:
+        home = parse_url(access.home)
+        own = _origin(url) == _origin(home)
+        if own and home.userinfo:
+            url = url.copy_with(userinfo=home.userinfo)
+        exchange = Exchange(self._http, self.cache, url, access.headers if own else {})
+        if self._offline:
+            return exchange.recall()
+        try:
+            return await exchange.perform(self._host(url), access.rate, archive=archive)
+        finally:
+            self.requests += exchange.tries
+
+    async def _check_robots(self, url: httpx.URL, access: Access) -> None:
+        """RFC 9309: a robots.txt that is missing allows all, and one that fails forbids all."""
+        host, name = self._host(url), without_secrets(str(url))
+        async with host.lock:
+            if host.rules is None:
+                robots = f"{_origin(url)}/robots.txt"
+                try:
+                    answer = await self._follow(robots, access, None, ask_robots=False)
+                except (UpstreamError, LimitError) as error:
+                    raise UpstreamError(f"cannot fetch {name}, because of {error}") from None
+                rules = answer.read()
+                host.learn(rules if answer.status == HTTPStatus.OK else b"")
+        if not host.allows(name):
+            raise ForbiddenError(f"{name}: the site's robots.txt forbids enumcat to fetch it")
+        if host.crawl_delay > limits.RETRY_AFTER_SECONDS:
+            raise UpstreamError(
+                f"{name}: robots.txt asks for {host.crawl_delay:.0f} s between requests"
+            )
+
+    def _host(self, url: httpx.URL) -> Host:
+        return self._hosts.setdefault(_origin(url), Host(url.host))
+
+
+def parse_url(url: str, base: httpx.URL | None = None) -> httpx.URL:
+    """A URL in normal form, without its fragment. Raises `UpstreamError` if it is not for HTTP."""
+    try:
+        parsed = (base.join(url) if base else httpx.URL(url)).copy_with(fragment=None)
+        if parsed.scheme in ("http", "https") and parsed.host and (parsed.port or 0) < 2**16:
+            return parsed.copy_with(raw_path=parsed.raw_path)
+    except (httpx.InvalidURL, ValueError):
+        pass
+    raise UpstreamError(f"{without_secrets(url)} is not a valid http or https URL")
+
+
+def _origin(url: httpx.URL) -> str:
+    return f"{url.scheme}://{url.netloc.decode()}"

@@ -1,0 +1,123 @@
+"""One URL, without its redirects: revalidated from the cache, paced, and tried again if it fails."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack
+from http import HTTPStatus
+from typing import BinaryIO
+
+import httpx
+
+from enumcat.catalogue import limits
+from enumcat.catalogue.errors import UpstreamError
+from enumcat.scrapers.locations import without_secrets
+from enumcat.scrapers.web.bodies import receive
+from enumcat.scrapers.web.cache import Cache, Record
+from enumcat.scrapers.web.politeness import Host, retry_after
+
+FIRST_BACKOFF_SECONDS = 0.5
+
+
+class _TryAgainError(Exception):
+    def __init__(self, cause: str, asked: float | None = None) -> None:
+        super().__init__(cause)
+        self.asked = asked
+
+
+class Exchange:
+    """The tries at one URL."""
+
+    def __init__(
+        self, http: httpx.AsyncClient, cache: Cache, url: httpx.URL, headers: Mapping[str, str]
+    ) -> None:
+        self.tries = 0
+        self._http = http
+        self._cache = cache
+        self._url = url
+        self._name = without_secrets(str(url))
+        self._headers = headers
+
+    def recall(self) -> tuple[Record, BinaryIO]:
+        """The answer from the cache alone."""
+        if cached := self._cache.lookup(self._name):
+            return cached
+        raise UpstreamError(f"{self._name} is not in the cache; run once without --offline")
+
+    async def perform(
+        self, host: Host, rate: float | None, *, archive: bool
+    ) -> tuple[Record, BinaryIO]:
+        """The answer from the host. Raises `UpstreamError` once the tries or the time are spent."""
+        seconds_left: float = limits.REQUEST_SECONDS
+        while True:
+            await host.turn(rate)
+            self.tries += 1
+            started = time.monotonic()
+            try:
+                async with asyncio.timeout(seconds_left):  # httpx times only single operations.
+                    return await self._try(archive=archive)
+            except TimeoutError:
+                cause = f"no whole answer came within {limits.REQUEST_SECONDS} s, the limit"
+                raise UpstreamError(f"{self._name}: {cause}") from None
+            except _TryAgainError as failure:
+                seconds_left -= time.monotonic() - started
+                await self._back_off(failure, host)
+
+    async def _back_off(self, failure: _TryAgainError, host: Host) -> None:
+        if (failure.asked or 0) > limits.RETRY_AFTER_SECONDS:
+            raise UpstreamError(
+                f"{self._name}: {failure}, with a Retry-After of {failure.asked:.0f} s, which is "
+                f"past the limit of {limits.RETRY_AFTER_SECONDS} s"
+            )
+        if self.tries == limits.TRIES:
+            raise UpstreamError(f"{self._name}: {failure}, on each of {self.tries} tries")
+        host.pause(failure.asked or 0)
+        await asyncio.sleep(FIRST_BACKOFF_SECONDS * 2 ** (self.tries - 1))
+
+    async def _try(self, *, archive: bool) -> tuple[Record, BinaryIO]:
+        cached = self._cache.lookup(self._name)
+        headers = {**self._headers, **(_validators(cached[0]) if cached else {})}
+        with ExitStack() as stale:
+            if cached:
+                stale.enter_context(cached[1])
+            try:
+                async with self._http.stream("GET", self._url, headers=headers) as response:
+                    if cached and response.status_code == HTTPStatus.NOT_MODIFIED:
+                        stale.pop_all()
+                        return cached
+                    return await self._accept(response, archive=archive)
+            except httpx.RequestError as error:
+                cause = str(error).rstrip(".") or type(error).__name__
+                if "CERTIFICATE" in cause:
+                    hint = "set SSL_CERT_FILE if the site has a private authority"
+                    raise UpstreamError(f"{self._name}: {cause}; {hint}") from None
+                raise _TryAgainError(f"the request failed ({cause})") from None
+
+    async def _accept(self, response: httpx.Response, *, archive: bool) -> tuple[Record, BinaryIO]:
+        status = response.status_code
+        if status in (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS) or status >= 500:
+            asked = retry_after(response.headers.get("retry-after"))
+            raise _TryAgainError(f"the answer is {describe(status)}", asked)
+        whole = status == HTTPStatus.OK
+        record = Record(
+            status,
+            etag=response.headers.get("etag") if whole else None,
+            modified=response.headers.get("last-modified") if whole else None,
+            location=response.headers.get("location") if response.is_redirect else None,
+            charset=response.charset_encoding,
+        )
+        with self._cache.drafting() as body:
+            if whole:
+                await receive(response, body, self._name, archive=archive)
+            self._cache.keep(self._name, record, body)
+        return record, body
+
+
+def describe(status: int) -> str:
+    """`HTTP 404 Not Found`."""
+    return f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
+
+
+def _validators(record: Record) -> dict[str, str]:
+    known = {"If-None-Match": record.etag, "If-Modified-Since": record.modified}
+    return {name: value for name, value in known.items() if value and value.isascii()}

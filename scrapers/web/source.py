@@ -1,0 +1,82 @@
+"""A URL as a location: a site, a single page, or an archive."""
+
+import posixpath
+import re
+from http import HTTPStatus
+
+from enumcat.catalogue import limits
+from enumcat.catalogue.errors import InputError, LimitError, SelectorError, UpstreamError
+from enumcat.parsers.page import Page
+from enumcat.scrapers.archives import read_archive
+from enumcat.scrapers.containers import is_archive
+from enumcat.scrapers.intake import Intake
+from enumcat.scrapers.locations import folder_of, without_secrets
+from enumcat.scrapers.web.client import Access, Answer, Client, parse_url
+from enumcat.scrapers.web.completion import Completion
+from enumcat.scrapers.web.crawl import Crawl, page_name
+from enumcat.scrapers.web.discovery import read_site
+from enumcat.scrapers.web.exchange import describe
+from enumcat.scrapers.web.links import refresh_target
+
+_SITE = re.compile(r"[^?]*/(?:index\.(?:x?html?|php))?(?:\?.*)?")
+
+
+def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
+    """Read whatever the URL leads to."""
+    try:
+        asked = without_secrets(str(parse_url(url)))
+    except UpstreamError as error:
+        raise InputError(str(error)) from None
+    answer = fetch(asked, client, access)
+    with answer.body:
+        if is_archive(answer.body.read(512)):
+            _read_download(answer, client, intake)
+            return
+        answer.body.seek(0)
+        data = answer.body.read()
+    for _ in range(limits.REDIRECTS):
+        target = refresh_target(Page("", data))
+        if not target or (onward := str(parse_url(target, parse_url(answer.url)))) == answer.url:
+            break
+        answer = fetch(onward, client, access)
+        data = answer.read()
+
+    root = answer.url.partition("?")[0].rpartition("/")[0] + "/"
+    path = answer.url.removeprefix(root)
+    # Pages are named from the URL that was given, so that the two together link to them.
+    if root.startswith(folder_of(asked)):
+        intake.prefix += page_name(root.removeprefix(folder_of(asked))).removesuffix("index.html")
+    crawl = Crawl(client, access, root, intake)
+    page = intake.page(page_name(path), data, answer.charset)
+    if _SITE.fullmatch(asked) or _SITE.fullmatch(answer.url):
+        crawl.take(path, page)
+        read_site(crawl, path, page)
+        crawl.check_nothing_is_lost()
+    else:
+        intake.take(page)
+        crawl.seen.add(page_name(path))
+        Completion(crawl).run(listings_only=True)
+    if page.name in intake.selection.held and not intake.harvest.formats.get(page.name, True):
+        client.cache.forget(answer.url)
+
+
+def fetch(url: str, client: Client, access: Access) -> Answer:
+    """A URL without which nothing else can be done."""
+    answer = client.get(url, access).result()
+    if answer.status != HTTPStatus.OK:
+        answer.body.close()
+        private = answer.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+        hint = "; private documentation needs `headers` in enumcat.toml" if private else ""
+        raise UpstreamError(f"{answer.url}: the answer is {describe(answer.status)}{hint}")
+    return answer
+
+
+def _read_download(answer: Answer, client: Client, intake: Intake) -> None:
+    name = posixpath.basename(intake.location.partition("?")[0])
+    try:
+        read_archive(answer.body, name, intake)
+    except (LimitError, SelectorError):
+        raise
+    except InputError as error:
+        client.cache.forget(answer.url)
+        raise UpstreamError(str(error)) from None
