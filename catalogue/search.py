@@ -1,0 +1,94 @@
+"""Looking members up by name or by value, and splitting a value into flags."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from enumcat.catalogue import names
+from enumcat.catalogue.model import Catalogue, Enum, Member, integer_of
+
+
+class Hit(NamedTuple):
+    """One member that matches, or several flags that together make the value."""
+
+    enum: Enum
+    members: tuple[Member, ...]
+
+
+def select(catalogue: Catalogue, glob: str) -> list[Enum]:
+    """The enums that a glob names. Failing any, those that hold a member that it names."""
+    for wanted, spell in ((glob, str), (glob.lower(), str.lower)):
+        paths = [tuple(map(spell, names.path_of(enum))) for enum in catalogue.enums]
+        pairs = list(zip(catalogue.enums, paths, strict=True))
+        found = [enum for enum, path in pairs if enum.name and names.matches(wanted, path)] or [
+            enum
+            for enum, path in pairs
+            if any(names.matches(wanted, (*path, spell(member.name))) for member in enum.members)
+        ]
+        if found:
+            return found
+    return []
+
+
+def find(catalogue: Catalogue, query: str) -> Iterator[Hit]:
+    """The members whose value is the query, or whose qualified name holds or matches it."""
+    number = parse_number(query)
+    wanted = "::".join(names.split(query)).lower()
+    for enum in catalogue.enums:
+        owner = tuple(part.lower() for part in names.path_of(enum))
+        for member in enum.members:
+            path = (*owner, member.name.lower())
+            if number is not None:
+                hit = not isinstance(member.value, bool) and member.value in (number, query)
+            elif names.is_glob(query):
+                hit = names.matches(wanted, path) or names.matches(wanted, owner)
+            else:
+                hit = bool(wanted) and wanted in "::".join(path)
+            if hit or (isinstance(member.value, str) and member.value.lower() == query.lower()):
+                yield Hit(enum, (member,))
+        if isinstance(number, int) and len(flags := split_flags(enum, number)) > 1:
+            yield Hit(enum, flags)
+
+
+def parse_number(text: str) -> int | float | None:
+    """A number as C or Python would write it, if the text is one."""
+    if re.fullmatch(r"-?\d{1,300}\.\d+", text):
+        return float(text)
+    digits = re.sub(r"(?<=[\da-f])[ul]+$", "", text.lower())
+    try:
+        return int(digits, 10 if digits.lstrip("-").isdecimal() else 0)
+    except ValueError:
+        return None
+
+
+def is_flags(enum: Enum) -> bool:
+    """Whether the members are bits to combine: as the page says, or else as their values suggest."""
+    if enum.flags:
+        return True
+    numbers = {number for m in enum.members if (number := integer_of(m.value)) and number > 0}
+    bits = {number for number in numbers if number.bit_count() == 1}
+    if any("<<" in (m.expression or "") for m in enum.members if m.value in bits):
+        return len(bits) > 1
+    # 1, 2, 3, 4 is counting, unless the page spells the 3 as a combination.
+    spelled = {m.value for m in enum.members if "|" in (m.expression or "")}
+    others = numbers - bits - spelled
+    return (len(bits) > 2 or (len(bits) == 2 and bool(spelled))) and 2 * len(others) < len(bits) - 1
+
+
+def split_flags(enum: Enum, value: int) -> tuple[Member, ...]:
+    """The single-bit members that make up the value exactly, or none."""
+    if value <= 0 or not is_flags(enum):
+        return ()
+    by_bit: dict[int, Member] = {}
+    for member in enum.members:
+        bit = integer_of(member.value) or 0
+        if bit > 0 and bit.bit_count() == 1 and bit & value:
+            by_bit.setdefault(bit, member)
+    return tuple(by_bit[bit] for bit in sorted(by_bit)) if sum(by_bit) == value else ()
+
+
+def all_names(catalogue: Catalogue) -> Iterator[str]:
+    """Every enum's and member's name, for suggestions."""
+    for enum in catalogue.enums:
+        yield from [enum.name] if enum.name else []
+        yield from (names.member_title(enum.name or enum.scope, m.name) for m in enum.members)
