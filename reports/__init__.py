@@ -1,0 +1,1 @@
+"""Catalogues and changes as text, Markdown, HTML and code."""

@@ -1,0 +1,130 @@
+"""What every language needs before it is written: valid names, and values that it can express."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from enumcat.catalogue import names
+from enumcat.catalogue.model import Enum, Member, Notice, Value
+from enumcat.reports.escaping import printable
+from enumcat.reports.values import spelled
+
+
+class Dialect(NamedTuple):
+    """The limits of a language."""
+
+    title: str
+    reserved: frozenset[str]
+    can_express: Callable[[Value], bool]
+    flat: bool = False
+    """All enums' members share one namespace."""
+
+
+class Constant(NamedTuple):
+    """A member that has a value in the export."""
+
+    name: str
+    value: Value
+    comment: str
+
+
+class Shaped(NamedTuple):
+    """An enum that is ready to be written. Comments are one line each."""
+
+    name: str
+    enum: Enum
+    constants: list[Constant]
+    comment: str
+    omissions: list[str]
+
+
+class _Namespace:
+    def __init__(self, reserved: frozenset[str], wanted: Sequence[str] = ()) -> None:
+        self._taken = set(reserved)
+        self._wanted = set(wanted)
+
+    def claim(self, name: str) -> str:
+        """The name, or with underscores added one that is free and is no other's own name."""
+        free = name
+        while free in self._taken or (free != name and free in self._wanted):
+            free += "_"
+        self._taken.add(free)
+        return free
+
+
+def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[Notice]]:
+    """The enums under names that are valid and distinct, and a warning for each that lacks members."""
+    short = Counter(names.last(enum.name) for enum in enums)
+    shared = Counter(_identifier(member.name) for enum in enums for member in enum.members)
+    top = _Namespace(dialect.reserved, list(shared) if dialect.flat else ())
+    shaped, warnings = [], []
+    for enum in enums:
+        name = top.claim(_identifier(_type_name(enum, unique=short[names.last(enum.name)] == 1)))
+        own = [_identifier(member.name) for member in enum.members]
+        if dialect.flat and (
+            enum.scoped or enum.language == "python" or any(shared[n] > 1 for n in own)
+        ):
+            own = [f"{name}_{member}" for member in own]
+        inner = top if dialect.flat else _Namespace(dialect.reserved, own)
+        constants, omitted = [], []
+        for member, wanted in zip(enum.members, own, strict=True):
+            if member.value is not None and dialect.can_express(member.value):
+                claimed = inner.claim(wanted)
+                constants.append(Constant(claimed, member.value, _comment(member, claimed)))
+            else:
+                omitted.append(member)
+        comment = printable(
+            " ".join(filter(None, (f"{names.title(enum.name, enum.scope)}.", enum.description)))
+        )
+        shaped.append(
+            Shaped(name, enum, constants, comment, [_omission(m, dialect) for m in omitted])
+        )
+        warnings += _warnings(enum, omitted, dialect)
+    return shaped, warnings
+
+
+def _type_name(enum: Enum, *, unique: bool) -> str:
+    if not enum.name:
+        return "_".join(
+            (*names.split(enum.scope)[-1:], "Anonymous", *(m.name for m in enum.members[:1]))
+        )
+    return names.last(enum.name) if unique else "_".join(names.split(enum.name))
+
+
+def _identifier(name: str) -> str:
+    """Names that start with an underscore are reserved in C, and special in a Python enum."""
+    plain = re.sub(r"[^A-Za-z0-9_]", "_", name)
+    return plain if plain[:1].isalpha() else "X" + plain
+
+
+def _comment(member: Member, claimed: str) -> str:
+    remarks = (
+        not claimed.endswith(member.name) and f"Named {member.name} upstream.",
+        member.basis in ("counted", "pinned") and f"({member.basis})",
+        member.deprecated and "Deprecated.",
+        member.description,
+    )
+    return printable(" ".join(remark for remark in remarks if remark))
+
+
+def _omission(member: Member, dialect: Dialect) -> str:
+    if member.value is None:
+        return printable(f"{member.name} is left out: its value is unknown.")
+    return printable(
+        f"{member.name} is left out: {dialect.title} cannot express {spelled(member.value)}."
+    )
+
+
+def _warnings(enum: Enum, omitted: list[Member], dialect: Dialect) -> Iterator[Notice]:
+    unknown = [member.name for member in omitted if member.value is None]
+    too_wide = [member.name for member in omitted if member.value is not None]
+    for code, left, why in (
+        ("unknown-value", unknown, "the value is unknown"),
+        ("inexpressible-value", too_wide, f"{dialect.title} cannot express the value"),
+    ):
+        if left:
+            some = ", ".join(left[:3]) + (f" and {len(left) - 3} more" if len(left) > 3 else "")
+            yield Notice(
+                code, None, f"{names.title(enum.name, enum.scope)}: left out {some}, since {why}"
+            )

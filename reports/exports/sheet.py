@@ -1,0 +1,50 @@
+"""CSV, one row for each member."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from enumcat.catalogue import names
+from enumcat.catalogue.model import Enum, Value
+from enumcat.reports.escaping import sheet_cell
+from enumcat.reports.values import hexadecimal, spelled
+
+_COLUMNS = (
+    "enum",
+    "member",
+    "value",
+    "hex",
+    "basis",
+    "expression",
+    "alias_of",
+    "deprecated",
+    "description",
+)
+
+
+def write(enums: Sequence[Enum]) -> str:
+    """The sheet. An unknown value is an empty cell beside the basis `unknown`."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_COLUMNS)
+    for enum in enums:
+        for member in enum.members:
+            who = (names.title(enum.name, enum.scope), member.name)
+            said = (
+                member.basis,
+                member.expression,
+                member.alias_of,
+                member.deprecated,
+                member.description,
+            )
+            value = _value(member.value), sheet_cell(hexadecimal(member.value))
+            writer.writerow(
+                [*map(sheet_cell, who), *value, *(sheet_cell(cell or "") for cell in said)]
+            )
+    return text.getvalue()
+
+
+def _value(value: Value | None) -> str:
+    if isinstance(value, str):
+        return sheet_cell(value)
+    return "" if value is None else spelled(value)

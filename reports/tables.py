@@ -1,0 +1,72 @@
+"""Tables for a terminal, or for a pipe."""
+
+import io
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from enumcat.reports.escaping import printable
+
+_NUMERIC = frozenset({"value", "hex", "enums", "members", "unknown"})
+_PROSE = "description"
+
+
+class Table(NamedTuple):
+    """Rows of plain text under a heading. A column that is empty throughout is left out."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    heading: Sequence[str] = ()
+
+    def render(self, width: int | None, *, colour: bool = False) -> str:
+        """The table within `width` columns. With no width, each row is one line, for `grep`."""
+        kept = [at for at in range(len(self.columns)) if any(row[at] for row in self.rows)]
+        head, *body = ([printable(row[at]) for at in kept] for row in (self.columns, *self.rows))
+        heading = [printable(line) for line in self.heading if line]
+        lines = (
+            _plain(head, body, heading)
+            if width is None
+            else _fitted(head, body, heading, width, colour)
+        )
+        return "".join(line.rstrip() + "\n" for line in lines)
+
+
+def _widths(rows: list[list[str]]) -> list[int]:
+    return [max(map(len, column)) for column in zip(*rows, strict=True)]
+
+
+def _plain(head: list[str], body: list[list[str]], heading: list[str]) -> list[str]:
+    widths = _widths([head, *body])
+    pads = [str.rjust if name in _NUMERIC else str.ljust for name in head]
+    return heading + [
+        "  ".join(pad(cell, size) for pad, cell, size in zip(pads, row, widths, strict=True))
+        for row in (head, *body)
+    ]
+
+
+def _fitted(
+    head: list[str], body: list[list[str]], heading: list[str], width: int, colour: bool
+) -> list[str]:
+    from rich import table
+    from rich.console import Console
+    from rich.text import Text
+
+    # Names and values fold rather than lose a character. Prose gets the room that they leave.
+    widths = dict(zip(head, _widths([head, *body]), strict=True))
+    room = width - sum(size + 2 for name, size in widths.items() if name != _PROSE)
+    kept = [at for at, name in enumerate(head) if name != _PROSE or room >= 12]
+    grid = table.Table(box=None, pad_edge=False, header_style="bold")
+    for name in (head[at] for at in kept):
+        if name == _PROSE:
+            grid.add_column(name, no_wrap=True, max_width=room, style="dim")
+        else:
+            grid.add_column(name, overflow="fold", justify="right" if name in _NUMERIC else "left")
+    for row in body:
+        grid.add_row(*(Text(row[at], "yellow" if row[at] == "unknown" else "") for at in kept))
+    screen = io.StringIO()
+    console = Console(
+        file=screen, width=width, height=25, color_system="standard" if colour else None
+    )
+    for at, line in enumerate(heading):
+        console.print(Text(line, "" if at else "bold"))
+    console.print(grid)
+    return screen.getvalue().splitlines()
