@@ -1,0 +1,7 @@
+"""`python -m enumcat`."""
+
+import sys
+
+from enumcat.cli import main
+
+sys.exit(main())

@@ -1,0 +1,32 @@
+"""The command line. A command's module is imported only when it runs, to keep start-up short."""
+
+import gc
+from collections.abc import Sequence
+from importlib import import_module
+
+from enumcat.catalogue.errors import EnumcatError, cause_of
+from enumcat.cli import console
+from enumcat.cli.arguments import build_parser
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return its exit code."""
+    console.use_utf8()
+    if argv is None:
+        gc.set_threshold(100_000)  # A run makes many small records and hardly any cycles.
+    try:
+        arguments = build_parser().parse_args(argv)
+        module, function = arguments.handler
+        status: int = getattr(import_module(f"{__name__}.{module}"), function)(arguments)
+    except EnumcatError as error:
+        console.error(str(error))
+        return error.exit_code
+    except OSError as error:
+        console.error(f"{error.filename or 'input or output failed'}: {cause_of(error)}")
+        return 2
+    except KeyboardInterrupt:
+        console.say("interrupted")
+        return _INTERRUPTED
+    return status

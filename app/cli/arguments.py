@@ -1,0 +1,204 @@
+"""The commands, their flags and their help."""
+
+import argparse
+from typing import TYPE_CHECKING, NoReturn
+
+from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.version import VERSION
+
+if TYPE_CHECKING:
+    _Commands = argparse._SubParsersAction["_Parser"]
+
+FORMATS = ("text", "json", "markdown", "html", "github")
+LEVELS = ("breaking", "risky", "compatible", "docs", "never")
+
+_CATALOGUE = "a catalogue file, library@release, a library (its newest release), or a location"
+_OVERVIEW = """\
+examples:
+  enumcat extract docs/html -o enums.json
+  enumcat diff docs-1.0/ docs-2.0/
+
+exit codes: 0 done; 1 changes, a stale store or --strict; 2 bad input; 3 upstream failed"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see {self.prog} --help")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """The parser of the whole command line. Each command names its `handler`."""
+    parser = _Parser(
+        prog="enumcat",
+        description="Catalogue the enums in API documentation, and say what changed.",
+        epilog=_OVERVIEW,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"enumcat {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for add in (
+        _extract,
+        _refresh,
+        _diff,
+        _history,
+        _show,
+        _find,
+        _export,
+        _report,
+        _schema,
+        _completion,
+    ):
+        add(commands)
+    return parser
+
+
+def _command(
+    commands: "_Commands", module: str, name: str, summary: str, *examples: str, config: bool = True
+) -> argparse.ArgumentParser:
+    command = commands.add_parser(
+        name,
+        help=summary,
+        description=summary[0].upper() + summary[1:] + ".",
+        epilog="examples:"
+        + "".join(f"\n  enumcat {name} {example}".rstrip() for example in examples),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command.set_defaults(handler=(module, name))
+    if config:
+        command.add_argument("--config", metavar="FILE", help="default: the nearest enumcat.toml")
+    return command
+
+
+def _output(command: argparse.ArgumentParser, default: str | None = None) -> None:
+    help_text = f"write to a file (default: {default or 'stdout'})"
+    command.add_argument("-o", "--output", metavar="FILE", default=default, help=help_text)
+
+
+def _repeated(command: argparse.ArgumentParser, flag: str, metavar: str, help_text: str) -> None:
+    command.add_argument(flag, metavar=metavar, action="append", default=[], help=help_text)
+
+
+def _verdict(command: argparse.ArgumentParser, fail_on: str) -> None:
+    command.add_argument("--format", choices=FORMATS, default="text", help="default: text")
+    help_text = f"exit 1 on a change this bad or worse: {', '.join(LEVELS)} (default: {fail_on})"
+    command.add_argument(
+        "--fail-on", choices=LEVELS, default=fail_on, metavar="LEVEL", help=help_text
+    )
+
+
+def _extract(commands: "_Commands") -> None:
+    examples = "docs/html -o enums.json", "https://example.org/api/ --drop LayerType::X"
+    summary = "read documentation into one catalogue"
+    command = _command(commands, "making", "extract", summary, *examples, config=False)
+    where = "a file, folder, zip or tar archive, URL, or - for stdin"
+    command.add_argument("locations", metavar="LOCATION", nargs="+", help=where)
+    _output(command)
+    command.add_argument("--library", metavar="NAME", help="the library's name, to record")
+    command.add_argument("--release", metavar="NAME", help="the release's name, to record")
+    command.add_argument("--parser", metavar="NAME", help="read every page with this parser")
+    command.add_argument("--select", metavar="CSS", help="read only these parts of each page")
+    _repeated(command, "--include", "GLOB", "read only these pages")
+    _repeated(command, "--exclude", "GLOB", "leave these pages out")
+    command.add_argument("--index", metavar="TAGFILE", help="a Doxygen tag file below the URL")
+    _repeated(command, "--drop", "NAME", "this is no member: neither list nor count it")
+    _repeated(command, "--pin", "NAME=VALUE", "give a member its value")
+    _repeated(command, "--count", "ENUM", "vouch that this enum may be counted")
+    command.add_argument("--strict", action="store_true", help="exit 1 on any warning")
+
+
+def _refresh(commands: "_Commands") -> None:
+    examples = "", "armnn@23.08 --fail-on risky --format markdown"
+    command = _command(
+        commands, "making", "refresh", "bring the stored catalogues up to date", *examples
+    )
+    command.add_argument("targets", metavar="LIBRARY[@RELEASE]", nargs="*", help="default: all")
+    command.add_argument("--all", action="store_true", help="fetch old releases again too")
+    command.add_argument(
+        "--check", action="store_true", help="write nothing; exit 1 if out of date"
+    )
+    command.add_argument("--offline", action="store_true", help="use the cache, not the network")
+    command.add_argument("--force", action="store_true", help="accept a result that lacks pages")
+    _verdict(command, "never")
+
+
+def _diff(commands: "_Commands") -> None:
+    examples = (
+        "armnn",
+        "armnn@23.05 armnn@23.08 --fail-on risky",
+        "old-docs/ new-docs/ --only 'Data*'",
+    )
+    command = _command(
+        commands, "comparing", "diff", "say what changed between two releases", *examples
+    )
+    command.add_argument("old", metavar="OLD", help=_CATALOGUE)
+    command.add_argument(
+        "new", metavar="NEW", nargs="?", help="left out: OLD's two newest releases"
+    )
+    _verdict(command, "breaking")
+    _repeated(command, "--only", "GLOB", "show only these enums or members")
+    _repeated(command, "--ignore", "GLOB", "leave these enums or members out")
+    _output(command)
+
+
+def _history(commands: "_Commands") -> None:
+    summary = "say when each member came, went or changed"
+    command = _command(
+        commands, "comparing", "history", summary, "armnn", "armnn DataType --format json"
+    )
+    command.add_argument("library", metavar="LIBRARY", help="a stored library")
+    command.add_argument(
+        "name", metavar="NAME", nargs="?", help="an enum or a member; may be a glob"
+    )
+    command.add_argument("--format", choices=FORMATS[:2], default="text", help="default: text")
+
+
+def _show(commands: "_Commands") -> None:
+    summary = "list what is stored, a catalogue's enums, or an enum's members"
+    command = _command(commands, "using", "show", summary, "", "armnn", "enums.json 'Data*'")
+    command.add_argument("catalogue", metavar="CATALOGUE", nargs="?", help=_CATALOGUE)
+    command.add_argument(
+        "name", metavar="NAME", nargs="?", help="an enum or a member; may be a glob"
+    )
+
+
+def _find(commands: "_Commands") -> None:
+    summary = "search everything stored by name or value"
+    command = _command(commands, "using", "find", summary, "float16", "'*::Dma*'", "0x6")
+    what = "part of a name, a glob, or a value, which is also split into flags"
+    command.add_argument("query", metavar="TEXT-OR-VALUE", help=what)
+    command.add_argument("--in", dest="catalogue", metavar="CATALOGUE", help="search only this")
+
+
+def _export(commands: "_Commands") -> None:
+    examples = "armnn@23.08 --to rust -o enums.rs", "enums.json DataType 'Layer*' --to python"
+    command = _command(
+        commands, "using", "export", "write a catalogue as code or as a sheet", *examples
+    )
+    command.add_argument("catalogue", metavar="CATALOGUE", help=_CATALOGUE)
+    command.add_argument("names", metavar="NAME", nargs="*", help="enums or globs; default: all")
+    command.add_argument("--to", choices=("python", "c", "rust", "csv"), required=True)
+    _output(command)
+    command.add_argument("--strict", action="store_true", help="exit 1 if a member is left out")
+
+
+def _report(commands: "_Commands") -> None:
+    summary = "write one HTML page of everything stored"
+    _output(
+        _command(commands, "comparing", "report", summary, "", "-o site/enums.html"), "report.html"
+    )
+
+
+def _schema(commands: "_Commands") -> None:
+    command = _command(commands, "about", "schema", "print a JSON Schema", "", "diff", config=False)
+    kinds = ("catalogue", "diff", "history")
+    command.add_argument(
+        "of", choices=kinds, nargs="?", default=kinds[0], help="default: catalogue"
+    )
+
+
+def _completion(commands: "_Commands") -> None:
+    example = "bash > ~/.local/share/bash-completion/completions/enumcat"
+    command = _command(
+        commands, "about", "completion", "print a shell's completion script", example, config=False
+    )
+    command.add_argument("shell", choices=("bash", "zsh", "tcsh"))

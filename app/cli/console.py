@@ -1,0 +1,113 @@
+"""The terminal: results on stdout, and everything else on stderr."""
+
+import io
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from enumcat.catalogue.errors import InputError, cause_of
+from enumcat.reports.escaping import printable
+
+if TYPE_CHECKING:
+    from enumcat.catalogue.model import Catalogue, Notice
+
+_SHOWN_OF_A_KIND = 3
+
+
+def use_utf8() -> None:
+    """Write UTF-8 whatever the locale says."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def emit(text: str, file: str | None = None) -> None:
+    """Write a result: to a file, atomically, or else to stdout."""
+    if file and file != "-":
+        from enumcat.catalogue.store import write_atomically
+
+        write_atomically(Path(file), text)
+    else:
+        _write(sys.stdout, text)
+
+
+def say(message: str) -> None:
+    """One line for the user."""
+    _write(sys.stderr, printable(message) + "\n")
+
+
+def error(message: str) -> None:
+    """The one line that says why something failed."""
+    say(f"enumcat: error: {message}")
+
+
+def warn(notices: "Iterable[Notice]", about: str = "") -> None:
+    """Warnings. On a terminal, those of one kind are folded after the first few."""
+    counts: Counter[str] = Counter()
+    for notice in notices:
+        counts[notice.code] += 1
+        if counts[notice.code] <= _SHOWN_OF_A_KIND or not sys.stderr.isatty():
+            page = notice.page if notice.page not in (None, *notice.message.split()) else None
+            place = "".join(f"{part}: " for part in (about, page) if part)
+            say(f"warning [{notice.code}] {place}{notice.message}")
+    for code, count in counts.items():
+        if count > _SHOWN_OF_A_KIND and sys.stderr.isatty():
+            say(
+                f"warning [{code}] and {count - _SHOWN_OF_A_KIND:,} more of this kind ({count:,} in all)"
+            )
+
+
+def tally(catalogue: "Catalogue") -> str:
+    """`25 enums, 174 members, 78 unknown values`."""
+    from enumcat.catalogue.names import plural
+
+    members = [member for enum in catalogue.enums for member in enum.members]
+    unknown = sum(member.value is None for member in members)
+    counts = {"enum": len(catalogue.enums), "member": len(members), "unknown value": unknown}
+    return ", ".join(plural(count, noun) for noun, count in counts.items())
+
+
+def has_colour() -> bool:
+    """Whether stdout may be coloured."""
+    return (
+        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
+
+
+def width() -> int | None:
+    """How many columns a table may take, or None if it goes to a file or a pipe."""
+    from shutil import get_terminal_size
+
+    return get_terminal_size().columns if sys.stdout.isatty() or os.environ.get("COLUMNS") else None
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
+    """A callback that draws progress, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from enumcat.cli.progress import ProgressBar
+
+    bar = ProgressBar()
+    try:
+        yield bar.update
+    finally:
+        bar.clear()
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as failure:
+        # Python would try the rest of the buffer again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if isinstance(failure, BrokenPipeError):  # The reader has had enough, as `head` does.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+        elif stream is sys.stdout:
+            raise InputError(f"cannot write the output: {cause_of(failure)}") from None

@@ -1,0 +1,31 @@
+"""The checks that keep a failed fetch from being stored as a removal."""
+
+from enumcat.catalogue.errors import UpstreamError
+from enumcat.catalogue.model import Catalogue
+from enumcat.catalogue.names import plural
+from enumcat.extraction import Extraction, Job
+from enumcat.scrapers.locations import is_url, without_secrets
+
+
+def pages_held(stored: Catalogue | None) -> frozenset[str]:
+    """The pages that a catalogue rests on. Without its listing, an enum's values would shift."""
+    sources = [enum.source for enum in stored.enums if enum.source] if stored else []
+    return frozenset(page for source in sources for page in (source.page, source.listing) if page)
+
+
+def check_whole(extraction: Extraction, stored: Catalogue | None, job: Job) -> None:
+    """Raise `UpstreamError` if the result looks like that of a site in trouble."""
+    where = ", ".join(map(without_secrets, job.locations))
+    remote = any(map(is_url, job.locations))
+    for source in (enum.source for enum in stored.enums if enum.source) if stored else ():
+        now = extraction.formats.get(source.page, source.parser)
+        was_generated = not source.parser.startswith("code-")
+        if (now is None and (remote or was_generated)) or (was_generated and now == "code-html"):
+            raise UpstreamError(
+                f"{source.page} in {where} held enums, and is now not documentation"
+            )
+    if remote and not any(extraction.formats.values()):
+        raise UpstreamError(f"{where} answers with something that is not documentation")
+    before, after = len(stored.enums) if stored else 0, len(extraction.catalogue.enums)
+    if 2 * after < before:
+        raise UpstreamError(f"{where} had {plural(before, 'enum')} and now shows {after:,}")
