@@ -136,7 +136,9 @@ class _Run:
         requests = self._session.requests - before
         if not changed:
             return Refreshed(library, release, "unchanged", catalogue, requests=requests)
-        changes = baseline and compare(baseline, catalogue, self._workspace.policy(library))
+        changes = (
+            compare(baseline, catalogue, self._workspace.policy(library)) if baseline else None
+        )
         return Refreshed(
             library, release, "changed" if step.stored else "new", catalogue, changes, requests
         )

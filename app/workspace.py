@@ -73,7 +73,7 @@ class Workspace:
         if is_url(reference):
             return None
         if reference == "-":
-            piped = _is_json(sys.stdin.buffer.peek(64))  # type: ignore[attr-defined]
+            piped = _is_json(sys.stdin.buffer.peek(64))  # type: ignore[union-attr]
             return (
                 store.from_json(decode(ascii_compatible(sys.stdin.buffer.read())), "stdin")
                 if piped

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _HEAD = 4096
 _DOCUMENT = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _FRAGMENT = re.compile(rb"^\s*<(?:!--|\?xml|[a-z][a-z0-9]*[\s>])", re.IGNORECASE)
+_MARKDOWN = re.compile(rb"\]\(|\n```|<div\b[^<>]{0,200}+>\r?\n\r?\n[^<\s]")
 _PIPED = re.compile(rb"^[|] <(?:!doctype|html|\?xml)", re.IGNORECASE | re.MULTILINE)
 
 
@@ -44,7 +45,7 @@ class Page:
         """Whether the content is HTML, whatever the name says. Markdown may hold tags too."""
         if document := _DOCUMENT.search(self.head):
             return b"```" not in self.head[: document.start()]
-        return bool(_FRAGMENT.match(self.head)) and not self.has(b"](", b"\n```")
+        return bool(_FRAGMENT.match(self.head)) and not _MARKDOWN.search(self.data)
 
     @cached_property
     def text(self) -> str:

@@ -1,31 +1,20 @@
 """Text renderings made alike, so that each generator needs one text reader and not one a tool.
 
 trafilatura and pandoc draw tables with pipes, a browser's copy uses tabs, and w3m uses spaces.
-pandoc adds Markdown, and leaves as HTML what Markdown cannot say.
 """
 
-import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from enumcat.parsers.markdown import is_markdown, shown_text
+
 _SPACES = str.maketrans({"\xa0": " ", "\u202f": " ", "\u2007": " ", "\u200b": None, "\f": " "})
-_IS_MARKDOWN = re.compile(r"\]\([^\s()]*+[ )]|^<(?:div|table)\b|^#{1,6} \S|^```", re.MULTILINE)
-_FENCE = re.compile(r"\s*(?:```|~~~|:::)")
-_LINK_TARGET = r"\((?:[^\s()]*+(?:\s\"[^\"]{0,400}+\")?)\)"
-_LINK = re.compile(rf"!?(?<!\\)\[((?:\\.|[^\[\]\\]){{0,400}}+)\](?:{_LINK_TARGET}|(?=\{{[.#]))")
-_ATTRIBUTES = re.compile(r"\{[.#][^{}]{0,400}+\}")
-_ROW = re.compile(r"<tr\b[^<>]*+>((?:[^<]++|<(?!/?tr\b))*+)</tr>")
-_CELL_END = re.compile(r"</t[dh]>\s*+<t[dh]\b[^<>]*+>")
-_TAG = re.compile(
-    r"(?<!\\)</?(?:a|b|br|code|col|colgroup|div|dl|dt|dd|em|hr|i|img|li|ul|ol|p|pre|small|span"
-    r"|strong|details|summary|table|tbody|thead|t[dhr])(?:\s[^<>]*+)?/?>"
-)
-_INLINE = re.compile(r"`([^`\n]*+)`|\\([!-/:-@\[-`{-~])|\*\*|\\$|&#?\w+;", re.MULTILINE)
-_LEADER = re.compile(r"^(\s*+)(?:#{1,6} |:   )")
-_EMPHASISED = re.compile(r"^(\s*+)\*([^*]++)\*$")
+_EMPHASISED = re.compile(r"\*([^*]++)\*")
 _PERMALINKS = "¶\uf0c1🔗⚓\ufe0e"
 _RULE = re.compile(r"[-=*^~+:|─━\s]*")
+_BULLETED = re.compile(r"^ *+-\s++(?:class|enum|enumerator) \S", re.MULTILINE)
+_FIRST_CELL_END = re.compile(r"(?<=\s)\|(?=\s|$)")
 
 
 class Line(NamedTuple):
@@ -35,14 +24,17 @@ class Line(NamedTuple):
     indent: int = 0
     boxed: bool = False
     """The line is one whole row of a table that was drawn with pipes or tags."""
+    linked: bool = False
+    """The line ended in a permalink, so it is a heading or a signature."""
 
 
 def plain_lines(text: str) -> list[Line]:
     """The lines of a rendering. A blank one has empty text."""
-    text = text.translate(_SPACES)
-    if _IS_MARKDOWN.search(text):
-        text = "\n".join(_without_markdown(text))
-    return [_line(raw) for raw in _whole_rows(text.split("\n"))]
+    text = (shown_text(text) if is_markdown(text) else text).translate(_SPACES)
+    lines: Iterable[str] = (line.rstrip(" ") for line in text.split("\n"))
+    if _BULLETED.search(text):
+        lines = _without_bullets(lines)
+    return [_line(raw) for raw in _whole_rows(lines)]
 
 
 def next_filled(lines: list[Line], start: int) -> int:
@@ -55,43 +47,25 @@ def text_at(lines: list[Line], at: int) -> str:
     return lines[at].text if at < len(lines) else ""
 
 
-def _without_markdown(text: str) -> Iterator[str]:
-    prose: list[str] = []
-    fenced = False
-    for line in [*text.split("\n"), "```"]:
-        if not _FENCE.match(line):
-            prose.append(line)
-        elif not line.lstrip().startswith(":"):
-            yield "\n".join(prose) if fenced else _without_inline_markup("\n".join(prose))
-            prose, fenced = [], not fenced
+def _without_bullets(lines: Iterable[str]) -> Iterator[str]:
+    """trafilatura makes each signature a list item, whose dash may stand on a line above it."""
+    indent = ""
+    for line in lines:
+        if line.strip() == "-":
+            indent = line.removesuffix("-")
+        else:
+            yield indent + re.sub(r"^( *+)- ", r"\1", line)
+            indent = indent if not line else ""
 
 
-def _without_inline_markup(text: str) -> str:
-    text = _ROW.sub(lambda row: f"| {' '.join(_CELL_END.sub(' | ', row[1]).split())} |", text)
-    text = _TAG.sub(lambda tag: " " if tag[0].startswith(("<br", "</p", "</li")) else "", text)
-    for _ in range(3):  # Links and spans nest.
-        text = _ATTRIBUTES.sub("", _LINK.sub(r"\1", text))
-    text = _INLINE.sub(_unescaped, text).translate(_SPACES)
-    return "\n".join(_LEADER.sub(_without_leader, line) for line in text.split("\n"))
-
-
-def _without_leader(match: re.Match[str]) -> str:
-    return match[1] + ("    " if ":" in match[0] else "")
-
-
-def _unescaped(match: re.Match[str]) -> str:
-    return html.unescape(match[0]) if match[0].startswith("&") else match[1] or match[2] or ""
-
-
-def _whole_rows(lines: list[str]) -> Iterator[str]:
+def _whole_rows(lines: Iterable[str]) -> Iterator[str]:
     """Join the lines of a row whose cells hold line breaks."""
     row: list[str] = []
-    for line in (line.rstrip(" ") for line in lines):
-        closes = line.rstrip() == "|"
-        if row and line.startswith("|") and not closes:
+    for line in lines:
+        if row and line.startswith("|") and line != "|":
             yield from row  # A stray pipe opened no row after all.
             row = []
-        if row or (line.startswith("|") and (closes or not line.endswith("|"))):
+        if row or line == "|" or (line.startswith("|") and not line.endswith("|")):
             row.append(line)
             if len(row) > 1 and line.endswith("|"):
                 yield " ".join(row)
@@ -105,10 +79,10 @@ def _line(raw: str) -> Line:
     if _RULE.fullmatch(raw):
         return Line("")
     if raw.startswith("|") and raw.endswith("|"):
-        first, *rest = re.split(r"(?<=\s)\|(?=\s|$)", raw[1:-1], maxsplit=1)
-        cells = [first.strip(), *(cell.strip() for cell in rest)]
-        return Line("\t".join(cells), boxed=True)
-    text = _EMPHASISED.sub(r"\1\2", raw).lstrip(" ")
-    body = text.removesuffix("#")  # The permalink of some themes.
-    body = body.rstrip(_PERMALINKS + " ").removesuffix("[source]").rstrip(" ")
-    return Line(body if body.strip() else "", len(raw) - len(raw.lstrip(" ")))
+        cells = _FIRST_CELL_END.split(raw[1:-1], maxsplit=1)
+        return Line("\t".join(cell.strip() for cell in cells), boxed=True)
+    text = raw.lstrip(" ")
+    emphasised = _EMPHASISED.fullmatch(text)
+    body = text.rstrip(_PERMALINKS).removesuffix("#").rstrip(_PERMALINKS + " ")
+    shown = emphasised[1] if emphasised else body.removesuffix("[source]").rstrip(" ")
+    return Line(shown if shown.strip() else "", len(raw) - len(text), linked=body != text)

@@ -50,7 +50,12 @@ def members(enum: Enum, library: str = "") -> Table:
     kind = enum.underlying_type or ", ".join(enum.bases)
     facts = filter(
         None,
-        (kind, "deprecated" if enum.deprecated else "", library, enum.source and enum.source.page),
+        (
+            kind,
+            "deprecated" if enum.deprecated else "",
+            library,
+            enum.source.page if enum.source else "",
+        ),
     )
     heading = (
         f"{names.title(enum.name, enum.scope)} ({'; '.join(facts)})".removesuffix(" ()"),

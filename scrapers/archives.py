@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import IO, BinaryIO, NamedTuple
+from typing import IO, Any, BinaryIO, NamedTuple
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import InputError
@@ -45,7 +45,7 @@ def read_archive(file: BinaryIO, name: str, intake: Intake) -> None:
 
 
 def _decompressed(file: BinaryIO, magic: bytes) -> IO[bytes]:
-    openers: dict[bytes, Callable[..., IO[bytes]]] = {
+    openers: dict[bytes, Callable[..., Any]] = {
         b"\x1f\x8b": gzip.open,
         b"BZ": bz2.open,
         b"\xfd7": lzma.open,

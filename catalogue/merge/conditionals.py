@@ -1,7 +1,6 @@
 """`#if` inside an enum: take the arm that the documentation shows, and count across no other."""
 
 from collections.abc import Sequence
-from collections.abc import Set as AbstractSet
 
 from msgspec.structs import replace
 
@@ -11,8 +10,8 @@ from enumcat.catalogue.values.tokens import texts
 _NO_ARM = -1
 
 
-def decide(entries: Sequence[Entry], shown: AbstractSet[str] = frozenset()) -> tuple[Entry, ...]:
-    """The entries without their conditions. `shown` names the members that a generator saw."""
+def decide(entries: Sequence[Entry], shown: Sequence[Entry] = ()) -> tuple[Entry, ...]:
+    """The entries without their conditions. `shown` has the members as a generator saw them."""
     if not any(entry.branches for entry in entries):
         return tuple(entries)
     taken = _taken_arms(entries, shown)
@@ -29,27 +28,41 @@ def decide(entries: Sequence[Entry], shown: AbstractSet[str] = frozenset()) -> t
     return _one_per_name(result)
 
 
-def _taken_arms(entries: Sequence[Entry], shown: AbstractSet[str]) -> dict[int, int]:
-    groups: dict[int, dict[Branch, set[str]]] = {}
+def _taken_arms(entries: Sequence[Entry], shown: Sequence[Entry]) -> dict[int, int]:
+    groups: dict[int, dict[Branch, list[Entry]]] = {}
     for entry in entries:
         for branch in entry.branches:
-            groups.setdefault(branch.group, {}).setdefault(branch, set()).add(entry.name)
-    choices = {group: _choose(arms, shown) for group, arms in groups.items()}
+            groups.setdefault(branch.group, {}).setdefault(branch, []).append(entry)
+    by_name = {entry.name: entry for entry in shown if entry.name}
+    choices = {group: _choose(arms, by_name) for group, arms in groups.items()}
     return {group: arm for group, arm in choices.items() if arm is not None}
 
 
-def _choose(arms: dict[Branch, set[str]], shown: AbstractSet[str]) -> int | None:
+def _choose(arms: dict[Branch, list[Entry]], shown: dict[str, Entry]) -> int | None:
     live = {branch: held for branch, held in arms.items() if branch.condition != "#if 0"}
     for branch in live:
         if branch.condition in ("#if 1", "#if 0 #else"):
             return branch.arm
     if not live:
         return _NO_ARM
-    seen = set().union(*live.values()) & shown
-    covering = [branch for branch, held in live.items() if seen and seen <= held]
-    if len(covering) > 1:
-        covering = [branch for branch in covering if live[branch] == seen]
-    return covering[0].arm if len(covering) == 1 else None
+    named = {branch: {entry.name for entry in held} for branch, held in live.items()}
+    seen = {name for held in named.values() for name in held if name in shown}
+    fitting = [branch for branch in live if seen and seen <= named[branch]]
+    if len(fitting) > 1:
+        fitting = [branch for branch in fitting if named[branch] == seen]
+    if len(fitting) > 1:  # The arms have the same members, so only their initialisers can tell.
+        fitting = [
+            branch
+            for branch in fitting
+            if all(_same_initialiser(entry, shown[entry.name]) for entry in live[branch])
+        ]
+    return fitting[0].arm if len(fitting) == 1 else None
+
+
+def _same_initialiser(first: Entry, second: Entry) -> bool:
+    return bool(first.expression) and texts(first.expression or "") == texts(
+        second.expression or ""
+    )
 
 
 def _one_per_name(entries: list[Entry]) -> tuple[Entry, ...]:
@@ -62,7 +75,7 @@ def _one_per_name(entries: list[Entry]) -> tuple[Entry, ...]:
             result.append(entry)
             continue
         reason = _reason(entry.branches[-1])
-        if not entry.expression or texts(entry.expression) != texts(result[at].expression or ""):
+        if not _same_initialiser(entry, result[at]):
             result[at] = replace(result[at], doubt=Doubt("undecided-if", reason))
         result.append(gap("undecided-if", reason))
     return tuple(result)

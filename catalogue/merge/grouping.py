@@ -53,10 +53,20 @@ def _are_one(first: Declaration, second: Declaration) -> bool:
         return True
     if 2 * len(ours & theirs) <= min(len(ours), len(theirs)):
         return False
-    # Two headers may each have an `enum state`. If the generator tells them apart, so do we.
-    distinct = first.identity and second.identity and first.identity != second.identity
-    complete = min(first.form, second.form) >= Form.SUMMARY
-    return not (distinct and complete and _spelling(first) != _spelling(second))
+    if min(first.form, second.form) < Form.SUMMARY or not _may_differ(first, second):
+        return True
+    # A generator shows an enum once on a page.
+    same_page = first.source.page == second.source.page and not (
+        first.inherited or second.inherited
+    )
+    return not (same_page and not first.identity) and _spelling(first) == _spelling(second)
+
+
+def _may_differ(first: Declaration, second: Declaration) -> bool:
+    """Two headers may each have an `enum state`, and flat text drops the classes of two `Mode`s."""
+    if first.identity and second.identity:
+        return True
+    return first.form == second.form == Form.SUMMARY and len(names.split(first.name)) < 2
 
 
 def _spelling(enum: Declaration) -> list[tuple[str, list[str]]]:

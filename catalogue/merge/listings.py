@@ -39,7 +39,9 @@ class Listings:
 def checked(enum: Declaration, sources: Sequence[Declaration], macros: Macros) -> Declaration:
     """The documented enum, with the members' places and initialisers taken from its source."""
     shown = member_names(enum)
-    source = combine([replace(each, entries=decide(each.entries, shown)) for each in sources])
+    source = combine(
+        [replace(each, entries=decide(each.entries, enum.entries)) for each in sources]
+    )
     source = without_macros(source, macros)
     in_source = member_names(source)
     suffixes = {macro for entry in source.entries for macro in entry.suffix}
@@ -55,7 +57,7 @@ def checked(enum: Declaration, sources: Sequence[Declaration], macros: Macros) -
 
     entries: list[Entry] = []
     for after, run in _runs(source.entries, set(documented)):
-        entries += [enriched(after, documented[after.name])] if after else []
+        entries += [_as_documented(after, documented[after.name])] if after else []
         hidden = [_unlisted(entry, shown - in_source) for entry in run]
         entries += _spliced(hidden, made.get(after.name if after else None, []))
     return replace(
@@ -102,6 +104,11 @@ def _runs(entries: Sequence[Entry], documented: set[str]) -> list[tuple[Entry | 
         else:
             runs[-1][1].append(entry)
     return runs
+
+
+def _as_documented(entry: Entry, twin: Entry) -> Entry:
+    """Listings lack documentation comments. What comments they keep are mostly headings."""
+    return enriched(replace(entry, description=None), twin)
 
 
 def _unlisted(entry: Entry, shown_macros: set[str]) -> Entry:

@@ -14,6 +14,8 @@ from enumcat.catalogue.model import Notice
 from enumcat.catalogue.values.macros import Macros
 from enumcat.catalogue.values.python_classes import Classes, only_members
 
+_EVIDENCE = (Form.EXAMPLE, Form.LISTING)
+
 
 class Site:
     """The documented enums, each once, and everything else that bears on their values."""
@@ -24,14 +26,14 @@ class Site:
         self.notes = [item for item in found if isinstance(item, Note)]
         self.notices = [item for item in found if isinstance(item, Notice)]
 
-        sightings = _with_site_evidence([item for item in found if isinstance(item, Declaration)])
-        code = [each for each in sightings if each.form in (Form.EXAMPLE, Form.LISTING)]
-        documented = [each for each in sightings if each.form not in (Form.EXAMPLE, Form.LISTING)]
+        sightings = _with_examples_judged([item for item in found if isinstance(item, Declaration)])
+        code = [each for each in sightings if each.form in _EVIDENCE]
+        documented = [each for each in sightings if each.form not in _EVIDENCE]
         self.listings = Listings(each for each in code if each.language != "python")
 
         merged = merge_sightings(replace(each, entries=decide(each.entries)) for each in documented)
         self.classes = Classes([each for each in merged if each.language == "python"])
-        announced = list(self._enums_among(merged))
+        announced = list(self._enums_among(_with_summaries_judged(merged, documented)))
         self.enums = [enum for enum in announced if _has_content(enum)]
         self.unreadable = _unreadable(announced, self.enums)
 
@@ -49,22 +51,29 @@ class Site:
         return enum.form == Form.CODE or not enum.bases or self.classes.is_base(enum)
 
 
-def _with_site_evidence(sightings: list[Declaration]) -> list[Declaration]:
-    """Apply what holds for a whole site to each of its sightings."""
+def _with_examples_judged(sightings: list[Declaration]) -> list[Declaration]:
+    """On a site with no API reference, the code blocks are the reference."""
+    with_reference = {each.site for each in sightings if each.form not in _EVIDENCE}
+    return [
+        replace(each, form=Form.CODE)
+        if each.form == Form.EXAMPLE and each.site not in with_reference
+        else each
+        for each in sightings
+    ]
+
+
+def _with_summaries_judged(
+    enums: list[Declaration], sightings: list[Declaration]
+) -> list[Declaration]:
+    """A generator hides initialisers for a whole site or not at all, so one proves the setting."""
     summaries = (each for each in sightings if each.form == Form.SUMMARY)
-    with_initialisers = {s.site for s in summaries if any(entry.expression for entry in s.entries)}
-    with_reference = {s.site for s in sightings if s.form not in (Form.EXAMPLE, Form.LISTING)}
-
-    def judged(sighting: Declaration) -> Declaration:
-        # A generator hides initialisers for a whole site or not at all, so one proves the setting.
-        if sighting.form == Form.SUMMARY and sighting.site not in with_initialisers:
-            return replace(sighting, form=Form.TABLE)
-        # On a site with no API reference, the code blocks are the reference.
-        if sighting.form == Form.EXAMPLE and sighting.site not in with_reference:
-            return replace(sighting, form=Form.CODE)
-        return sighting
-
-    return [judged(sighting) for sighting in sightings]
+    shown = {each.site for each in summaries if any(entry.expression for entry in each.entries)}
+    return [
+        replace(enum, form=Form.TABLE)
+        if enum.form == Form.SUMMARY and enum.site not in shown
+        else enum
+        for enum in enums
+    ]
 
 
 def _has_content(enum: Declaration) -> bool:

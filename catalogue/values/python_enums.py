@@ -123,7 +123,7 @@ class _Enum:
 
     def _highest_before(self, at: int) -> int:
         """Since Python 3.11, auto() goes on from the highest value, not from the last."""
-        numbers = []
+        numbers: list[int] = []
         for earlier in reversed(range(at)):
             outcome = self._outcome(earlier)
             if earlier in self._autos and outcome.basis != "pinned":

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Entry, Form
 from enumcat.catalogue.model import Source
@@ -21,6 +23,21 @@ class Head(NamedTuple):
     scoped: bool
     underlying_type: str | None
 
+    def declaration(self, form: Form, source: Source, scope: str | None = None) -> Declaration:
+        """The enum within a scope, as yet without members."""
+        name = self.name and names.qualify(scope, self.name)
+        is_cpp = self.scoped or self.underlying_type or "::" in (name or "") or scope
+        return Declaration(
+            name,
+            (),
+            form,
+            source,
+            language="c++" if is_cpp else None,
+            scope=None if name else scope,
+            underlying_type=self.underlying_type,
+            scoped=self.scoped or None,
+        )
+
 
 class Definition(NamedTuple):
     """An enum as its text spells it. It has no entries if its closing brace never comes."""
@@ -37,19 +54,9 @@ class Definition(NamedTuple):
 
     def declaration(self, form: Form, source: Source, scope: str | None = None) -> Declaration:
         """The definition as a finding."""
-        name = self.head.name and names.qualify(scope, self.head.name)
-        scope = self.member_scope or scope
-        is_cpp = self.head.scoped or self.head.underlying_type or "::" in (name or "") or scope
-        return Declaration(
-            name,
-            self.entries or (),
-            form if self.entries is not None else Form.LIST,
-            source,
-            language="c++" if is_cpp else None,
-            scope=None if name else scope,
-            underlying_type=self.head.underlying_type,
-            scoped=self.head.scoped or None,
-        )
+        scope = scope if self.head.name else self.member_scope or scope
+        enum = self.head.declaration(Form.LIST if self.entries is None else form, source, scope)
+        return replace(enum, entries=self.entries or ())
 
 
 def read_definition(text: str, start: int = 0) -> Definition | None:

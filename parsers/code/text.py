@@ -1,6 +1,5 @@
 """Code in Markdown or plain text: fenced, bare, or flattened to one line."""
 
-import html
 import re
 from collections.abc import Iterator
 from itertools import takewhile
@@ -8,10 +7,10 @@ from itertools import takewhile
 from enumcat.catalogue.findings import Declaration, Finding, Form
 from enumcat.catalogue.model import Source
 from enumcat.parsers.code.blocks import Block, last_sentence, read_blocks
+from enumcat.parsers.markdown import with_pre_fenced
 from enumcat.parsers.page import Page
 
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)[ {.]*+([\w+#]*+)[^`]*+")
-_PRE = re.compile(r"<pre\b[^<>]*+>((?:[^<]++|<(?!/?pre\b))*+)</pre>")
 _HEADING = re.compile(
     r"^[#\s]{0,12}+(?:[Ee]num(?: class)? ([A-Za-z_][\w:.]*+)|([A-Z]\w*+) [Ee]num(?:eration)?)[ \t]*+$",
     re.MULTILINE,
@@ -39,10 +38,8 @@ class CodeText:
 
 def text_blocks(text: str) -> Iterator[Block]:
     """The fenced blocks of a text, then all the rest as one bare block."""
-    # pandoc leaves a block with line numbers as HTML.
-    text = _PRE.sub(lambda pre: f"\n```\n{_without_tags(pre[1])}\n```\n", text)
     rest: list[str] = []
-    lines = iter(text.replace("\xa0", " ").split("\n"))
+    lines = iter(with_pre_fenced(text).replace("\xa0", " ").split("\n"))
     introduction = None
     for line in lines:
         fence = _FENCE.fullmatch(line)
@@ -59,10 +56,6 @@ def text_blocks(text: str) -> Iterator[Block]:
 
 def _until(lines: Iterator[str], fence: str) -> Iterator[str]:
     return takewhile(lambda line: not line.strip().startswith(fence), lines)
-
-
-def _without_tags(markup: str) -> str:
-    return html.unescape(re.sub(r"<[^<>]*+>", "", markup))
 
 
 def announced(text: str, source: Source) -> Iterator[Declaration]:

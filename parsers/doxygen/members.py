@@ -11,7 +11,7 @@ from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Entry, Form
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.values.tokens import tokenize
-from enumcat.parsers.code.definition import Definition, read_definition, read_head
+from enumcat.parsers.code.definition import Definition, Head, read_definition, read_head
 from enumcat.parsers.doxygen.files import is_listing_name, scope_in_name
 from enumcat.parsers.doxygen.scope import scope_of
 from enumcat.parsers.markup import Element, find, has_class, prose, raw_text
@@ -83,11 +83,11 @@ class _Reader:
         rows = [row for row in body.iter("tr") if _is_member_row(row)]
         tables = {_outermost(row, body) for row in rows}
         head = head._replace(scoped=head.scoped or "strong" in labels)
-        definition = Definition(head, tuple(map(_entry, rows)), None, None, terminated=False, end=0)
         inherited = "inherited" in labels
-        enum = self._declaration(definition, Form.TABLE, _anchor(block), self._page, inherited)
+        enum = self._declaration(head, Form.TABLE, _anchor(block), self._page, inherited)
         return replace(
             enum,
+            entries=tuple(map(_entry, rows)),
             scoped=enum.scoped or (False if self._labels_scoped else None),
             description=prose(body, lambda element: element in tables or _is_aside(element)),
             deprecated=_deprecation([child for child in body if child not in tables]),
@@ -95,13 +95,13 @@ class _Reader:
         )
 
     def _declaration(
-        self, definition: Definition, form: Form, anchor: str | None, home: str, inherited: bool
+        self, shown: Definition | Head, form: Form, anchor: str | None, home: str, inherited: bool
     ) -> Declaration:
-        name = definition.head.name or ""
+        name = (shown if isinstance(shown, Head) else shown.head).name or ""
         scope = scope_in_name(home) if inherited and home != self._page else self._scope
         if "::" in name and (form == Form.TABLE or not scope):
             scope = None  # The details spell out the whole name, unless HIDE_SCOPE_NAMES is set.
-        enum = definition.declaration(form, Source(self._page, anchor, self._parser), scope)
+        enum = shown.declaration(form, Source(self._page, anchor, self._parser), scope)
         if enum.name and scope and names.split(name)[:-1] == names.split(scope):
             enum = replace(enum, name=name)
         return replace(enum, identity=anchor and f"{home}#{anchor}", inherited=inherited)

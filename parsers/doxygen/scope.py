@@ -6,7 +6,7 @@ from enumcat.catalogue import names
 from enumcat.parsers.doxygen.files import scope_in_name
 from enumcat.parsers.markup import Element, find, prose
 
-ENGLISH_TITLE = re.compile(
+_ENGLISH_TITLE = re.compile(
     r"([A-Za-z_][\w:]*+(?:<.*>(?:::\w++)*+)?) (?:Class|Struct|Union|Namespace)(?: Template)? Reference"
 )
 
@@ -21,7 +21,12 @@ def scope_of(page_name: str, root: Element) -> str | None:
     encoded = scope_in_name(page_name)
     if encoded and re.search(rf"\b{re.escape(names.last(encoded))}\b", title, re.ASCII):
         return encoded
-    english = ENGLISH_TITLE.search(title[:2000])
+    return english_scope(title.rpartition(": ")[2])
+
+
+def english_scope(title: str) -> str | None:
+    """The name in `ns::Box Class Reference`."""
+    english = _ENGLISH_TITLE.match(title[:2000]) if " Reference" in title else None
     return "::".join(names.split(english[1])) if english else None
 
 

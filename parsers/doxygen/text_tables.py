@@ -2,24 +2,35 @@
 
 import re
 from collections.abc import Set as AbstractSet
+from typing import NamedTuple
 
 from enumcat.catalogue.findings import Entry
 from enumcat.parsers.prose import deprecation_in, joined
 from enumcat.parsers.rendering import Line, text_at
 
-TABLE_HEAD = re.compile(
+_HEAD = (
     r"(?:Enumerator|Aufzählungswerte|Valeurs énumérées|Valores de enumeraciones"
     r"|Элементы перечислений|列挙値|枚举值)[\s|:]*+"
 )
+TABLE_HEAD = re.compile(_HEAD)
 _END = re.compile(
-    r"◆|(?:anonymous )?enum\b|Definition (?:at line|in file)|Examples?:?$|Generated (?:on|by)\b"
-    r"|[A-Z][\w &]{0,40} Documentation$|The documentation for this"
+    rf"◆|{_HEAD}$|(?:anonymous )?enum\b|Definition (?:at line|in file)|Examples?:?$"
+    r"|Generated (?:on|by)\b|[A-Z][\w &]{0,40} Documentation$|The documentation for this"
 )
-_ROW = re.compile(r"([A-Za-z_]\w*+)( *+\t| {2,}+| |$)(.*)", re.DOTALL)
+_ROW = re.compile(r"([A-Za-z_]\w*+)( *+\t| ++|$)(.*)", re.DOTALL)
+_CELL = re.compile(r"\S++(?: \S++)*+")
+_PROSE = re.compile(r"\w\s++\w|\.$")
+
+
+class _Table(NamedTuple):
+    names: dict[int, str]
+    """The member that each row names, by the index of its line."""
+    rests: dict[int, Line]
+    """Each line of the table, less the name. Its indent is the column where the rest begins."""
 
 
 def ends_details(line: Line) -> bool:
-    """Whether the line starts whatever comes after an enum's details."""
+    """Whether the line starts a table, or whatever comes after an enum's details."""
     return bool(_END.match(line.text))
 
 
@@ -27,68 +38,76 @@ def read_table(
     lines: list[Line], head: int, known: AbstractSet[str]
 ) -> tuple[tuple[Entry, ...], int]:
     """The entries under the heading at `head`, and the index of the line after them."""
-    boxed = lines[head].boxed
-    rows: list[tuple[int, str]] = []
-    texts: dict[int, str] = {}
-    end = head + 1
-    while end < len(lines) and not ends_details(lines[end]):
-        line = lines[end]
-        margin = lines[rows[0][0]].indent if rows else line.indent
-        row = _row(line, known) if line.indent <= margin else None
-        if TABLE_HEAD.fullmatch(line.text) or (
-            boxed and line.text and not row and not _is_sequel(line)
-        ):
-            break
-        rows += [(end, row[1])] if row else []
-        texts[end] = row[3] if row else line.text
-        end += 1
-
-    columns = 1 + lines[head].text.count("\t") + lines[head].text.count("|")
-    centred = not boxed and lines[head].indent > 2 and not lines[head].text.endswith(":")
-    spans = _centred_spans(lines, head, rows, end) if centred else _spans(rows, end)
-    entries = (
-        _entry(name, [texts[at] for at in span], columns)
-        for (_, name), span in zip(rows, spans, strict=True)
-    )
+    table = _collect(lines, head, known)
+    end = head + 1 + len(table.rests)
+    values = _take_values(table, columns=1 + len(re.findall(r"[\t|]", lines[head].text)))
+    starts = list(table.names)
+    spans = [range(*pair) for pair in zip(starts, [*starts[1:], end], strict=False)]
+    if not lines[head].boxed and lines[head].indent > 2 and not lines[head].text.endswith(":"):
+        spans = _centred(lines, head + 1, spans)
+    entries = []
+    for at, span in zip(starts, spans, strict=True):
+        text = joined(table.rests[index].text for index in span)
+        entries.append(Entry(table.names[at], values.get(at), text, deprecation_in(text)))
     return tuple(entries), end
+
+
+def _collect(lines: list[Line], head: int, known: AbstractSet[str]) -> _Table:
+    table, margin = _Table({}, {}), None
+    for at in range(head + 1, len(lines)):
+        line = lines[at]
+        row = _row(line, known) if margin is None or line.indent <= margin else None
+        is_sequel = not line.text or (line.boxed and line.text.startswith("\t"))
+        if not row and (ends_details(line) or (lines[head].boxed and not is_sequel)):
+            break
+        if row:
+            table.names[at], margin = row[1], line.indent
+        table.rests[at] = Line(row[3], line.indent + row.start(3), line.boxed) if row else line
+    return table
 
 
 def _row(line: Line, known: AbstractSet[str]) -> re.Match[str] | None:
     """Prose starts with a word too. A row has a cell's end after it, or a name from the summary."""
     row = _ROW.fullmatch(line.text)
-    if not row or "\t" in row[2]:
-        return row
-    if line.boxed:
+    if not row or row[1] == "enum" or TABLE_HEAD.fullmatch(line.text):
         return None
-    return row if row[1] in known or (row[2] != " " and ("_" in row[1] or row[3])) else None
+    spaced = not line.boxed and row[2] != " " and (row[1] in known or "_" in row[1] or row[3])
+    return row if "\t" in row[2] or spaced else None
 
 
-def _is_sequel(line: Line) -> bool:
-    return line.boxed and line.text.startswith("\t")
+def _take_values(table: _Table, columns: int) -> dict[int, str]:
+    """Move the column of SHOW_ENUM_VALUES out of the descriptions, if the table has one."""
+    values = {}
+    for at in table.names:
+        rest = table.rests[at]
+        sign = "|" if rest.boxed and columns > 2 else "\t"
+        if sign in rest.text:
+            values[at], _, text = rest.text.rpartition(sign)
+            table.rests[at] = rest._replace(text=text)
+    values = values or _take_aligned_values(table)
+    return {at: value.strip() for at, value in values.items() if value.strip()}
 
 
-def _spans(rows: list[tuple[int, str]], end: int) -> list[range]:
-    starts = [at for at, _ in rows]
-    return [range(*pair) for pair in zip(starts, [*starts[1:], end], strict=False)]
+def _take_aligned_values(table: _Table) -> dict[int, str]:
+    """w3m shows the column only by where text begins."""
+    cells = {at: list(_CELL.finditer(rest.text)) for at, rest in table.rests.items() if rest.text}
+    starts = {table.rests[at].indent + cell.start() for at in cells for cell in cells[at][:2]}
+    column = min((table.rests[at].indent for at in cells if at in table.names), default=0)
+    first = {at: cells[at][0][0] for at in cells if cells[at] and table.rests[at].indent == column}
+    if len(starts) < 2 or min(starts) < column or any(map(_PROSE.search, first.values())):
+        return {}
+    for at, value in first.items():
+        table.rests[at] = table.rests[at]._replace(text=table.rests[at].text.removeprefix(value))
+    wrapped = not first.keys() <= table.names.keys()
+    return {at: "..." if wrapped else value for at, value in first.items()}
 
 
-def _centred_spans(
-    lines: list[Line], head: int, rows: list[tuple[int, str]], end: int
-) -> list[range]:
+def _centred(lines: list[Line], start: int, spans: list[range]) -> list[range]:
     """w3m sets each name half way down its description, whose last line is blank."""
-    spans = []
-    start = head + 1
-    for span in _spans(rows, end):
+    result = []
+    for span in spans:
         stop = 2 * span.start - start + 1
         stop = min(stop + bool(text_at(lines, stop - 1)), span.stop)
-        spans.append(range(start, stop))
+        result.append(range(start, stop))
         start = stop
-    return spans
-
-
-def _entry(name: str, cells: list[str], columns: int) -> Entry:
-    expression = None
-    if "\t" in cells[0] or (columns > 2 and "|" in cells[0]):  # The column of SHOW_ENUM_VALUES.
-        expression, _, cells[0] = cells[0].rpartition("\t" if "\t" in cells[0] else "|")
-    text = joined(cells)
-    return Entry(name, joined([expression or ""]), text, deprecation_in(text))
+    return result

@@ -111,9 +111,19 @@ def _constants(block: Element) -> Iterator[Entry]:
         "following-sibling::*[1]/descendant-or-self::p[normalize-space(strong) = 'Constants']"
     )
     for heading in (inside + after)[:1]:
-        for listed in heading.itersiblings():
-            if listed.tag != "dl" or objects.kind_of(listed)[0]:
-                break
-            for term in listed.findall("dt"):
-                if re.fullmatch(r"\w+", name := prose(term) or ""):
-                    yield Entry(name, description=prose(term.getnext()))
+        for term in _terms(heading):
+            if re.fullmatch(r"\w+", name := prose(term) or ""):
+                below = term.getnext()
+                describes = below is not None and below.tag in ("dd", "blockquote")
+                yield Entry(name, description=prose(below) if describes else None)
+
+
+def _terms(heading: Element) -> Iterator[Element]:
+    """A description that starts with a blank line turns its term into a paragraph and a quote."""
+    for part in heading.itersiblings():
+        if part.tag == "dl" and not objects.kind_of(part)[0]:
+            yield from part.findall("dt")
+        elif part.tag == "p" and len(part) == 1 and prose(part) == prose(part.find("code")):
+            yield part
+        elif part.tag != "blockquote":
+            return

@@ -5,7 +5,7 @@ import re
 from enumcat.catalogue.findings import Declaration, Entry, Form
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.values.tokens import tokenize
-from enumcat.parsers.code.definition import Definition, read_head
+from enumcat.parsers.code.definition import read_head
 
 _ANONYMOUS = re.compile(r"\[anonymous\]|@\w+")
 _ENUMERATOR = re.compile(r"(?:enumerator\s++)?(?:[\w\[\]@]++(?:::|\.))*+(\w++)\s*+(?:=\s*+(.*))?")
@@ -27,8 +27,7 @@ def c_enum(signature: str, source: Source, scope: str | None = None) -> Declarat
         return None
     if _ANONYMOUS.search(signature) and head.name:
         head, scope = head._replace(name=None), scope or head.name
-    definition = Definition(head, (), None, None, terminated=False, end=0)
-    return definition.declaration(Form.LIST, source, scope)
+    return head.declaration(Form.LIST, source, scope)
 
 
 def enumerator(signature: str) -> Entry | None:

@@ -10,8 +10,10 @@ from enumcat.parsers.code.text import text_blocks
 from enumcat.parsers.page import Page
 
 _TELLTALE = re.compile(
-    r"enumerator [\w:.]++(?: ?=.*)?$|Values:$|class \w++(?:\.\w++)++(?:\(.*)?(?<!:)$"
-    r"|class \w++\((?:value|\*values)\b.*(?<!:)$|Constants$"
+    r"^(?:enumerator [\w:.]++(?: ?=.*)?$"
+    r"|class \w++(?:(?:\.\w++)++(?:\(.*)?|\((?:value|\*values)\b.*)(?<!:)$"
+    r"|enum (?:class )?[\w:]++\n(?:[^{\n]*+\n){0,12}?(?:Constants|Values:)$)",
+    re.MULTILINE,
 )
 _VERSION = re.compile(r"Sphinx (\d+\.\d+(?:\.\d+)?)")
 
@@ -24,14 +26,7 @@ class SphinxText:
     def detect(self, page: Page) -> bool:
         if page.is_html or not page.has(b"enum", b"class"):
             return False
-        found = {match[0] for line in page.lines if (match := _TELLTALE.match(line.text))}
-        if found - {"Constants", "Values:"}:
-            return True
-        return (
-            bool(found)
-            and any(re.fullmatch(r"enum \w+", line.text) for line in page.lines)
-            and not page.has(b"};", b"} ")
-        )
+        return bool(_TELLTALE.search("\n".join(line.text for line in page.lines)))
 
     def generator(self, page: Page) -> str | None:
         version = _VERSION.search(page.text[-1000:])

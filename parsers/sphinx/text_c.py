@@ -45,12 +45,12 @@ def _with_members(enum: Declaration, lines: list[Line], at: int) -> Declaration:
     )
     if starts or constants is None:
         said = [line.text for line in lines[at + 1 : starts[0] if starts else end]]
-        form = Form.SUMMARY if "Values:" in said else Form.LIST
+        form = Form.SUMMARY if any(line.endswith("Values:") for line in said) else Form.LIST
         entries = tuple(_enumerators(lines, starts, end))
     else:
         said = [line.text for line in lines[at + 1 : constants]]
         form, entries = Form.TABLE, tuple(_constants(lines, constants))
-    text = joined(line for line in said if line != "Values:")
+    text = joined(line.removesuffix("Values:") for line in said)
     return replace(
         enum, entries=entries, form=form, description=text, deprecated=deprecation_in(text)
     )

@@ -44,6 +44,7 @@ def _class(
     first = next_filled(lines, below)
     margin = lines[first].indent if first < end else 0
     own = [i for i in range(first, end) if lines[i].text and lines[i].indent == margin]
+    own = [i for i in own if lines[i].linked or not lines[below - 1].linked or "=" in lines[i].text]
     starts = [i for i in own if _is_attribute(lines, i) or _METHOD.fullmatch(lines[i].text)]
     entries = list(_attributes(lines, starts, end))
 
@@ -69,7 +70,11 @@ def _class(
 def _is_attribute(lines: list[Line], at: int) -> bool:
     """A bare name is an attribute if it is in capitals, or has a description indented below it."""
     text = lines[at].text
-    if _VALUED.match(text) or _CONSTANT.fullmatch(text):
+    if (
+        _VALUED.match(text)
+        or _CONSTANT.fullmatch(text)
+        or (lines[at].linked and text.isidentifier())
+    ):
         return True
     below = next_filled(lines, at + 1)
     heads_prose = below < len(lines) and lines[below].indent > lines[at].indent

@@ -58,7 +58,8 @@ def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[N
     short = Counter(names.last(enum.name) for enum in enums)
     shared = Counter(_identifier(member.name) for enum in enums for member in enum.members)
     top = _Namespace(dialect.reserved, list(shared) if dialect.flat else ())
-    shaped, warnings = [], []
+    shaped: list[Shaped] = []
+    warnings: list[Notice] = []
     for enum in enums:
         name = top.claim(_identifier(_type_name(enum, unique=short[names.last(enum.name)] == 1)))
         own = [_identifier(member.name) for member in enum.members]

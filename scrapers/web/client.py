@@ -62,7 +62,7 @@ class Client:
         try:
             # No `transport=`: with one, httpx would ignore the proxy variables.
             self._http = httpx.AsyncClient(
-                headers={"User-Agent": agent.encode(), "Accept-Encoding": b"gzip"},
+                headers={b"User-Agent": agent.encode(), b"Accept-Encoding": b"gzip"},
                 timeout=_SECONDS_OF_SILENCE,
             )
         except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
