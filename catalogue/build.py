@@ -8,7 +8,11 @@ from enumcat.catalogue import explain, names
 from enumcat.catalogue.findings import Declaration, Finding, Form, Note
 from enumcat.catalogue.merge.listings import checked
 from enumcat.catalogue.merge.site import Site
-from enumcat.catalogue.merge.traces import without_macros, without_placeholder
+from enumcat.catalogue.merge.traces import (
+    without_counting_after_bits,
+    without_macros,
+    without_placeholder,
+)
 from enumcat.catalogue.model import Catalogue, Enum, Language, Member, value_key
 from enumcat.catalogue.rules import Rules, Ruling, apply_rules
 from enumcat.catalogue.values.c_enums import resolve_c
@@ -54,6 +58,7 @@ def _prepared(enum: Declaration, ruling: Ruling, site: Site) -> Declaration:
     if sources := site.listings.sources_of(enum):
         return checked(enum, sources, site.macros)
     enum = without_placeholder(enum, site.macros, vouched=ruling.vouched)
+    enum = enum if ruling.vouched else without_counting_after_bits(enum)
     return without_macros(enum, site.macros)
 
 

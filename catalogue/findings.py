@@ -83,6 +83,8 @@ class Declaration(Struct, frozen=True):
     """The generator's own id for the enum, the same on every page that shows it."""
     inherited: bool = False
     """The page shows a copy of a base class's enum."""
+    drops_initialisers: bool = False
+    """The generator leaves out, without a sign, an initialiser that spans lines."""
     related: tuple[str, ...] = ()
     """Pages that say more about the enum: its details, its source listing."""
     site: str = ""

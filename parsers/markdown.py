@@ -10,10 +10,10 @@ _PRE = re.compile(r"<pre\b[^<>]*+>((?:[^<]++|<(?!/?pre\b))*+)</pre>")
 _ROW = re.compile(r"<tr\b[^<>]*+>((?:[^<]++|<(?!/?tr\b))*+)</tr>")
 _CELL_END = re.compile(r"</t[dh]>\s*+<t[dh]\b[^<>]*+>")
 _TAG = re.compile(
-    r"(?<!\\)(?:(?<!\*)\*(?=<span))?</?(?:a|b|br|code|col|colgroup|div|dl|dt|dd|em|h\d|hr|i|img|li|ul"
-    r"|ol|p|small|span|strong|details|summary|table|tbody|thead|t[dhr])(?:\s[^<>]*+)?/?>"
-    r"(?:(?<=</span>)\*)?|<!-- -->"
+    r"(?<!\\)</?(?:a|b|br|code|col|colgroup|div|dl|dt|dd|em|h\d|hr|i|img|li|ul|ol|p|small|span"
+    r"|strong|details|summary|table|tbody|thead|t[dhr])(?:\s[^<>]*+)?/?>|<!-- -->"
 )
+_EMPHASISED_SPANS = re.compile(r"\*(<span(?:\\.|[^*\\]){0,4000}+)(?<=</span>)\*")
 _TARGET = r"\((?:[^\s()]*+(?:\s\"[^\"]{0,400}+\")?)\)"
 _LINK = re.compile(rf"!?(?<!\\)\[((?:\\.|[^\[\]\\]){{0,400}}+)\](?:{_TARGET}|(?=\{{[.#]))")
 _ATTRIBUTES = re.compile(r"\{[.#][^{}]{0,400}+\}|^\s*+:::.*", re.MULTILINE)
@@ -52,7 +52,7 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _without_markup(text: str) -> str:
-    text = _TAG.sub(_space_for, _ROW.sub(_piped, text))
+    text = _TAG.sub(_space_for, _EMPHASISED_SPANS.sub(r"\1", _ROW.sub(_piped, text)))
     for _ in range(3):  # Links and spans nest.
         text = _ATTRIBUTES.sub("", _LINK.sub(r"\1", text))
     text = _DEFINITION.sub(r"\1    ", _HEADING.sub(r"\1¶", text))

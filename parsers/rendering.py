@@ -13,7 +13,8 @@ _SPACES = str.maketrans({"\xa0": " ", "\u202f": " ", "\u2007": " ", "\u200b": No
 _EMPHASISED = re.compile(r"\*([^*]++)\*")
 _PERMALINKS = "¶\uf0c1🔗⚓\ufe0e"
 _RULE = re.compile(r"[-=*^~+:|─━\s]*")
-_BULLETED = re.compile(r"^ *+-\s++(?:class|enum|enumerator) \S", re.MULTILINE)
+_BULLETED = re.compile(r"^ *+-\s++(?:class|enum|enumerator) ++\S", re.MULTILINE)
+_WIDE_KEYWORD = re.compile(r"^(enum(?:erator)?) {2,}")
 _FIRST_CELL_END = re.compile(r"(?<=\s)\|(?=\s|$)")
 
 
@@ -31,10 +32,16 @@ class Line(NamedTuple):
 def plain_lines(text: str) -> list[Line]:
     """The lines of a rendering. A blank one has empty text."""
     text = (shown_text(text) if is_markdown(text) else text).translate(_SPACES)
+    text = text.replace("\n¶", "¶")  # trafilatura gives a permalink a line of its own.
     lines: Iterable[str] = (line.rstrip(" ") for line in text.split("\n"))
-    if _BULLETED.search(text):
+    if is_bulleted(text):
         lines = _without_bullets(lines)
     return [_line(raw) for raw in _whole_rows(lines)]
+
+
+def is_bulleted(text: str) -> bool:
+    """Whether signatures are list items, as only trafilatura makes them."""
+    return bool(_BULLETED.search(text))
 
 
 def next_filled(lines: list[Line], start: int) -> int:
@@ -65,7 +72,8 @@ def _whole_rows(lines: Iterable[str]) -> Iterator[str]:
         if row and line.startswith("|") and line != "|":
             yield from row  # A stray pipe opened no row after all.
             row = []
-        if row or line == "|" or (line.startswith("|") and not line.endswith("|")):
+        # A line of code may start with `|` too, but then no other cell follows on it.
+        if row or line == "|" or (line.startswith("|") and " |" in line and line[-1] != "|"):
             row.append(line)
             if len(row) > 1 and line.endswith("|"):
                 yield " ".join(row)
@@ -80,9 +88,11 @@ def _line(raw: str) -> Line:
         return Line("")
     if raw.startswith("|") and raw.endswith("|"):
         cells = _FIRST_CELL_END.split(raw[1:-1], maxsplit=1)
-        return Line("\t".join(cell.strip() for cell in cells), boxed=True)
-    text = raw.lstrip(" ")
+        return Line("\t".join(cell.strip() for cell in cells).replace("\\|", "|"), boxed=True)
+    text = _WIDE_KEYWORD.sub(r"\1 ", raw.lstrip(" "))
     emphasised = _EMPHASISED.fullmatch(text)
     body = text.rstrip(_PERMALINKS).removesuffix("#").rstrip(_PERMALINKS + " ")
     shown = emphasised[1] if emphasised else body.removesuffix("[source]").rstrip(" ")
-    return Line(shown if shown.strip() else "", len(raw) - len(text), linked=body != text)
+    return Line(
+        shown if shown.strip() else "", len(raw) - len(raw.lstrip(" ")), linked=body != text
+    )

@@ -66,7 +66,7 @@ def enriched(entry: Entry, twin: Entry) -> Entry:
 
 
 def one_per_name(entries: Iterable[Entry]) -> tuple[Entry, ...]:
-    """The attributes of a Python class, where a page shows some in its docstring and again below."""
+    """Entries of which a page shows some twice, as in a docstring and again below it."""
     merged: dict[str, Entry] = {}
     for entry in entries:
         merged[entry.name] = enriched(merged[entry.name], entry) if entry.name in merged else entry

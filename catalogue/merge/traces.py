@@ -1,4 +1,4 @@
-"""Macros that pass for members."""
+"""Signs that what a page shows is not what the compiler saw: mostly, macros that pass for members."""
 
 import re
 from collections import Counter
@@ -37,6 +37,19 @@ def without_macros(enum: Declaration, macros: Macros) -> Declaration:
             entries[at] = gap("repeated-name", reason)
         elif entry.name and _is_macro(entry, macros):
             entries[at] = gap("unexpanded-macro", f"the macro {entry.name} stands for a member")
+    return replace(enum, entries=tuple(entries))
+
+
+def without_counting_after_bits(enum: Declaration) -> Declaration:
+    """In a list of `1 << n`, a member with no initialiser has most likely lost a long one."""
+    shifts = ["<<" in (entry.expression or "") for entry in enum.entries]
+    if enum.form != Form.SUMMARY or not enum.drops_initialisers or sum(shifts) < 2:
+        return enum
+    entries = list(enum.entries)
+    for at, entry in enumerate(entries[1:], 1):
+        if entry.name and not entry.expression and shifts[at - 1]:
+            reason = f"{entry.name} follows a list of bits, and a summary drops long initialisers"
+            entries[at] = replace(entry, doubt=Doubt("dropped-initialiser", reason))
     return replace(enum, entries=tuple(entries))
 
 

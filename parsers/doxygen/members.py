@@ -69,7 +69,9 @@ class _Reader:
         home = _linked_page(self._page, linked)
         anchor = _row_anchor(row) or (linked.partition("#")[2] if definition.head.name else None)
         enum = self._declaration(definition, Form.SUMMARY, anchor, home, has_class(row, "inherit"))
-        return replace(enum, description=_brief(row), related=(home, *self._listings))
+        return replace(
+            enum, description=_brief(row), drops_initialisers=True, related=(home, *self._listings)
+        )
 
     def details(self, cell: Element) -> Declaration | None:
         block = next((up for up in cell.iterancestors("div") if has_class(up, "memitem")), None)

@@ -81,12 +81,19 @@ def _paired(rows: list[Declaration], details: list[Declaration]) -> Iterator[Dec
             by_member.setdefault(member, []).append(group)
     for block in details:
         shown = member_names(block)
+        holders = by_member.get(min(shown, default=""), [])
+        namesakes = by_name.get(names.last(block.name), [])
+        if (
+            holders
+            and namesakes
+            and all(shown.isdisjoint(member_names(each[0])) for each in namesakes)
+        ):
+            block = Declaration(None, block.entries, block.form, block.source)  # Another's table.
         if block.name:
-            path, found = names.split(block.name), by_name.get(names.last(block.name), [])
-            found = [each for each in found if names.ends_with(path, names.split(each[0].name))]
+            path = names.split(block.name)
+            found = [each for each in namesakes if names.ends_with(path, names.split(each[0].name))]
         else:
-            found = by_member.get(min(shown, default=""), [])
-            found = [each for each in found if shown <= member_names(each[0])]
+            found = [each for each in holders if shown <= member_names(each[0])]
         found = [each for each in found if shown == member_names(each[0])] or found
         if len(found) == 1:
             found[0].append(block)

@@ -20,13 +20,15 @@ _OPENING = re.compile(r"(?:[\w:]++ *+)?(?::[\w: ]++)?\{")
 _MORE = re.compile(r"(?:(?:More|Mehr|Plus de détails|Más|Подробнее|更多) ?\.\.\.|\[詳解\])[\s|]*+$")
 _SECTION = re.compile(r"(?:Public|Protected|Private) .*?(?: inherited from ([\w:]++).*)?")
 _DEFINE = re.compile(r"#define( *+\t)?\s*+(\w++)(?:\(([\w\s,.]*+)\))?\s*+(.*)")
+_OPEN_STRING = re.compile(r'\("[^"]*+$')
 _LONGEST_BRIEF = 12
 
 
 def summaries(lines: list[Line], source: Source, scope: str | None) -> Iterator[Declaration]:
     """Each enum with braces. One that ends in a semicolon is an example instead."""
     lines = _with_keywords_first(lines)
-    text = "\n".join(line.text for line in lines)
+    # A line that was wrapped within a string goes on, or the string would swallow its own end.
+    text = "".join(line.text + (" " if _OPEN_STRING.search(line.text) else "\n") for line in lines)
     starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
     owner = scope
     for at, line in enumerate(lines):
@@ -38,7 +40,12 @@ def summaries(lines: list[Line], source: Source, scope: str | None) -> Iterator[
             enum = found.declaration(
                 form, source, None if "::" in (found.head.name or "") else owner
             )
-            yield replace(enum, description=_brief(lines, below), inherited=owner != scope)
+            yield replace(
+                enum,
+                description=_brief(lines, below),
+                inherited=owner != scope,
+                drops_initialisers=True,
+            )
 
 
 def macros(lines: list[Line], page: str) -> Iterator[Macro]:

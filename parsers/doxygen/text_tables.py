@@ -14,8 +14,9 @@ _HEAD = (
 )
 TABLE_HEAD = re.compile(_HEAD)
 _END = re.compile(
-    rf"◆|{_HEAD}$|(?:anonymous )?enum\b|Definition (?:at line|in file)|Examples?:?$"
-    r"|Generated (?:on|by)\b|[A-Z][\w &]{0,40} Documentation$|The documentation for this"
+    rf"◆|{_HEAD}$|anonymous enum|enum(?: class)?(?:\t|\s++[\w:]++(?:$|\s*+[:<\[|]|\t))"
+    r"|Definition (?:at line|in file)|Examples$|Generated (?:on|by)\b"
+    r"|[A-Z][\w &]{0,40} Documentation$|The documentation for this"
 )
 _ROW = re.compile(r"([A-Za-z_]\w*+)( *+\t| ++|$)(.*)", re.DOTALL)
 _CELL = re.compile(r"\S++(?: \S++)*+")
@@ -58,7 +59,10 @@ def _collect(lines: list[Line], head: int, known: AbstractSet[str]) -> _Table:
         line = lines[at]
         row = _row(line, known) if margin is None or line.indent <= margin else None
         is_sequel = not line.text or (line.boxed and line.text.startswith("\t"))
-        if not row and (ends_details(line) or (lines[head].boxed and not is_sequel)):
+        at_margin = margin is None or line.indent <= margin or TABLE_HEAD.fullmatch(line.text)
+        if not row and (
+            (at_margin and ends_details(line)) or (lines[head].boxed and not is_sequel)
+        ):
             break
         if row:
             table.names[at], margin = row[1], line.indent
@@ -94,7 +98,8 @@ def _take_aligned_values(table: _Table) -> dict[int, str]:
     starts = {table.rests[at].indent + cell.start() for at in cells for cell in cells[at][:2]}
     column = min((table.rests[at].indent for at in cells if at in table.names), default=0)
     first = {at: cells[at][0][0] for at in cells if cells[at] and table.rests[at].indent == column}
-    if len(starts) < 2 or min(starts) < column or any(map(_PROSE.search, first.values())):
+    is_column = len(starts) > 1 or any(value[0].isdigit() for value in first.values())
+    if not is_column or min(starts) < column or any(map(_PROSE.search, first.values())):
         return {}
     for at, value in first.items():
         table.rests[at] = table.rests[at]._replace(text=table.rests[at].text.removeprefix(value))

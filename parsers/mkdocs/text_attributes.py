@@ -18,7 +18,7 @@ SECTION = re.compile(
     r"(?:Attributes|Functions|Methods|Classes|Examples?|Parameters|Returns|Raises|Note|Warning):?"
     rf"|{_TABLE_HEAD}|METHOD\W++DESCRIPTION"
 )
-_ROW = re.compile(r"(?:[-•*] ++)?(\w++)(?:$|\t| {2,}+|(?: \(.*?\))? ?–)(.*)")
+_ROW = re.compile(r"(?:[-•*] ++)?(\w++)(?:$|\t| \|| {2,}+|(?: \(.*?\))? ?–)(.*)")
 _ASSIGNMENT = re.compile(r"[\w.]++(?::[^=]++)? =")
 _STRING = re.compile(r"'(?:\\.|[^'\\])*+'|\"(?:\\.|[^\"\\])*+\"")
 _LONGEST_STATEMENT = 500

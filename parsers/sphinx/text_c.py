@@ -17,7 +17,7 @@ _SCOPE = re.compile(
 )
 _ENUMERATOR = re.compile(r"enumerator(?: [\w:.\[\]@]++(?: ?=.*)?)?$")
 _CONSTANT = re.compile(r'"?([A-Za-z]\w*_\w+|[A-Z][A-Z\d]++)"?')
-_AFTER_CONSTANTS = re.compile(r"(?:Description|Note|Definition:?|Parameters|Example)$|.*\)$")
+_AFTER_CONSTANTS = re.compile(r"Description|Definition:?|Parameters|(?:enum|struct|union) \w+")
 
 
 def enums(lines: list[Line], source: Source) -> Iterator[Declaration]:
@@ -70,21 +70,12 @@ def _constants(lines: list[Line], heading: int) -> Iterator[Entry]:
     first = next_filled(lines, heading + 1)
     margin = lines[first].indent if first < len(lines) else 0
     rows: list[tuple[str, list[str]]] = []
-    for line in (line for line in lines[first:] if line.text):
+    for line in (lines[at] for at in range(first, len(lines)) if lines[at].text):
         at_margin = line.indent <= margin
+        if line.linked or (at_margin and _AFTER_CONSTANTS.fullmatch(line.text)):
+            break
         if at_margin and (name := _CONSTANT.fullmatch(line.text)):
             rows.append((name[1], []))
-        elif not rows or (at_margin and _ends_constants(line.text, described=bool(rows[-1][1]))):
-            break
-        else:
+        elif rows:
             rows[-1][1].append(line.text)
     return (Entry(name, description=joined(said)) for name, said in rows)
-
-
-def _ends_constants(text: str, *, described: bool) -> bool:
-    another_object = re.fullmatch(r"(?:enum|struct|union|type) \w+", text)
-    return bool(another_object) or (
-        described
-        and bool(_AFTER_CONSTANTS.match(text))
-        and (" " not in text or bool(re.match(r"[\w *]+\w\(", text)))
-    )

@@ -1,0 +1,39 @@
+"""`python -m benchmarks [FOLDER]`. The folder defaults to the corpus's largest Doxygen site."""
+
+import os
+import platform
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+from benchmarks import crawling, diffing, extracting
+
+CORPUS = Path(__file__).resolve().parents[2] / "shared/corpus"
+FALLBACK = Path(__file__).resolve().parents[1] / "fixtures/sites/doxygen-lumen-2.0"
+
+
+def _unpacked(name: str, scratch: Path) -> Path:
+    archive = CORPUS / f"{name}.tar.xz"
+    if not archive.exists():
+        print(f"{name} is not in ../shared/corpus, so a small fixture stands in for it.")
+        return FALLBACK
+    with tarfile.open(archive) as tar:
+        tar.extractall(scratch, filter="data")
+    return scratch / name
+
+
+def main() -> None:
+    """Print all the tables."""
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        given = Path(sys.argv[1]) if len(sys.argv) > 1 else None
+        if given and not given.is_dir():
+            sys.exit(f"{given} is not a folder")
+        extracting.run(given or _unpacked("doxygen-dpdk", scratch), scratch)
+        diffing.run(scratch)
+        crawling.run(given or _unpacked("doxygen-armnn", scratch), scratch)
+
+
+main()

@@ -1,0 +1,41 @@
+"""Timing a process."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+Command = Sequence[str | Path]
+ENUMCAT = Path(sys.executable).with_name("enumcat")
+
+
+class Cost(NamedTuple):
+    """What one run of a command took."""
+
+    seconds: float
+    megabytes: float
+
+
+def once(command: Command) -> Cost:
+    """Run a command to its end. Exit code 1 is a result here, not a failure."""
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        raise subprocess.CalledProcessError(process.returncode, command)
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / unit)
+
+
+def compare(title: str, commands: dict[str, Command], rounds: int) -> None:
+    """Print the median of each command, and its ratio to the first. They take turns, after a warm-up."""
+    runs = [[once(command) for command in commands.values()] for _ in range(rounds + 1)][1:]
+    medians = [sorted(costs)[rounds // 2] for costs in zip(*runs, strict=True)]
+    print(f"\n{title} (median of {rounds})")
+    for name, cost in zip(commands, medians, strict=True):
+        ratio = cost.seconds / medians[0].seconds
+        print(f"  {name:38} {cost.seconds:7.3f} s {ratio:6.2f} x {cost.megabytes:6.0f} MB")
