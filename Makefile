@@ -3,7 +3,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 # A strict editable install links each file, so it is redone when a folder gains or loses one.
 FOLDERS := $(shell find app catalogue parsers reports scrapers -type d -not -name __pycache__)
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict
+INSTALL := @$(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict
+COMPILE := @$(BIN)/python -m compileall -q build
 
 .PHONY: run test check score bench fuzz fixtures clean
 
@@ -46,8 +47,10 @@ $(BIN)/pip:
 
 $(VENV)/.run: pyproject.toml $(FOLDERS) | $(BIN)/pip
 	$(INSTALL) -e .
+	$(COMPILE)
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml $(FOLDERS) | $(BIN)/pip
 	$(INSTALL) -e '.[dev]'
+	$(COMPILE)
 	@touch $@ $(VENV)/.run

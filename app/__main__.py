@@ -1,7 +1,5 @@
 """`python -m enumcat`."""
 
-import sys
+from enumcat.cli import run
 
-from enumcat.cli import main
-
-sys.exit(main())
+run()

@@ -8,15 +8,21 @@ from benchmarks.timing import ENUMCAT, Command, compare
 MEMBERS_EACH = 10
 
 
+def _enum(index: int, *, newer: bool) -> str:
+    renamed = newer and index % 10 == 0
+    # All enums share a member's name, which is the hard case for pairing them.
+    names = ["NONE", *(f"E{index}_{at}" for at in range(1, MEMBERS_EACH + renamed))]
+    listed = [{"name": name, "value": at, "basis": "stated"} for at, name in enumerate(names)]
+    return json.dumps({"name": f"{'Renamed' if renamed else 'Enum'}{index}", "members": listed})
+
+
 def _write(path: Path, members: int, *, newer: bool) -> Path:
-    enums = []
-    for index in range(members // MEMBERS_EACH):
-        renamed = newer and index % 10 == 0
-        # All enums share a member's name, which is the hard case for pairing them.
-        names = ["NONE", *(f"E{index}_{at}" for at in range(1, MEMBERS_EACH + renamed))]
-        listed = [{"name": name, "value": at, "basis": "stated"} for at, name in enumerate(names)]
-        enums.append({"name": f"{'Renamed' if renamed else 'Enum'}{index}", "members": listed})
-    path.write_text(json.dumps({"format": 1, "enums": enums}))
+    """Piece by piece, since a child's peak memory starts from that of this process."""
+    with path.open("w") as file:
+        file.write('{"format": 1, "enums": [')
+        for index in range(members // MEMBERS_EACH):
+            file.write("," * bool(index) + _enum(index, newer=newer))
+        file.write("]}")
     return path
 
 

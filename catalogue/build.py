@@ -15,9 +15,7 @@ from enumcat.catalogue.merge.traces import (
 )
 from enumcat.catalogue.model import Catalogue, Enum, Language, Member, value_key
 from enumcat.catalogue.rules import Rules, Ruling, apply_rules
-from enumcat.catalogue.values.c_enums import resolve_c
 from enumcat.catalogue.values.outcome import Outcome
-from enumcat.catalogue.values.python_enums import resolve_python
 
 
 def build(findings: Iterable[Finding], rules: Rules) -> Catalogue:
@@ -36,7 +34,13 @@ def build(findings: Iterable[Finding], rules: Rules) -> Catalogue:
     notes: dict[str, list[Note]] = {}
     for note in site.notes:
         notes.setdefault(note.page, []).append(note)
-    enums = [_enum(each, site, cpp_sites, notes) for each in resolved]
+    # An enum whose every name proved to be a macro leaves only its warning.
+    shown = (
+        each
+        for each in resolved
+        if any(e.listed for e in each.enum.entries) or not each.enum.entries
+    )
+    enums = [_enum(each, site, cpp_sites, notes) for each in shown]
     notices += [*site.notices, *explain.unknown_values(resolved), *explain.unread(site.unreadable)]
     return Catalogue(
         enums=tuple(sorted(enums, key=_sort_key)),
@@ -63,14 +67,18 @@ def _prepared(enum: Declaration, ruling: Ruling, site: Site) -> Declaration:
 
 
 def _resolve(ruled: list[tuple[Declaration, Ruling]], site: Site) -> Iterator[explain.Resolved]:
-    for python in (False, True):
-        chosen = [pair for pair in ruled if (pair[0].language == "python") == python]
-        enums, rulings = [enum for enum, _ in chosen], [ruling for _, ruling in chosen]
-        if python:
-            outcomes = resolve_python(enums, rulings, [site.classes.lineage(e) for e in enums])
-        else:
-            outcomes = resolve_c(enums, rulings, site.macros)
-        yield from map(explain.Resolved, enums, rulings, outcomes)
+    """Each language's evaluator is imported only if the site needs it."""
+    if chosen := [pair for pair in ruled if pair[0].language != "python"]:
+        from enumcat.catalogue.values.c_enums import resolve_c
+
+        enums, rulings = zip(*chosen, strict=True)
+        yield from map(explain.Resolved, enums, rulings, resolve_c(enums, rulings, site.macros))
+    if chosen := [pair for pair in ruled if pair[0].language == "python"]:
+        from enumcat.catalogue.values.python_enums import resolve_python
+
+        enums, rulings = zip(*chosen, strict=True)
+        lineages = [site.classes.lineage(enum) for enum in enums]
+        yield from map(explain.Resolved, enums, rulings, resolve_python(enums, rulings, lineages))
 
 
 def _enum(

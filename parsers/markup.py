@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import TypeAlias
 
 from lxml import etree
@@ -19,7 +20,6 @@ _BLOCKS = frozenset(
 )
 _UNSEEN = frozenset({"script", "style", "button", "svg", "title"})
 _CLOSING = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-_PAST_THE_LIMIT = "/".join("*" * (limits.HTML_DEPTH + 10))  # Less a few for `body` and the like.
 _LAYOUT = re.compile(r"\s*\n\s*")
 
 
@@ -32,15 +32,23 @@ def parse_html(text: str, name: str) -> Element:
         text = _CLOSING.sub("", text)
     root = etree.fromstring(text.encode(errors="replace") or b"<p>", parser)
     fatal = [error.message for error in parser.error_log if error.level_name == "FATAL"]
-    if any("depth" in message for message in fatal) or _is_too_deep(root):
+    if any("depth" in message for message in fatal) or _is_too_deep(root, text):
         raise LimitError(f"{name} nests its HTML more than {limits.HTML_DEPTH:,} deep, the limit")
     if fatal:
         raise InputError(f"{name} is HTML that cannot be read to its end: {fatal[0].strip()}")
     return root if root is not None else etree.Element("html")
 
 
-def _is_too_deep(root: Element | None) -> bool:
-    return root is not None and bool(root.xpath(_PAST_THE_LIMIT))
+def _is_too_deep(root: Element | None, text: str) -> bool:
+    """libxml2's own limit is a little past ours. Only a page with that many tags can be between."""
+    return root is not None and text.count("</") > limits.HTML_DEPTH and bool(_past_limit()(root))
+
+
+@cache
+def _past_limit() -> etree.XPath:
+    return etree.XPath(
+        "/".join("*" * (limits.HTML_DEPTH + 10))
+    )  # Not counting `body` and the like.
 
 
 def has_class(element: Element, name: str) -> bool:
@@ -61,6 +69,8 @@ def find(root: Element, tag: str | None, name: str) -> Element | None:
 
 def raw_text(root: Element, skip: Skip | None = None) -> str:
     """The text of an element, with a line end for each `<br>` and block, and all its spaces."""
+    if len(root) == 0:
+        return (root.text or "").replace("\xa0", " ")
     pieces: list[str] = []
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:

@@ -28,7 +28,7 @@ class Page:
 
     def has(self, *markers: bytes) -> bool:
         """Whether the bytes hold any of the markers. This is far cheaper than parsing them."""
-        return any(marker in self.data for marker in markers)
+        return any(map(self.data.__contains__, markers))
 
     @property
     def head(self) -> bytes:
@@ -69,7 +69,7 @@ class Page:
 
 def _without_pipes(data: bytes) -> bytes:
     """Source copied from a browser's view of it arrives as a table with one line to a row."""
-    if not _PIPED.search(data, 0, 512):
+    if b"| <" not in data[:512] or not _PIPED.search(data, 0, 512):
         return data
     rows = (line.rstrip().removeprefix(b"|").removesuffix(b"|") for line in data.splitlines())
     return b"\n".join(row.strip() for row in rows)

@@ -56,13 +56,16 @@ def text_at(lines: list[Line], at: int) -> str:
 
 def _without_bullets(lines: Iterable[str]) -> Iterator[str]:
     """trafilatura makes each signature a list item, whose dash may stand on a line above it."""
-    indent = ""
+    dash = None
     for line in lines:
-        if line.strip() == "-":
-            indent = line.removesuffix("-")
+        item = re.match(r"( *+)-(?: |$)(.*)", line)
+        if item and not item[2]:
+            dash = item[1]
+        elif item or dash is not None:
+            yield item[1] + item[2] if item else f"{dash}{line}"
+            dash = None if line else dash
         else:
-            yield indent + re.sub(r"^( *+)- ", r"\1", line)
-            indent = indent if not line else ""
+            yield line
 
 
 def _whole_rows(lines: Iterable[str]) -> Iterator[str]:

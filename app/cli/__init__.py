@@ -1,8 +1,10 @@
 """The command line. A command's module is imported only when it runs, to keep start-up short."""
 
 import gc
+import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from enumcat.catalogue.errors import EnumcatError, cause_of
 from enumcat.cli import console
@@ -11,11 +13,17 @@ from enumcat.cli.arguments import build_parser
 _INTERRUPTED = 130
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def run() -> NoReturn:
+    """Be the whole process."""
+    gc.set_threshold(100_000)  # A run makes many small records and hardly any cycles,
+    status = main(sys.argv[1:])
+    gc.freeze()  # and none is worth a last search for at exit.
+    sys.exit(status)
+
+
+def main(argv: Sequence[str]) -> int:
     """Run one command, and return its exit code."""
     console.use_utf8()
-    if argv is None:
-        gc.set_threshold(100_000)  # A run makes many small records and hardly any cycles.
     try:
         arguments = build_parser().parse_args(argv)
         module, function = arguments.handler

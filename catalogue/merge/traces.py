@@ -1,7 +1,7 @@
 """Signs that what a page shows is not what the compiler saw: mostly, macros that pass for members."""
 
+import os
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -29,15 +29,28 @@ def without_placeholder(enum: Declaration, macros: Macros, *, vouched: bool) -> 
 
 def without_macros(enum: Declaration, macros: Macros) -> Declaration:
     """The enum with a gap wherever a macro stands in for members."""
-    entries = list(enum.entries)
-    repeats = Counter(entry.name for entry in entries if entry.name)
-    for at, entry in enumerate(entries):
-        if repeats[entry.name] > 1:
-            reason = f"{entry.name} is shown more than once, as happens when a macro hides a name"
-            entries[at] = gap("repeated-name", reason)
-        elif entry.name and _is_macro(entry, macros):
-            entries[at] = gap("unexpanded-macro", f"the macro {entry.name} stands for a member")
-    return replace(enum, entries=tuple(entries))
+    by_name: dict[str, list[Entry]] = {}
+    for entry in enum.entries:
+        by_name.setdefault(entry.name, []).append(entry)
+    single = [name for name, twins in by_name.items() if name and len(twins) == 1]
+    prefix = os.path.commonprefix(single).rpartition("_")[0] if single else ""  # noqa: RUF071
+
+    def judged(entry: Entry) -> Entry:
+        twins = by_name[entry.name]
+        if not entry.name or (len(twins) == 1 and not _is_macro(entry, macros)):
+            return entry
+        if len(twins) == 1:
+            return gap("unexpanded-macro", f"the macro {entry.name} stands for a member")
+        # A macro that hides several names repeats. So do the members of an enum defined twice.
+        doubt = Doubt("repeated-name", f"{entry.name} is shown more than once")
+        fits_in = entry.name.startswith(prefix + "_") if single else len(by_name) > 1
+        is_macro = named_like_attribute(entry.name) or _is_macro(entry, macros)
+        if entry is not twins[0] or is_macro or not fits_in:
+            return gap(doubt.code, doubt.reason)
+        alike = all(twin.expression and twin.expression == entry.expression for twin in twins)
+        return entry if alike else replace(entry, doubt=doubt)
+
+    return replace(enum, entries=tuple(map(judged, enum.entries)))
 
 
 def without_counting_after_bits(enum: Declaration) -> Declaration:

@@ -110,8 +110,9 @@ class _Parser:
         if self._peek() not in ("min", "lowest", "max"):
             raise self._unexpected()
         value = kind.highest if self._take() == "max" else kind.lowest
-        self.expect("(")
-        self.expect(")")
+        # `(numeric_limits<T>::max)()` keeps a `max` macro away. Its brackets close in another order.
+        self.expect(")" if (guarded := self._peek() == ")") else "(")
+        self.expect("(" if guarded else ")")
         return Number(value, kind)
 
     def _argument(self) -> Number:

@@ -19,7 +19,7 @@ _STANDARD = {
     "IntFlag": {"Enum", "Flag", "int"},
 }
 _NAMED_LIKE_ENUM = re.compile(r"Enum$|^Flags?$|IntFlags?$|Choices$")
-_INHERITED = frozenset({"name", "value", "real", "imag", "numerator", "denominator"})
+INHERITED_ATTRIBUTES = frozenset({"name", "value", "real", "imag", "numerator", "denominator"})
 _NOT_A_MEMBER = re.compile(r"lambda\b|(?:\w+\.)*(?:nonmember|property|staticmethod|classmethod)\(")
 
 
@@ -113,6 +113,6 @@ def only_members(enum: Declaration) -> Declaration:
             return False
         if entry.expression:
             return not _NOT_A_MEMBER.match(entry.expression)
-        return name not in _INHERITED and not (shouting and name.islower())
+        return name not in INHERITED_ATTRIBUTES and not (shouting and name.islower())
 
     return replace(enum, entries=tuple(filter(is_member, enum.entries)))

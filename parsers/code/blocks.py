@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from enumcat.catalogue.findings import Declaration, Finding, Form, Note
 from enumcat.catalogue.model import Language, Source
+from enumcat.parsers.code.c_source import read_c
 from enumcat.parsers.prose import tidy
 
 _LANGUAGES: dict[str, Language | None] = {
@@ -24,6 +25,11 @@ _NAMES_ONLY = re.compile(r"(?:\s*+[A-Za-z_][\w:.]*+,?)++\s*+")
 _PYTHON_ENUM = re.compile(
     r"^[ \t]*+class \w++\([\w., ]*(?:Enum|Flag)\w*+[\w., ]*+\):", re.MULTILINE
 )
+_HEADING = re.compile(
+    r"^[#\s]{0,12}+(?:[Ee]num(?: class)? ([A-Za-z_][\w:.]*+)|([A-Z]\w*+) [Ee]num(?:eration)?)[ \t]*+$",
+    re.MULTILINE,
+)
+_NAME_OF_A_TYPE = re.compile(r"\w+[A-Z_:.].*")
 
 
 class Block(NamedTuple):
@@ -40,6 +46,8 @@ def read_blocks(blocks: Iterable[Block], form: Form, source: Source) -> Iterator
     for block in blocks:
         for part in _without_line_numbers(block):
             found = list(_read(part, form, source))
+            if part.bare and form == Form.CODE:
+                found += _announced(part.text, source)
             # A macro in a tutorial is the reader's own, unless it comes with an enum.
             if form != Form.EXAMPLE or any(isinstance(each, Declaration | Note) for each in found):
                 yield from found
@@ -59,18 +67,26 @@ def strip_numbers(lines: list[str]) -> list[str]:
 
 
 def _read(block: Block, form: Form, source: Source) -> Iterator[Finding]:
-    from enumcat.parsers.code.c_source import read_c
-    from enumcat.parsers.code.python_source import read_classes
-
     label = block.label.lower()
     language = _LANGUAGES.get(label)
     if not block.bare and block.introduction and _NAMES_ONLY.fullmatch(block.text):
         members = tuple(re.findall(r"(\w+)(?![\w:.])", block.text))
         yield Note(source.page, members, block.introduction)
     elif language == "python" or (not language and _PYTHON_ENUM.search(block.text)):
-        yield from read_classes(block.text, form, source)
+        from enumcat.parsers.code.python_source import read_classes
+
+        # A generator documents its Python enums itself. One in its prose is only an illustration.
+        yield from read_classes(block.text, form, source) if form == Form.CODE else ()
     elif not _FOREIGN.fullmatch(label):
         yield from read_c(block.text, form, source, language, bare=block.bare)
+
+
+def _announced(text: str, source: Source) -> Iterator[Declaration]:
+    """Enums that a heading names. Each gives a warning unless it is read somewhere on the site."""
+    for heading in _HEADING.finditer(text):
+        name = heading[1] or heading[2]
+        if heading[0].lstrip("# \t\n").startswith("enum") or _NAME_OF_A_TYPE.fullmatch(name):
+            yield Declaration(name, (), Form.LIST, source)
 
 
 def _without_line_numbers(block: Block) -> Iterator[Block]:

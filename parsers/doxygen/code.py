@@ -1,34 +1,16 @@
-"""The code on Doxygen's pages: documented macros, source listings and examples."""
+"""The code on Doxygen's pages: source listings and examples."""
 
 import re
 from collections.abc import Iterator
 
-from enumcat.catalogue.findings import Finding, Form, Macro
+from enumcat.catalogue.findings import Finding, Form
 from enumcat.catalogue.model import Source
 from enumcat.parsers.code.blocks import Block, read_blocks, strip_numbers
 from enumcat.parsers.code.c_source import read_c
-from enumcat.parsers.encoding import decode
-from enumcat.parsers.markup import Element, find_all, has_class, parse_html, raw_text
+from enumcat.parsers.markup import Element, find_all, has_class, raw_text
 from enumcat.parsers.page import Page
 
-_ROW = re.compile(r"\s*+(\w++)\s*+(?:\(([\w\s,.]*+)\))?(.*)", re.DOTALL)
-_BODY_GAP = "\xa0" * 3
 _ENUM_IN_CODE = re.compile(rb"keyword\"?>\s*+enum(?:[^{;(]{0,400}+)\{")
-
-
-def macros(rows: list[bytes], page: Page) -> Iterator[Macro]:
-    """The macros in the cells beside `#define`. Only these cells are parsed, not their page."""
-    cells = decode(b"<p>" + b"<p>".join(rows), page.charset)
-    for cell in parse_html(cells, page.name).iter("p"):
-        text = "".join(map(str, cell.itertext()))
-        head, gap, body = text.partition(_BODY_GAP)
-        if row := _ROW.match(head):
-            name, listed, rest = row.groups()
-            # Editors turn the gap into plain spaces. Then `A (B)` has a body, and `A (B) C` too.
-            if not gap and listed is not None and not rest.strip() and text[row.end(1)] != "(":
-                listed, rest = None, f"({listed})"
-            parameters = None if listed is None else tuple(listed.replace(",", " ").split())
-            yield Macro(name, parameters, " ".join((body or rest).split()) or None, page.name)
 
 
 def listing(page: Page, parser: str) -> Iterator[Finding]:

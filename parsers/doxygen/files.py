@@ -5,14 +5,15 @@ import re
 
 LISTS = ("files.html", "annotated.html", "namespaces.html", "modules.html", "topics.html")
 
-_LISTING = re.compile(r"[-_]source\.\w+$")
+# `class_data_source.html` is a class's page, and `class_8h_source.html` a listing.
+_LISTING = re.compile(r"(?:.*_8\w+|(?!class|struct|union|interface|namespace|group__).+)[-_]source")
 _HEADER = re.compile(
     r"_8(?:h|hh|hp|hpp|hxx|h_09_09|inc|def|inl|ipp|cuh)[-_]|^a\d+_|^\w+[^8]_source"
 )
 _MEMBER_PAGE = r"_[ag]+[0-9a-f]{32}"
 _COMPOUND = re.compile(r"(?:class|struct|union|interface|namespace)(.+)|group__.+|.+_8\w+|a\d{5,}")
 _NO_ENUMS = re.compile(
-    rf"classes|namespaces|namespacemembers(?:_\w+)?|.*(?:-members|-example|[-_]source|{_MEMBER_PAGE})"
+    rf"classes|namespaces|namespacemembers(?:_\w+)?|.*(?:-members|-example|{_MEMBER_PAGE})"
     r"|.*_8(?:md|txt|dox|py)"
 )
 _ESCAPE = re.compile(r"_(0.|[1-9a-z_])")
@@ -21,7 +22,7 @@ _ESCAPED = {"_": "_", "1": ":", "3": "<", "4": ">", "5": "*", "6": "&", "00": ",
 
 def is_listing_name(name: str) -> bool:
     """Whether the page is the copy of a source file."""
-    return bool(_LISTING.search(name))
+    return "source." in name and bool(_LISTING.fullmatch(_stem(name)))
 
 
 def is_header_listing(name: str) -> bool:
@@ -38,7 +39,11 @@ def listing_of(file_page: str) -> str:
 def may_hold_enums(name: str) -> bool:
     """Whether the page is that of a file, class, namespace or group."""
     stem = _stem(name)
-    return bool(_COMPOUND.fullmatch(stem)) and not _NO_ENUMS.fullmatch(stem)
+    return (
+        bool(_COMPOUND.fullmatch(stem))
+        and not _NO_ENUMS.fullmatch(stem)
+        and not is_listing_name(name)
+    )
 
 
 def scope_in_name(name: str) -> str | None:

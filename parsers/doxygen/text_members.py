@@ -12,7 +12,7 @@ from enumcat.catalogue.model import Source
 from enumcat.catalogue.values.tokens import tokenize
 from enumcat.parsers.code.blocks import read_blocks
 from enumcat.parsers.code.definition import read_head
-from enumcat.parsers.code.text import text_blocks
+from enumcat.parsers.code.fences import text_blocks
 from enumcat.parsers.doxygen.scope import english_scope
 from enumcat.parsers.doxygen.text_summaries import KEYWORD, macros, summaries
 from enumcat.parsers.doxygen.text_tables import TABLE_HEAD, ends_details, read_table

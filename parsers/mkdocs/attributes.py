@@ -55,7 +55,7 @@ def with_source(
 
 
 def _may_have_lost_brackets(expression: str | None) -> bool:
-    """Before 1.8, Griffe printed `(1 << 4) - 1` as `1 << 4 - 1`, which is another number."""
+    """Older Griffe (0.25, for one) prints `(1 << 4) - 1` as `1 << 4 - 1`, which is another number."""
     if not expression or len(re.findall(r"<<|>>|\*\*|//|[-+*/%|&^~]", expression)) < 2:
         return False
     module = parse_module(expression)

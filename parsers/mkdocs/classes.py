@@ -9,7 +9,7 @@ from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Entry, Form
 from enumcat.catalogue.model import Source
 from enumcat.parsers.code.blocks import strip_numbers
-from enumcat.parsers.code.html import code_blocks
+from enumcat.parsers.code.pre import code_blocks
 from enumcat.parsers.code.python_source import read_classes
 from enumcat.parsers.markup import Element, find, find_all, has_class, prose, raw_text, signature
 from enumcat.parsers.mkdocs.attributes import attribute, with_source
@@ -25,14 +25,23 @@ def classes(page: Page, parser: str) -> Iterator[Declaration]:
     """The classes of a page."""
     for block in find_all(page.tree, "div", "doc-class"):
         heading, contents = _heading(block), _child(block, "doc-contents")
-        if heading is not None and contents is not None:
-            yield _class(heading, contents, Source(page.name, heading.get("id"), parser))
+        if contents is not None and (name := _name(heading, contents)):
+            anchor = None if heading is None else heading.get("id")
+            yield _class(name, heading, contents, Source(page.name, anchor, parser))
 
 
-def _class(heading: Element, contents: Element, source: Source) -> Declaration:
-    name = (
-        re.sub(r"_\d+$(?<!\.)", "", source.anchor or "") if _is_repeat(heading) else source.anchor
-    )
+def _name(heading: Element | None, contents: Element) -> str | None:
+    if heading is not None:
+        name = heading.get("id", "")
+        return re.sub(r"_\d+$", "", name) if _is_repeat(heading) else name
+    # Without `show_root_toc_entry` the class has no id at all, but its members' ids name it.
+    members = (_heading(block) for block in find_all(contents, "div", "doc-object"))
+    owners = (member.get("id", "").rpartition(".")[0] for member in members if member is not None)
+    in_source = re.search(r"^[\d ]*+class (\w+)", raw_text(contents), re.MULTILINE)
+    return next(owners, in_source and in_source[1])
+
+
+def _class(name: str, heading: Element | None, contents: Element, source: Source) -> Declaration:
     bases = next((p for p in contents.findall("p") if (prose(p) or "").startswith("Bases:")), None)
     parts = list(_attributes_section(contents))
     shown = Declaration(
@@ -69,9 +78,9 @@ def _child(block: Element, name: str) -> Element | None:
     return next((child for child in block if has_class(child, name)), None)
 
 
-def _bases_in_heading(heading: Element) -> tuple[str, ...]:
+def _bases_in_heading(heading: Element | None) -> tuple[str, ...]:
     """The legacy handler prints `Mode (Enum)`."""
-    text = signature(heading, _is_label)
+    text = "" if heading is None else signature(heading, _is_label)
     inside = re.search(r"\s\(([\w\s.,]+)\)$", text)
     return bases_in_text(inside[1]) if inside else ()
 
@@ -135,11 +144,12 @@ def _described(section: Element) -> Iterator[Entry]:
             yield Entry(found[1], description=found[2] or None)
 
 
-def _deprecation(heading: Element, body: Element | None) -> str | None:
+def _deprecation(heading: Element | None, body: Element | None) -> str | None:
     for part in () if body is None else body.iterchildren("details", "div"):
         if has_class(part, "deprecated"):
             return prose(part)
-    return None if find(heading, "small", "doc-label-deprecated") is None else "deprecated"
+    label = None if heading is None else find(heading, "small", "doc-label-deprecated")
+    return None if label is None else "deprecated"
 
 
 def _is_signature(element: Element) -> bool:

@@ -29,12 +29,21 @@ def enums(page: Page, parser: str) -> Iterator[Declaration]:
             parent = objects.parent_of(block)
             if parent is None or not _declares_enum(parent):
                 owner = "::".join((path_in_id(term.get("id", "")) or [])[:-1])
+                if not owner and found and domain == "c" and _follows_enum(block):
+                    owner = found[-1].name or ""
                 strays.setdefault(owner, []).extend(_enumerators(block))
         elif _declares_enum(block):
             found.append(_enum(block, term, Source(page.name, term.get("id"), parser)))
     # By hand, `.. cpp:enumerator:: Mode::Fast` may stand beside its enum instead of within it.
     for enum in found:
         yield replace(enum, entries=enum.entries + tuple(strays.get(enum.name or "-", ())))
+
+
+def _follows_enum(enumerator: Element) -> bool:
+    """C has no qualified names, so only its place can say which enum a lone enumerator is of."""
+    before = enumerator.itersiblings("dl", preceding=True)
+    nearest = next((each for each in before if objects.kind_of(each)[1] != "enumerator"), None)
+    return nearest is not None and _declares_enum(nearest) and nearest.find(".//dl") is None
 
 
 def _declares_enum(block: Element) -> bool:

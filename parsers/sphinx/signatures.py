@@ -4,6 +4,7 @@ import re
 
 from enumcat.catalogue.findings import Declaration, Entry, Form
 from enumcat.catalogue.model import Source
+from enumcat.catalogue.values.python_classes import INHERITED_ATTRIBUTES
 from enumcat.catalogue.values.tokens import tokenize
 from enumcat.parsers.code.definition import read_head
 
@@ -52,6 +53,6 @@ def looks_like_enum(name: str, parameters: str, docstring: str, entries: list[En
         return True
     # A plain class may take a `value` too, but its attributes are not all constants.
     constants = all(
-        e.expression or not e.name.islower() or e.name in ("name", "value") for e in entries
+        e.expression or not e.name.islower() or e.name in INHERITED_ATTRIBUTES for e in entries
     )
     return bool(_ENUM_SIGNATURE.fullmatch(parameters.replace(" ", ""))) and constants

@@ -3,15 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from enumcat.catalogue.findings import Finding, Form
-from enumcat.catalogue.merge.combining import one_per_name
 from enumcat.catalogue.model import Source
-from enumcat.parsers.code.blocks import read_blocks
-from enumcat.parsers.code.text import text_blocks
 from enumcat.parsers.page import Page
-from enumcat.parsers.rendering import is_bulleted
 
 _TELLTALE = re.compile(
     r"^(?:enumerator [\w:.]++(?: ?=.*)?$"
@@ -37,14 +31,11 @@ class SphinxText:
         return f"Sphinx {version[1]}" if version else "Sphinx"
 
     def parse(self, page: Page) -> Iterator[Finding]:
+        from enumcat.parsers.code.blocks import read_blocks
+        from enumcat.parsers.code.fences import text_blocks
         from enumcat.parsers.sphinx import text_c, text_python
 
         source = Source(page.name, None, self.name)
-        bulleted = is_bulleted(page.text)
-        for enum in text_c.enums(page.lines, source):
-            # trafilatura drops, repeats and moves list items, so its lists cannot be counted.
-            unordered = replace(enum, form=Form.LIST, entries=one_per_name(enum.entries))
-            yield unordered if bulleted else enum
+        yield from text_c.enums(page, source)
         yield from text_python.classes(page.lines, source)
-        found = read_blocks(text_blocks(page.text), Form.EXAMPLE, source)
-        yield from (each for each in found if getattr(each, "language", None) != "python")
+        yield from read_blocks(text_blocks(page.text), Form.EXAMPLE, source)

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Entry, Form, gap
+from enumcat.catalogue.merge.combining import one_per_name
 from enumcat.catalogue.model import Source
+from enumcat.parsers.page import Page
 from enumcat.parsers.prose import deprecation_in, joined
-from enumcat.parsers.rendering import Line, next_filled, text_at
+from enumcat.parsers.rendering import Line, is_bulleted, next_filled, text_at
 from enumcat.parsers.sphinx import signatures
 from enumcat.parsers.sphinx.text_layout import body_end, description, whole_signature
 
@@ -20,8 +22,17 @@ _CONSTANT = re.compile(r'"?([A-Za-z]\w*_\w+|[A-Z][A-Z\d]++)"?')
 _AFTER_CONSTANTS = re.compile(r"Description|Definition:?|Parameters|(?:enum|struct|union) \w+")
 
 
-def enums(lines: list[Line], source: Source) -> Iterator[Declaration]:
-    """The enums of a page. Only indentation tells which class an enum is in."""
+def enums(page: Page, source: Source) -> Iterator[Declaration]:
+    """The enums of a page."""
+    found = _enums(page.lines, source)
+    if not is_bulleted(page.text):
+        return found
+    # trafilatura drops, repeats and moves list items, so its lists cannot be counted.
+    return (replace(enum, form=Form.LIST, entries=one_per_name(enum.entries)) for enum in found)
+
+
+def _enums(lines: list[Line], source: Source) -> Iterator[Declaration]:
+    """Only indentation tells which class an enum is in."""
     scopes: list[tuple[int, str]] = []
     for at, line in enumerate(lines):
         while line.text and scopes and scopes[-1][0] >= line.indent:

@@ -14,6 +14,7 @@ _BOUNDARY = re.compile(
     r"|(?:[Pp]revious|[Nn]ext|On this page)(?: Next)?$|© |Copyright |(?:Built|Created|Made) (?:with|using) "
 )
 _OPERATORS = ("|", "&", "^", "+", "-", "*", "/", "<<", ">>", "=", "?", ":", ",")
+_STRAY_LINES = 20
 _TWO_WORDS = re.compile(r"\w\s++\w")
 
 
@@ -51,11 +52,19 @@ def body_end(lines: list[Line], signature: int, start: int, holds: Callable[[str
         line = lines[at]
         if not line.text:
             continue
-        if line.indent < lines[signature].indent + indented:
+        if line.indent < lines[signature].indent + indented and not _is_stray(lines, at, signature):
             return at
         if not indented and _BOUNDARY.match(line.text) and not holds(line.text):
             return at
     return len(lines)
+
+
+def _is_stray(lines: list[Line], at: int, signature: int) -> bool:
+    """trafilatura leaves some prose at the margin, though signatures further in come after it."""
+    ahead = (line for line in lines[at : at + _STRAY_LINES] if line.linked)
+    return (
+        lines[signature].linked and next(ahead, lines[signature]).indent > lines[signature].indent
+    )
 
 
 def description(

@@ -14,6 +14,7 @@ from enumcat.scrapers.web.crawl import Crawl, Lead, page_name
 from enumcat.scrapers.web.indexes import Tags
 
 _BUILT_IN = frozenset({"static_cast", "sizeof", "std", "numeric_limits", "min", "max", "lowest"})
+_ENOUGH_TO_TELL = 3
 
 
 class Completion:
@@ -97,11 +98,14 @@ class Completion:
     def _look_further(self) -> list[Finding] | None:
         """What the next few header listings hold, or None if none is left."""
         crawl, start = self._crawl, len(self._findings)
+        served = any(map(is_listing_name, crawl.intake.harvest.formats))
+        if not served and sum(map(is_listing_name, crawl.seen)) >= _ENOUGH_TO_TELL:
+            return None  # The site has no listings, whatever its pages link to.
         names = ((path, page_name(path)) for path in self._headers())
         unseen = [
             path for path, name in names if name not in crawl.seen and crawl.intake.wants(name)
         ]
-        batch = unseen[:AT_ONCE]
+        batch = unseen[: AT_ONCE if served else _ENOUGH_TO_TELL]
         self._read([path for path in batch if path in self.listings], Lead.INDEX)
         self._read(batch, Lead.GUESS)
         crawl.seen.update(map(page_name, batch))
@@ -117,14 +121,14 @@ def _names_used(site: Site) -> set[str]:
     """The unqualified names in the enums' initialisers, and in the macros that those use."""
     enums = [each for enum in site.enums for each in (enum, *site.listings.sources_of(enum))]
     entries = [entry for enum in enums if enum.language != "python" for entry in enum.entries]
-    pending = [name for entry in entries for name in (*_names_in(entry.expression), *entry.suffix)]
+    pending = [name for entry in entries for name in _names_in(entry.expression)]
     used: set[str] = set()
     while pending:
         if (name := pending.pop()) not in used:
             used.add(name)
             for macro in site.macros.definitions(name):
                 pending += (n for n in _names_in(macro.body) if n not in (macro.parameters or ()))
-    return used
+    return used | {macro for entry in entries for macro in entry.suffix}
 
 
 def _names_in(expression: str | None) -> Iterator[str]:
