@@ -72,4 +72,4 @@ def _without_pipes(data: bytes) -> bytes:
     if b"| <" not in data[:512] or not _PIPED.search(data, 0, 512):
         return data
     rows = (line.rstrip().removeprefix(b"|").removesuffix(b"|") for line in data.splitlines())
-    return b"\n".join(row.strip() for row in rows)
+    return b"\n".join(row.removeprefix(b" ").rstrip() for row in rows)

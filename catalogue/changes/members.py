@@ -113,21 +113,20 @@ class _Members:
         for member in self._removed.values():
             yield _change(_Fact("member-removed", old=member.value), self._new, member)
         added: list[str] = []
-        cause, last = None, -1
+        last, cause, shift = -1, None, None
         for position, member in enumerate(self._new.members):
-            twin = self._before.get(
-                self._renames[member.name].name if member.name in self._renames else member.name
-            )
+            twin = self._before.get(self._renames.get(member.name, member).name)
             if twin is None:
                 added.append(member.name)
                 yield self._addition(member)
                 continue
             skipped = self._old.members[last + 1 : twin.position] if self._removed else ()
-            cause = _cause(added, [m.name for m in skipped if m.name in self._removed]) or cause
-            changes = list(self._of_pair(twin, _Placed(position, member), cause))
-            cause = cause if any(change.cause for change in changes) else None
-            added, last = [], max(last, twin.position)
-            yield from changes
+            here = _Placed(position, member)
+            # A cause holds for as long as the members after it move by the same amount.
+            inherited = cause if _shift(twin, here) == shift else None
+            cause = _cause(added, [m.name for m in skipped if m.name in self._removed]) or inherited
+            added, last, shift = [], max(last, twin.position), _shift(twin, here)
+            yield from self._of_pair(twin, here, cause)
 
     def _had(self, member: Member) -> bool:
         twin = self._before.get(member.name)
@@ -165,6 +164,11 @@ class _Members:
         unsure = any(member.value is None or member.basis == "pinned" for member in (old, new))
         if unsure and self._old.ordered and self._new.ordered and before.position != after.position:
             yield _Fact("position-changed", before.position, after.position)
+
+
+def _shift(before: _Placed, after: _Placed) -> int:
+    old, new = integer_of(before.member.value), integer_of(after.member.value)
+    return after.position - before.position if old is None or new is None else new - old
 
 
 def _tokens(expression: str | None) -> str:

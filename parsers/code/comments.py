@@ -16,7 +16,8 @@ def comment_text(comments: Sequence[str]) -> str | None:
     lines: list[str] = []
     for comment in comments:
         body = _OPENER.sub("", comment.removesuffix("*/").rstrip("*"))
-        lines += (line.strip().lstrip("*") for line in body.splitlines())
+        margin = "*" if comment.startswith("/*") else ""
+        lines += (line.strip().lstrip(margin) for line in body.splitlines())
     return joined(lines)
 
 

@@ -60,7 +60,7 @@ def _details(
 
 def _signature(lines: list[Line], at: int, source: Source, scope: str | None) -> Declaration | None:
     text = lines[at].text[:500].replace("anonymous enum", "enum ")
-    if text == "enum" or not KEYWORD.match(text):
+    if text == "enum" or "{" in text or not KEYWORD.match(text):
         return None
     labels = _LABELS.search(text)
     head = read_head(list(tokenize(text[: labels.start()] if labels else text)))
