@@ -29,7 +29,7 @@ def ascii_compatible(data: bytes) -> bytes:
         if data.startswith(bom):
             return data.decode(encoding, "replace").encode()
     head = data[:512]
-    if b"\0" in head:
+    if b"\0" in head and len(data) % 2 == 0:
         for encoding, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
             if head[high::2].count(0) > len(head) // 4 and 0 not in head[low::2]:
                 return data.decode(encoding, "replace").encode()

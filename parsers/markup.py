@@ -41,7 +41,7 @@ def parse_html(text: str, name: str) -> Element:
 
 def _is_too_deep(root: Element | None, text: str) -> bool:
     """libxml2's own limit is a little past ours. Only a page with that many tags can be between."""
-    return root is not None and text.count("</") > limits.HTML_DEPTH and bool(_past_limit()(root))
+    return root is not None and text.count("<") > limits.HTML_DEPTH and bool(_past_limit()(root))
 
 
 @cache

@@ -1,0 +1,106 @@
+import pytest
+
+from support import codes, enum, member, read, values
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "It's simple:\n\nenum E { A = 1, B };\n\nDon't forget it.",
+        "```c\ntypedef enum {\n  A = 1,\n  B,\n} E;\n```",
+        "~~~\nenum API_EXPORT E { A = 1, B }\n~~~",
+        "1 enum E {\n2   A = 1,\n3   B\n4 };",
+        "1 2 3 4 | enum E { A = 1, // first B // second }; |",
+        "<pre>enum E {<br>A = 1, // first<br>B };</pre>",
+        "<pre><span class='linenos'>1</span>enum E { A =\n<span class='linenos'>2</span>1, B };</pre>",
+        "<table><tr><td class='linenos'><pre>1\n2</pre><td><pre>enum E { A = 1,\nB };</pre></table>",
+        "<div class='line'>enum E { A = 1, // first</div><div class='line'>B };</div>",
+        "<html><body></body></html><pre>enum E { A = 1, B };</pre>",
+        "// enum Old { Z };\nenum __attribute__((packed)) E { A = 1, B };\nenum E f(void) { return A; }",
+    ],
+)
+def test_the_many_shapes_of_one_enum(page):
+    catalogue = read(page)
+    assert [(each.name, values(catalogue)) for each in catalogue.enums] == [("E", {"A": 1, "B": 2})]
+    assert not catalogue.warnings
+
+
+@pytest.mark.parametrize(
+    ("body", "expected", "code"),
+    [
+        ("A, ..., B", [0, None], "missing-members"),
+        ("A,\n/* ... */\nB", [0, None], "missing-members"),
+        ("A,\nLIST(X)\nB", [0, None], "unexpanded-macro"),
+        ("A,\nMORE_MEMBERS\nB", [0, None], "unexpanded-macro"),
+        ("A SYSTEM_VALUE, B", [None, None], "unexpanded-macro"),
+        ("A,\n#ifdef X\nB = 4,\n#endif\nC, D = 7", [0, 4, None, 7], "undecided-if"),
+        ("\n#if X\nA = 1,\n#else\nA = 2,\n#endif\nB", [None, None], "undecided-if"),
+        ("A = 1\n#if X\n| 2\n#endif\n, B", [None, None], "undecided-if"),
+        ("A,\n#if 0\nZ,\n#else\nB,\n#endif\nC", [0, 1, 2], None),
+        ("A,\n#define A A\nB LIB_DEPRECATED_IN_2(x), C", [0, 1, 2], None),
+    ],
+)
+def test_gaps_stop_the_counting(body, expected, code):
+    catalogue = read(f"enum E {{ {body} }};")
+    assert list(values(catalogue).values()) == expected
+    assert codes(catalogue) == ([code] if code else [])
+
+
+def test_comments_describe_the_member_that_they_stand_beside():
+    catalogue = read(
+        "/** The whole. */\nenum E {\n  /** Above. */\n  A,\n  // A heading.\n"
+        "  B, // Beside,\n     // and below.\n  C, /**< Behind. @deprecated Use A. */\n  D\n};"
+    )
+    found = [m.description for m in enum(catalogue, "E").members]
+    assert found == ["Above.", "Beside, and below.", "Behind. @deprecated Use A.", None]
+    assert enum(catalogue, "E").description == "The whole."
+    assert member(catalogue, "C").deprecated == "Use A."
+
+
+def test_scopes_qualify_the_name():
+    catalogue = read(
+        "namespace a::b { template <class T> class API Box final : Base<T> { enum E { A }; }; }"
+    )
+    assert catalogue.enums[0].name == "a::b::Box::E"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("kOne, // first, second, kTwo, // unlike kOne, // really kThree", [0, 1, 2]),
+        ("// the options, // and more kOne, // next kTwo,", [0, 1]),
+        ("kOne = 4, // default = 5, kTwo, // kLast ends it kLast // so be it", [4, 5, 6]),
+        ("kOne, // same as kOther, kTwo, // two kThree = 7", [0, None, None, 7]),
+        ("kOne, // one #ifdef X kTwo, #endif kThree,", [0, None, None]),
+    ],
+)
+def test_flattened_comments_hide_no_member_and_invent_no_value(body, expected):
+    assert list(values(read(f"1 2 3 4 5 | enum E {{ {body} }}; |")).values()) == expected
+
+
+def test_enums_of_other_languages_are_left_alone():
+    assert not read("```rust\nenum E { A, B }\n```").enums
+
+
+def test_braces_without_a_semicolon_may_be_a_summary_that_hides_initialisers():
+    assert values(read("enum E { A, B }")) == {"A": None, "B": None}
+
+
+@pytest.mark.parametrize(
+    "page", ["enum Cut { A = 1, B = 1", "## enum Cut\n\nSee the table.", "<h3>enum Cut</h3>"]
+)
+def test_an_enum_that_is_announced_but_not_read_gives_a_warning(page):
+    catalogue = read(page)
+    assert (catalogue.enums, codes(catalogue)) == ((), ["unreadable-enum"])
+    assert "Cut" in catalogue.warnings[0].message
+
+
+def test_a_sentence_above_a_block_of_names_is_their_note():
+    catalogue = read(
+        "<pre>enum E { A, B, C };</pre><p>Take care. These are slow:</p><pre>A\nC</pre>"
+    )
+    assert [m.notes for m in catalogue.enums[0].members] == [
+        ("These are slow:",),
+        (),
+        ("These are slow:",),
+    ]

@@ -1,0 +1,55 @@
+"""Real sites with answer keys, which stay outside the project."""
+
+import shlex
+import subprocess
+import sys
+import tarfile
+
+import pytest
+
+import enumcat
+from support import ENUMCAT, SHARED, needs_shared, outline
+
+pytestmark = needs_shared
+
+ARCHIVES = sorted((SHARED / "corpus").glob("*.tar.xz"))
+HTML = [
+    path for path in ARCHIVES if not any(word in path.name for word in ("text", "markdown", "flat"))
+]
+# This archive has no inventory, and lacks the pages that link to a quarter of its enums.
+BROKEN_UP = {"sphinx-linux.tar.xz"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "verdict"), [("score.py", "every floor holds"), ("score_diff.py", "missed 0, false 0")]
+)
+def test_the_scores(tool, verdict):
+    command = [sys.executable, "-B", SHARED / "tools" / tool, "--command", shlex.join(ENUMCAT)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert verdict in done.stdout, done.stdout
+    assert done.returncode == 0
+
+
+def test_each_site_by_url_equals_its_folder_for_a_share_of_its_pages(tmp_path, serve):
+    pages, requests = {"lists": 0, "tags": 0}, {"lists": 0, "tags": 0}
+    for archive in HTML:
+        with tarfile.open(archive) as tar:
+            tar.extractall(tmp_path, filter="data")
+        folder = tmp_path / archive.name.removesuffix(".tar.xz")
+        expected = outline(enumcat.extract(folder))
+        # A folder with a front page of its own is a second site.
+        roots = [""] + [path.parent.name + "/" for path in folder.glob("*/annotated.html")]
+        for index in [None, *(path.name for path in folder.glob("*.tag"))]:
+            server = serve(folder)
+            if not (folder / "index.html").exists():
+                links = "".join(f'<a href="{page.name}">' for page in folder.iterdir())
+                (folder / "index.html").write_text(f"<html>{links}</html>")
+            found = outline(enumcat.extract([server.url + root for root in roots], index=index))
+            assert found == [
+                each for each in expected if each in found or archive.name not in BROKEN_UP
+            ], archive.name
+            if "doxygen" in archive.name:
+                pages["tags" if index else "lists"] += len(list(folder.rglob("*.html")))
+                requests["tags" if index else "lists"] += len(server.log)
+    assert requests["lists"] <= 0.65 * pages["lists"]
+    assert requests["tags"] < 0.15 * pages["tags"]
