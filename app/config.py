@@ -116,7 +116,8 @@ def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
         for _, entry in _tables(library.get("accept")):
             tables.append((f"in an `accept` of [library.{name}]", entry, Accept))
             if isinstance(kind := entry.get("change"), str) and kind not in RULES:
-                yield f"`accept` in [library.{name}] names no change `{kind}`{did_you_mean(kind, RULES)}"
+                hint = did_you_mean(kind, RULES)
+                yield f"`accept` in [library.{name}] names no change `{kind}`{hint}"
     for where, table, record in tables:
         known = record.__struct_fields__
         for key in (key for key in table if key not in known):
@@ -148,7 +149,7 @@ def _faults(name: object, library: Library) -> Iterator[str]:
         yield "`source` is missing: the folder, file, archive or URL of the documentation"
     for header, value in library.headers.items():
         if not _VARIABLE.search(value) or not re.fullmatch(r"[A-Za-z0-9_-]+", header):
-            yield f'the header {header} must take its value from the environment, as in "Bearer ${{TOKEN}}"'
+            yield f'header {header} must come from the environment, as in "Bearer ${{TOKEN}}"'
     for table in (library, *library.release.values()):
         for member, pin in table.pin.items():
             if isinstance(pin, float) and pin - pin != 0:

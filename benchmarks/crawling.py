@@ -53,8 +53,6 @@ def run(site: Path, scratch: Path) -> None:
         for name, (cache, command) in runs.items():
             os.environ["ENUMCAT_CACHE_DIR"] = str(scratch / cache)
             _statuses.clear()
-            seconds = once(command).seconds
-            print(
-                f"  {name:38} {seconds:7.2f} s {len(_statuses):5} requests {_statuses.count(200):5} bodies"
-            )
+            seconds, bodies = once(command).seconds, _statuses.count(200)
+            print(f"  {name:38} {seconds:7.2f} s {len(_statuses):5} requests {bodies:5} bodies")
         server.shutdown()

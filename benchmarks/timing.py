@@ -32,7 +32,7 @@ def once(command: Command) -> Cost:
 
 
 def compare(title: str, commands: dict[str, Command], rounds: int) -> None:
-    """Print the median of each command, and its ratio to the first. They take turns, after a warm-up."""
+    """Print each command's median and its ratio to the first. They take turns, after a warm-up."""
     runs = [[once(command) for command in commands.values()] for _ in range(rounds + 1)][1:]
     medians = [sorted(costs)[rounds // 2] for costs in zip(*runs, strict=True)]
     print(f"\n{title} (median of {rounds})")

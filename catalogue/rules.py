@@ -26,8 +26,8 @@ class Ruling(Struct):
     may_count: bool = True
     vouched: bool = False
     omitted: bool = False
-    dropped: set[str] = set()  # noqa: RUF012 - msgspec copies empty defaults
-    pins: dict[str, Value] = {}  # noqa: RUF012
+    dropped: set[str] = set()
+    pins: dict[str, Value] = {}
 
 
 def apply_rules(rules: Rules, enums: Sequence[Declaration]) -> tuple[list[Ruling], list[Notice]]:

@@ -62,7 +62,7 @@ def parse_number(text: str) -> int | float | None:
 
 
 def is_flags(enum: Enum) -> bool:
-    """Whether the members are bits to combine: as the page says, or else as their values suggest."""
+    """Whether the members are bits to combine: as the page says, or as their values suggest."""
     if enum.flags:
         return True
     numbers = {number for m in enum.members if (number := integer_of(m.value)) and number > 0}

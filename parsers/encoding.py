@@ -24,7 +24,7 @@ _BOMS = (
 
 
 def ascii_compatible(data: bytes) -> bytes:
-    """The bytes without a BOM, and as UTF-8 if they were wide, so that markers can be scanned for."""
+    """The bytes without a BOM, and in UTF-8 if they were wide, so that they can be scanned."""
     for bom, encoding in _BOMS:
         if data.startswith(bom):
             return data.decode(encoding, "replace").encode()

@@ -50,7 +50,7 @@ class Harvest:
             return
         from enumcat.parsers.markup import narrowed
 
-        # `select` chooses what is documented. Macros and listings add no enum, but keep values right.
+        # `select` chooses what is documented. Macros and listings only keep values right.
         yield from filter(_is_evidence, parser.parse(page))
         selected = Page(page.name, narrowed(page.text, self._select).encode())
         yield from (finding for finding in parser.parse(selected) if not _is_evidence(finding))

@@ -16,7 +16,7 @@ _TAG = re.compile(
 _EMPHASISED_SPANS = re.compile(r"\*(<span(?:\\.|[^*\\]){0,4000}+)(?<=</span>)\*")
 _TARGET = r"\((?:[^\s()]*+(?:\s\"[^\"]{0,400}+\")?)\)"
 _LINK = re.compile(rf"!?(?<!\\)\[((?:\\.|[^\[\]\\]){{0,400}}+)\](?:{_TARGET}|(?=\{{[.#]))")
-_ATTRIBUTES = re.compile(r"\{[.#][^{}]{0,400}+\}|^\s*+:::.*", re.MULTILINE)
+_ATTRIBUTES = re.compile(r"\{[.#][^{}]{0,400}+\}|^ *+:::.*", re.MULTILINE)
 # The asterisks in `2 * 3 * 4` and `2*3*4` are no emphasis.
 _EMPHASIS = re.compile(r"(?:(?<![\w)\\*])\*(?=\S)|\*(?= = ))((?:\\.|[^*\\\n]){1,400}+)\*(?![\w(*])")
 _STRONG = re.compile(r"(?<![\w)\\])\*\*(\S[^*\n]{0,400}+)\*\*")

@@ -18,6 +18,6 @@ def joined(lines: Iterable[str]) -> str | None:
 
 
 def deprecation_in(description: str | None) -> str | None:
-    """What a description says from `Deprecated` or `@deprecated` on, where no markup sets it apart."""
+    """What follows `Deprecated` or `@deprecated`, where no markup sets it apart."""
     found = _DEPRECATED.search(description or "")
     return (found[1] or found[2] or "deprecated") if found else None

@@ -54,6 +54,11 @@ def text_at(lines: list[Line], at: int) -> str:
     return lines[at].text if at < len(lines) else ""
 
 
+def without_strings(code: str) -> str:
+    """Code with a zero for each string, so that its brackets can be counted."""
+    return re.sub(r"'(?:\\.|[^'\\])*+'|\"(?:\\.|[^\"\\])*+\"", "0", code)
+
+
 def _without_bullets(lines: Iterable[str]) -> Iterator[str]:
     """trafilatura makes each signature a list item, whose dash may stand on a line above it."""
     dash = None

@@ -47,7 +47,7 @@ class Span(NamedTuple):
 
 
 class Row(NamedTuple):
-    """One line of a report: one change, or a run of equal shifts."""
+    """One line of a report: one change, or a run of like ones."""
 
     severity: Severity
     kind: str
@@ -94,7 +94,8 @@ def _shift(change: Change) -> int | None:
 
 
 def _run_key(change: Change) -> Hashable:
-    if (shift := _shift(change)) is None:
+    shift = _shift(change)
+    if shift is None and not (change.kind == "description-changed" and change.member):
         return id(change)
     return (
         change.enum,
@@ -124,6 +125,9 @@ def _run_spans(run: Sequence[Change]) -> Iterator[Span]:
     first, last = run[0], run[-1]
     yield Span(names.title(first.enum, first.scope), quoted=True)
     yield Span(f": {names.plural(len(run), 'member')}")
+    if first.kind == "description-changed":
+        yield Span(" have new descriptions")
+        return
     yield from _cause(first, " ")
     places = (
         " in position, so their values may have shifted" if first.kind == "position-changed" else ""

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
-from site_server import SiteServer
 
 from enumcat.cli import main
 from enumcat.scrapers.web import exchange
+from site_server import SiteServer
 from support import SITES
 
 _QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

@@ -19,10 +19,12 @@ from enumcat.parsers.registry import PARSERS
 from enumcat.scrapers.web import indexes
 from support import PAGES, ROOT, SITES, SOURCES
 
-EXPRESSION = [
-    *r"( ) + - ~ ! * / % << >> < > == & | ^ && ? : , :: { } ** // . ' \ 0 1 31 64 0x 0xffffffff 08 1u 1ll 1.5 1e9 ²".split(),
-    *r"A int unsigned uint8_t static_cast sizeof numeric_limits max UINT32_C 'a' '\x' L'\u' auto() True".split(),
-]
+_WORDS = r"""
+    ( ) + - ~ ! * / % << >> < > == & | ^ && ? : , :: { } ** // . ' \ 0 1 31 64 0x 0xffffffff 08 1u
+    1ll 1.5 1e9 ² A int unsigned uint8_t static_cast sizeof numeric_limits max UINT32_C 'a' '\x'
+    L'\u' auto() True
+"""
+EXPRESSION = _WORDS.split()
 PIECES = [
     *EXPRESSION,
     *[

@@ -55,10 +55,8 @@ def warn(notices: "Iterable[Notice]", about: str = "") -> None:
             place = "".join(f"{part}: " for part in (about, page) if part)
             say(f"warning [{notice.code}] {place}{notice.message}")
     for code, count in counts.items():
-        if count > _SHOWN_OF_A_KIND and sys.stderr.isatty():
-            say(
-                f"warning [{code}] and {count - _SHOWN_OF_A_KIND:,} more of this kind ({count:,} in all)"
-            )
+        if (folded := count - _SHOWN_OF_A_KIND) > 0 and sys.stderr.isatty():
+            say(f"warning [{code}] and {folded:,} more of this kind ({count:,} in all)")
 
 
 def tally(catalogue: "Catalogue") -> str:

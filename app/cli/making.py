@@ -96,9 +96,10 @@ def _summary(extraction: Extraction, job: Job) -> str:
     where = ", ".join("stdin" if each == "-" else without_secrets(each) for each in job.locations)
     if not extraction.formats:
         return f"no enums found: there are no pages to read in {where}"
-    if not parsers or parsers in ("code-text", "code-html"):
+    if not extraction.catalogue.generators:
         return f"no enums found in {where}: it is in no known format, and holds no enum as code"
-    return f"no enums found in {where}: {pages} of {', '.join(extraction.catalogue.generators)} ({parsers})"
+    generators = ", ".join(extraction.catalogue.generators)
+    return f"no enums found in {where}: {pages} of {generators} ({parsers})"
 
 
 def _title(result: "Refreshed") -> str:

@@ -78,7 +78,7 @@ def _open(workspace: Workspace, reference: str) -> Catalogue:
 
 
 def _stored_enums(workspace: Workspace, name: str) -> list[tuple[str, Enum]]:
-    """What `show NAME` means where NAME is no catalogue: an enum of any library's newest release."""
+    """What `show NAME` means where NAME is no catalogue: an enum in a newest release."""
     if lexists(name) or "/" in name or "@" in name or name in (libraries := workspace.libraries()):
         return []
     newest = {library: _open(workspace, library) for library in libraries}

@@ -113,7 +113,8 @@ class _Members:
         for member in self._removed.values():
             yield _change(_Fact("member-removed", old=member.value), self._new, member)
         added: list[str] = []
-        last, cause, shift = -1, None, None
+        cause: str | None = None
+        last = shift = -1
         for position, member in enumerate(self._new.members):
             twin = self._before.get(self._renames.get(member.name, member).name)
             if twin is None:

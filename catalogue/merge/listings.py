@@ -28,7 +28,7 @@ class Listings:
                     self._by_key.setdefault(key, []).append(source)
 
     def sources_of(self, enum: Declaration) -> list[Declaration]:
-        """The code that defines a documented enum. There are several if nothing tells them apart."""
+        """The code that defines a documented enum. Several, if nothing tells them apart."""
         keys = [names.last(enum.name)] if enum.name else sorted(member_names(enum))
         candidates = {id(source): source for key in keys for source in self._by_key.get(key, ())}
         scored = [(_fit(enum, source), source) for source in candidates.values()]

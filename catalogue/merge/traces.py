@@ -1,4 +1,4 @@
-"""Signs that what a page shows is not what the compiler saw: mostly, macros that pass for members."""
+"""Signs that what a page shows is not what the compiler saw, such as macros taken for members."""
 
 import os
 import re

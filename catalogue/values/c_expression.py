@@ -110,7 +110,7 @@ class _Parser:
         if self._peek() not in ("min", "lowest", "max"):
             raise self._unexpected()
         value = kind.highest if self._take() == "max" else kind.lowest
-        # `(numeric_limits<T>::max)()` keeps a `max` macro away. Its brackets close in another order.
+        # `(numeric_limits<T>::max)()` keeps a `max` macro away, and has its brackets reversed.
         self.expect(")" if (guarded := self._peek() == ")") else "(")
         self.expect("(" if guarded else ")")
         return Number(value, kind)

@@ -26,9 +26,9 @@ _NOT_A_MEMBER = re.compile(r"lambda\b|(?:\w+\.)*(?:nonmember|property|staticmeth
 class Lineage(Struct):
     """What a class and all its ancestors say about it."""
 
-    traits: set[str] = set()  # noqa: RUF012 - msgspec copies empty defaults
+    traits: set[str] = set()
     """Standard classes among the ancestors, and the hooks that any of them overrides."""
-    unseen: list[str] = []  # noqa: RUF012
+    unseen: list[str] = []
     """Ancestors whose source the site does not show, which may override anything."""
     foreign: bool = False
     """An ancestor is neither standard nor documented on the site."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from enumcat.catalogue.findings import Declaration, Finding, Form, Note
@@ -26,7 +27,8 @@ _PYTHON_ENUM = re.compile(
     r"^[ \t]*+class \w++\([\w., ]*(?:Enum|Flag)\w*+[\w., ]*+\):", re.MULTILINE
 )
 _HEADING = re.compile(
-    r"^[#\s]{0,12}+(?:[Ee]num(?: class)? ([A-Za-z_][\w:.]*+)|([A-Z]\w*+) [Ee]num(?:eration)?)[ \t]*+$",
+    r"^[#\s]{0,12}+(?:[Ee]num(?: class)? ([A-Za-z_][\w:.]*+)"
+    r"|([A-Z]\w*+) [Ee]num(?:eration)?)[ \t]*+$",
     re.MULTILINE,
 )
 _NAME_OF_A_TYPE = re.compile(r"\w+[A-Z_:.].*")
@@ -58,7 +60,7 @@ def strip_numbers(lines: list[str]) -> list[str]:
     marks = [_NUMBERED.match(line) for line in lines]
     numbered = [(at, int(mark[1])) for at, mark in enumerate(marks) if mark]
     result = list(lines)
-    for (first, low), (second, high) in zip(numbered, numbered[1:], strict=False):
+    for (first, low), (second, high) in pairwise(numbered):
         # Doxygen skips the numbers of the comments that it strips.
         if 0 < high - low <= 200 and not any(line.strip() for line in lines[first + 1 : second]):
             for at in (first, second):

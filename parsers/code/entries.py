@@ -73,15 +73,17 @@ def _entries(item: Item) -> Iterator[Entry]:
         yield gap("missing-members", item.missing, item.branches)
         return
     atoms, rest = read_atoms(item.tokens)
-    while atoms and _makes_members(atoms):
-        macro = atoms.pop(0).name
+    macros = next(
+        (at for at in range(len(atoms)) if not _makes_members(atoms[at : at + 2])), len(atoms)
+    )
+    for macro in (atom.name for atom in atoms[:macros]):
         hole = gap("unexpanded-macro", f"the macro {macro} is not expanded", item.branches)
         yield replace(hole, suffix=(macro,))
     if rest and rest[0].text != "=":
         shown = spell(item.tokens)[:60]
         yield gap("missing-members", f"`{shown}` cannot be read as a member", item.branches)
-    elif atoms:
-        yield _member(item, atoms, rest)
+    elif atoms[macros:]:
+        yield _member(item, atoms[macros:], rest)
 
 
 def _makes_members(atoms: list[Atom]) -> bool:

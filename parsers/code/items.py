@@ -18,9 +18,9 @@ class Item(Struct):
     """What stands between two commas."""
 
     branches: tuple[Branch, ...]
-    tokens: list[Token] = []  # noqa: RUF012 - msgspec copies empty defaults
-    leading: list[str] = []  # noqa: RUF012
-    trailing: list[str] = []  # noqa: RUF012
+    tokens: list[Token] = []
+    leading: list[str] = []
+    trailing: list[str] = []
     torn: bool = False
     """An `#if` begins or ends within the item."""
     missing: str | None = None

@@ -7,7 +7,8 @@ from enumcat.parsers.doxygen.files import scope_in_name
 from enumcat.parsers.markup import Element, find, prose
 
 _ENGLISH_TITLE = re.compile(
-    r"([A-Za-z_][\w:]*+(?:<.*>(?:::\w++)*+)?) (?:Class|Struct|Union|Namespace)(?: Template)? Reference"
+    r"([A-Za-z_][\w:]*+(?:<.*>(?:::\w++)*+)?) "
+    r"(?:Class|Struct|Union|Namespace)(?: Template)? Reference"
 )
 
 

@@ -14,6 +14,7 @@ _SIGNATURE = re.compile(r"(?:\w++\.)*+(\w++)\s*+(?::[^=]*+)?(?:=\s*+(.+))?", re.
 _REGROUPED = Doubt(
     "unknown-value", "older mkdocstrings drops brackets, so an initialiser may be grouped otherwise"
 )
+_OPERATOR = re.compile(r"<<|>>|\*\*|//|[-+*/%|&^~]")
 _ASSOCIATIVE = (ast.BitOr, ast.BitAnd, ast.BitXor, ast.Add, ast.Mult)
 
 
@@ -55,19 +56,15 @@ def with_source(
 
 
 def _may_have_lost_brackets(expression: str | None) -> bool:
-    """Older Griffe (0.25, for one) prints `(1 << 4) - 1` as `1 << 4 - 1`, which is another number."""
-    if not expression or len(re.findall(r"<<|>>|\*\*|//|[-+*/%|&^~]", expression)) < 2:
+    """Griffe 0.25 and its like print `(1 << 4) - 1` as `1 << 4 - 1`, which is another number."""
+    text = (expression or "").removeprefix("( ")  # The formatter's own, around a long expression.
+    keeps_brackets = re.search(r"(?<!\w)\(", text)
+    if keeps_brackets or len(_OPERATOR.findall(text)) < 2:
         return False
-    module = parse_module(expression)
-    nodes = list(ast.walk(module)) if module else []
-    operations = [node for node in nodes if isinstance(node, ast.BinOp)]
-    inner = (
-        expression.strip().removeprefix("(").removesuffix(")")
-        if expression.startswith("( ")
-        else expression
+    module = parse_module(expression or "")
+    operations = (
+        [node for node in ast.walk(module) if isinstance(node, ast.BinOp)] if module else []
     )
-    if re.search(r"(?<!\w)\(", inner):
-        return False  # This version keeps brackets.
     return any(
         _regroups(operation, operand)
         for operation in operations

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from enumcat.catalogue.findings import Entry
 from enumcat.parsers.mkdocs.attributes import attribute
 from enumcat.parsers.prose import joined
-from enumcat.parsers.rendering import Line, text_at
+from enumcat.parsers.rendering import Line, text_at, without_strings
 
 LABELS = re.compile(
     r"(?:(?:^| )\s*+(?:(?:class|instance|module)-attribute|property|cached|writable|deprecated"
@@ -20,7 +20,6 @@ SECTION = re.compile(
 )
 _ROW = re.compile(r"(?:[-•*] ++)?(\w++)(?:$|\t| \|| {2,}+|(?: \(.*?\))? ?–)(.*)")
 _ASSIGNMENT = re.compile(r"[\w.]++(?::[^=]++)? =")
-_STRING = re.compile(r"'(?:\\.|[^'\\])*+'|\"(?:\\.|[^\"\\])*+\"")
 _LONGEST_STATEMENT = 500
 
 
@@ -89,7 +88,7 @@ def _statement(lines: list[Line], at: int) -> tuple[str, str, int]:
 
 
 def _goes_on(text: str, following: str) -> bool:
-    bare = _STRING.sub("0", text)
+    bare = without_strings(text)
     unfinished = bare.count("(") > bare.count(")") or bare.endswith(tuple("=|+-*<&,"))
     continues = re.match(r"(?:[|&+^]|<<|>>) |[-*/] \w++(?:$| [^A-Za-z]| class-)", following)
     return not LABELS.search(text[-200:]) and (unfinished or bool(continues))

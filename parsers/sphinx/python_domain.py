@@ -28,11 +28,14 @@ def classes(page: Page, parser: str) -> Iterator[Declaration]:
         source = Source(page.name, term.get("id"), parser)
         if kind in _CLASSES:
             yield _class(block, term, source)
-        elif kind == _ATTRIBUTES[0] and objects.parent_of(block) is None:
+        elif (
+            kind == _ATTRIBUTES[0]
+            and "." in term.get("id", "")
+            and objects.parent_of(block) is None
+        ):
             # autosummary can give each attribute a page of its own.
-            if owner := term.get("id", "").rpartition(".")[0]:
-                entries = tuple(_attributes(block))
-                yield Declaration(owner, entries, Form.LIST, source, "python", identity=owner)
+            owner, entries = term.get("id", "").rpartition(".")[0], tuple(_attributes(block))
+            yield Declaration(owner, entries, Form.LIST, source, "python", identity=owner)
 
 
 def _class(block: Element, term: Element, source: Source) -> Declaration:

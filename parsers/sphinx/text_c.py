@@ -17,7 +17,8 @@ from enumcat.parsers.sphinx.text_layout import body_end, description, whole_sign
 _SCOPE = re.compile(
     r"(?:template ?<.*> ?)?(?:class|struct|union|namespace) ([\w:]++)(?:$| :|<| final)"
 )
-_ENUMERATOR = re.compile(r"enumerator(?: [\w:.\[\]@]++(?: ?=.*)?)?$")
+_ENUMERATOR = re.compile(r"enumerator(?:$| [\w:.\[\]@]++(?! \w))")
+_LONGEST_PROSE = 40
 _CONSTANT = re.compile(r'"?([A-Za-z]\w*_\w+|[A-Z][A-Z\d]++)"?')
 _AFTER_CONSTANTS = re.compile(r"Description|Definition:?|Parameters|(?:enum|struct|union) \w+")
 
@@ -48,7 +49,7 @@ def _enums(lines: list[Line], source: Source) -> Iterator[Declaration]:
 
 
 def _with_members(enum: Declaration, lines: list[Line], at: int) -> Declaration:
-    end = body_end(lines, at, at + 1, lambda text: text.startswith("enumerator"))
+    end = _end_of_members(lines, at)
     starts = [i for i in range(at + 1, end) if _ENUMERATOR.match(lines[i].text)]
     # kernel-doc's list follows the enum's body, or in newer kernels stands within it.
     constants = next(
@@ -65,6 +66,17 @@ def _with_members(enum: Declaration, lines: list[Line], at: int) -> Declaration:
     return replace(
         enum, entries=entries, form=form, description=text, deprecated=deprecation_in(text)
     )
+
+
+def _end_of_members(lines: list[Line], at: int) -> int:
+    """In flat text, prose that looks like a signature ends nothing if an enumerator is next."""
+    end = body_end(lines, at, at + 1, lambda text: text.startswith("enumerator"))
+    for later in range(end, len(lines)):
+        if lines[later].text.startswith("enum ") or later > end + _LONGEST_PROSE:
+            break
+        if _ENUMERATOR.match(lines[later].text) and lines[later].indent == lines[at].indent:
+            end = body_end(lines, later, later + 1, lambda _: False)
+    return end
 
 
 def _enumerators(lines: list[Line], starts: list[int], end: int) -> Iterator[Entry]:

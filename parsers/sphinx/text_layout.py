@@ -4,15 +4,24 @@ import re
 from collections.abc import Callable
 
 from enumcat.parsers.prose import joined
-from enumcat.parsers.rendering import Line, next_filled, text_at
+from enumcat.parsers.rendering import Line, next_filled, text_at, without_strings
 
-# In flat text, these end whatever came before: another object, a rubric, or the page's footer.
-_BOUNDARY = re.compile(
+_OBJECT = (
     r"(?:enum|enumerator|class|struct|union|namespace|exception) [\w:.\[\]@]++(?:$| ?[:=(<])"
-    r"|enum (?:class|struct) |(?:typedef|using|template ?<|static|inline|virtual|classmethod|property) "
-    r"|(?:-\[ )?(?:(?:Public|Protected|Private)(?: \w++){1,2}|Enums|Functions|Typedefs|Defines|Variables|Friends)(?: \]-)?$"
-    r"|(?:[Pp]revious|[Nn]ext|On this page)(?: Next)?$|© |Copyright |(?:Built|Created|Made) (?:with|using) "
+    r"|(?:enum class|enum struct|typedef|using|static|inline|virtual|classmethod|property) "
+    r"|template ?<"
 )
+_RUBRIC = (
+    r"(?:-\[ )?(?:(?:Public|Protected|Private)(?: \w++){1,2}"
+    r"|Enums|Functions|Typedefs|Defines|Variables|Friends)(?: \]-)?$"
+)
+_FOOTER = (
+    r"(?:[Pp]revious|[Nn]ext|On this page)(?: Next)?$|© |Copyright "
+    r"|(?:Built|Created|Made) (?:with|using) "
+)
+# In flat text, each of these ends whatever came before.
+_BOUNDARY = re.compile(f"{_OBJECT}|{_RUBRIC}|{_FOOTER}")
+_OPENS_WITH_OPERATOR = re.compile(r"(?:[-|&^+*/=?:,]|<<|>>)(?: |$)")
 _OPERATORS = ("|", "&", "^", "+", "-", "*", "/", "<<", ">>", "=", "?", ":", ",")
 _STRAY_LINES = 20
 _TWO_WORDS = re.compile(r"\w\s++\w")
@@ -23,25 +32,19 @@ def whole_signature(lines: list[Line], at: int) -> tuple[str, int]:
     text, end = lines[at].text, at + 1
     while (following := next_filled(lines, end)) < len(lines) and len(text) < 20_000:
         more = lines[following].text
-        unfinished = text.endswith(_OPERATORS) or text == "enumerator" or _is_open(text)
-        goes_on = (
-            more.startswith(_OPERATORS)
-            and more[1:3].strip("<>")[:1] in (" ", "")
-            and not _TWO_WORDS.search(more)
-        )
-        if (
-            lines[following].indent != lines[at].indent
-            or not (unfinished or goes_on)
-            or _BOUNDARY.match(more)
-        ):
+        if lines[following].indent != lines[at].indent or not _goes_on(text, more):
             break
         text, end = f"{text} {more}", following + 1
     return text, end
 
 
-def _is_open(text: str) -> bool:
-    unquoted = re.sub(r"'(?:\\.|[^'\\])*+'|\"(?:\\.|[^\"\\])*+\"", "", text)
-    return unquoted.count("(") > unquoted.count(")") or ("= '" in unquoted)
+def _goes_on(text: str, more: str) -> bool:
+    """Lines break at spaces, so a wrapped expression has an operator or a bracket at the break."""
+    bare = without_strings(text)
+    is_open = bare.count("(") > bare.count(")") or "= '" in bare
+    unfinished = is_open or text.endswith(_OPERATORS) or text == "enumerator"
+    continues = _OPENS_WITH_OPERATOR.match(more) and not _TWO_WORDS.search(more)
+    return bool(unfinished or continues) and not _BOUNDARY.match(more)
 
 
 def body_end(lines: list[Line], signature: int, start: int, holds: Callable[[str], bool]) -> int:

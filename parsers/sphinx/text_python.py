@@ -44,6 +44,7 @@ def _class(
     first = next_filled(lines, below)
     margin = lines[first].indent if first < end else 0
     own = [i for i in range(first, end) if lines[i].text and lines[i].indent == margin]
+    # Where signatures have permalinks, a bare word without one is prose.
     own = [i for i in own if lines[i].linked or not lines[below - 1].linked or "=" in lines[i].text]
     starts = [i for i in own if _is_attribute(lines, i) or _METHOD.fullmatch(lines[i].text)]
     entries = list(_attributes(lines, starts, end))

@@ -74,7 +74,7 @@ def _enum(shaped: Shaped, kind: IntType) -> Iterator[str]:
 
 
 def _module(shaped: Shaped, kind: IntType | None) -> Iterator[str]:
-    yield "// A Rust enum holds only a whole list of integers, and no combinations, so these are constants."
+    yield "// Constants, since a Rust enum needs a whole list of integers and cannot combine them."
     yield from (_ALLOW, f"pub mod {shaped.name} {{")
     for each in shaped.constants:
         yield _line(f"pub const {each.name}: {_typed(each.value, kind)};", each)

@@ -54,7 +54,7 @@ class _Namespace:
 
 
 def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[Notice]]:
-    """The enums under names that are valid and distinct, and a warning for each that lacks members."""
+    """The enums under valid and distinct names, and a warning for each that lacks members."""
     short = Counter(names.last(enum.name) for enum in enums)
     shared = Counter(_identifier(member.name) for enum in enums for member in enum.members)
     top = _Namespace(dialect.reserved, list(shared) if dialect.flat else ())

@@ -5,15 +5,15 @@ const libraries = JSON.parse(document.getElementById("data").textContent);
 const [view, nav, search, status] = ["view", "libraries", "search", "status"].map((id) => document.getElementById(id));
 const ROWS_AT_ONCE = 400;
 const BASES = {
-  stated: "a literal on the page",
-  computed: "from an expression",
+  stated: "a literal",
+  computed: "an expression",
   counted: "previous + 1",
-  pinned: "from enumcat.toml",
-  unknown: "not settled by the pages",
+  pinned: "in enumcat.toml",
+  unknown: "not on the pages",
 };
 const MARKS = {
-  changed: "value changed",
-  moved: "position moved, value unknown",
+  changed: "new value",
+  moved: "in position only",
   added: "new member",
   removed: "gone",
   renamed: "new name",
@@ -111,7 +111,7 @@ function changesView(library) {
 
 function gridRow([name, cells]) {
   const cell = ([value, mark, note]) => el(`td.mono${mark && `.marked.${mark}`}`,
-    value === "unknown" ? "?" : value,
+    mark === "removed" ? "–" : value === "unknown" ? "?" : value,
     mark && el("small", mark === "renamed" ? note : `${mark} ${note}`));
   return el("tr", el("th.mono", { scope: "row" }, name), cells.map(cell));
 }

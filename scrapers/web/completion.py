@@ -1,6 +1,6 @@
 """Fetching what a Doxygen site's enums need: their details, listings, and the macros they use."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from enumcat.catalogue.findings import Declaration, Finding, Form, Macro
 from enumcat.catalogue.merge.listings import Listings
@@ -56,7 +56,7 @@ class Completion:
                 page for each in fresh if isinstance(each, Declaration) for page in each.related
             ]
             chosen = [page for page in pages if is_listing_name(page) or not listings_only]
-            self._read(map(self._crawl.path_of, chosen), Lead.INDEX)
+            self._crawl.read(map(self._crawl.path_of, chosen), Lead.INDEX)
 
     def _is_dead_end(self, enum: Declaration) -> bool:
         """Whether the enum's page names its listing, and the site does not serve that."""
@@ -66,28 +66,30 @@ class Completion:
         )
 
     def _read_macros(self) -> None:
-        while True:
-            site, asked = Site(self._findings), len(self._crawl.seen)
+        """A macro that is found may use others, so go round until a round asks for no page."""
+        asked = -1
+        while asked < (asked := len(self._crawl.seen)):
+            site = Site(self._findings)
             members = {entry.name for enum in site.enums for entry in enum.entries}
             used = _names_used(site)
-            documented = (
-                page for name in used | members for page in self.tags.macro_pages.get(name, ())
-            )
-            self._read(map(self._crawl.path, sorted(documented)), Lead.INDEX)
-            # Only a macro's listing shows that it has other definitions under other conditions.
-            homes = {macro.page for name in used for macro in site.macros.definitions(name)}
-            paths = (self._crawl.path_of(listing_of(page)) for page in sorted(homes))
-            self._read((path for path in paths if path in self._headers()), Lead.GUESS)
-            missing = {name for name in used - members if not site.macros.definitions(name)}
-            while (
-                missing
-                and len(self._crawl.seen) == asked
-                and (found := self._look_further()) is not None
-            ):
-                if missing.isdisjoint(each.name for each in found if isinstance(each, Macro)):
-                    asked = len(self._crawl.seen)
+            self._read_definitions(site, used, members)
             if len(self._crawl.seen) == asked:
-                return
+                self._look_for(
+                    {name for name in used - members if not site.macros.definitions(name)}
+                )
+
+    def _read_definitions(self, site: Site, used: set[str], members: set[str]) -> None:
+        crawl, headers = self._crawl, self._headers()
+        pages = {page for name in used | members for page in self.tags.macro_pages.get(name, ())}
+        crawl.read(map(crawl.path, sorted(pages)), Lead.INDEX)
+        # Only a macro's listing shows that it has other definitions under other conditions.
+        homes = {macro.page for name in used for macro in site.macros.definitions(name)}
+        paths = (crawl.path_of(listing_of(page)) for page in sorted(homes))
+        crawl.read((path for path in paths if path in headers), Lead.GUESS)
+
+    def _look_for(self, macros: set[str]) -> None:
+        while macros and (found := self._look_further()) is not None:
+            macros -= {each.name for each in found if isinstance(each, Macro)}
 
     def _headers(self) -> dict[str, None]:
         guessed = (self._crawl.path(listing_of(page)) for page in self.tags.file_pages)
@@ -101,20 +103,12 @@ class Completion:
         served = any(map(is_listing_name, crawl.intake.harvest.formats))
         if not served and sum(map(is_listing_name, crawl.seen)) >= _ENOUGH_TO_TELL:
             return None  # The site has no listings, whatever its pages link to.
-        names = ((path, page_name(path)) for path in self._headers())
-        unseen = [
-            path for path, name in names if name not in crawl.seen and crawl.intake.wants(name)
-        ]
+        unseen = list(filter(crawl.is_due, self._headers()))
         batch = unseen[: AT_ONCE if served else _ENOUGH_TO_TELL]
-        self._read([path for path in batch if path in self.listings], Lead.INDEX)
-        self._read(batch, Lead.GUESS)
+        crawl.read([path for path in batch if path in self.listings], Lead.INDEX)
+        crawl.read(batch, Lead.GUESS)
         crawl.seen.update(map(page_name, batch))
         return self._findings[start:] if batch else None
-
-    def _read(self, paths: Iterable[str | None], lead: Lead) -> None:
-        wanted = [path for path in paths if path and self._crawl.intake.wants(page_name(path))]
-        for _ in self._crawl.visit(wanted, lead):
-            pass
 
 
 def _names_used(site: Site) -> set[str]:

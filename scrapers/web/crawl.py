@@ -31,6 +31,14 @@ class Lead(enum.Enum):
     """The generator names it, so it must be one of the generator's pages."""
 
 
+class _AbsentError(UpstreamError):
+    """The site says that it has no such page."""
+
+
+class _ElsewhereError(UpstreamError):
+    """The page redirects out of the site."""
+
+
 class Crawl:
     """The pages under a root URL. They are known by their paths below it."""
 
@@ -52,12 +60,13 @@ class Crawl:
 
     def path_of(self, name: str) -> str | None:
         """The path of a page that is known by its name in the catalogue."""
-        inside = name.startswith(self.intake.prefix)
-        return (
-            self.path("./" + quote(name.removeprefix(self.intake.prefix), "/?=&"))
-            if inside
-            else None
-        )
+        if not name.startswith(self.intake.prefix):
+            return None
+        return self.path("./" + quote(name.removeprefix(self.intake.prefix), "/?=&"))
+
+    def is_due(self, path: str) -> bool:
+        """Whether the page is wanted, and has not been asked for yet."""
+        return page_name(path) not in self.seen and self.intake.wants(page_name(path))
 
     def file(self, url: str) -> bytes | None:
         """An index that the site may or may not have."""
@@ -67,9 +76,16 @@ class Crawl:
             return data if answer.status == HTTPStatus.OK else None
         return None
 
-    def visit(self, paths: Iterable[str | None], lead: Lead) -> Iterator[tuple[str, Page]]:
+    def read(self, paths: Iterable[str | None], lead: Lead) -> None:
+        """Fetch and read the pages that are due, without looking at their links."""
+        for _ in self.visit(
+            [path for path in paths if path is not None and self.is_due(path)], lead
+        ):
+            pass
+
+    def visit(self, paths: Iterable[str], lead: Lead) -> Iterator[tuple[str, Page]]:
         """Fetch and read the pages that are new, a few ahead of the one being read."""
-        fresh = deque(path for path in paths if path is not None and self._claim(path))
+        fresh = deque(filter(self._claim, paths))
         self.intake.check_totals(len(self.seen), self._size)
         started: deque[tuple[str, Future[Answer]]] = deque()
         try:
@@ -99,66 +115,48 @@ class Crawl:
         """A page that held enums and is still served must not drop out because a list failed."""
         for name in sorted(self.intake.selection.held - self.intake.harvest.formats.keys()):
             path = self.path_of(name)
-            unvisited = path is not None and page_name(path) not in self.seen
-            if (
-                path
-                and unvisited
-                and self.intake.wants(page_name(path))
-                and self.file(self.root + path)
-            ):
-                self._fail(
-                    name,
-                    f"{self.root}{path} held enums and is still there, but no page leads to it now",
-                )
+            if path and self.is_due(path) and self.file(url := self.root + path):
+                self._fail(name, f"{url} held enums and is still there, but no page leads to it")
 
     def _claim(self, path: str) -> bool:
         name = page_name(path)
         parts = name.split("/")
         # A relative link on an error page sent as 200 leads to a/a/a/... without end.
         endless = len(parts) - len(set(parts)) > 3
-        if (
-            name in self.seen
-            or endless
-            or is_asset(name.partition("?")[0])
-            or self.intake.excludes(name)
-        ):
+        unwanted = is_asset(name.partition("?")[0]) or self.intake.excludes(name)
+        if name in self.seen or endless or unwanted:
             return False
         self.seen.add(name)
         return True
 
     def _settle(self, path: str, future: Future[Answer], lead: Lead) -> Iterator[tuple[str, Page]]:
-        name, url = self.intake.prefix + page_name(path), self.root + path
+        name = self.intake.prefix + page_name(path)
         held = name in self.intake.selection.held
-        needed = held or lead == Lead.INDEX
         try:
-            answer = future.result()
+            final, page = self._receive(path, future.result(), lead, held=held)
         except (UpstreamError, LimitError) as error:
-            harmless = isinstance(error, ForbiddenError | LimitError) and not needed
-            self._absent(name, str(error), lead) if harmless else self._fail(name, str(error))
-            return
-        data = answer.read()
+            if held or not _is_excused(error, lead):
+                self._fail(name, str(error))
+            elif lead != Lead.GUESS:
+                self.intake.skip(name, str(error), "dead-link")
+        else:
+            self.take(final, page)
+            yield final, page
+
+    def _receive(self, path: str, answer: Answer, lead: Lead, *, held: bool) -> tuple[str, Page]:
+        url, data = self.root + path, answer.read()
+        if not answer.url.startswith(self.root):
+            raise _ElsewhereError(f"{url} redirects to {answer.url}")
         if answer.status != HTTPStatus.OK:
-            left = not answer.url.startswith(self.root)
-            cause = (
-                f"{url} redirects to {answer.url}"
-                if left
-                else f"{url}: the answer is {describe(answer.status)}"
-            )
-            dead = answer.status in _GONE or lead == Lead.GUESS or (left and not needed)
-            self._absent(name, cause, lead) if dead and not held else self._fail(name, cause)
-            return
+            absent = answer.status in _GONE or lead == Lead.GUESS
+            kind = _AbsentError if absent else UpstreamError
+            raise kind(f"{url}: the answer is {describe(answer.status)}")
         final = answer.url.removeprefix(self.root)
         page = self.intake.page(page_name(final), data, answer.charset)
-        if needed and not _is_documentation(page, from_generator=lead == Lead.INDEX):
+        if (held or lead == Lead.INDEX) and not _is_documentation(page, lead):
             self._client.cache.forget(answer.url)
-            self._fail(name, f"{url} answers with something that is not documentation")
-            return
-        self.take(final, page)
-        yield final, page
-
-    def _absent(self, name: str, cause: str, lead: Lead) -> None:
-        if lead != Lead.GUESS:
-            self.intake.skip(name, cause, "dead-link")
+            raise UpstreamError(f"{url} answers with something that is not documentation")
+        return final, page
 
     def _fail(self, name: str, cause: str) -> None:
         if not self.intake.selection.force:
@@ -171,7 +169,13 @@ def page_name(path: str) -> str:
     return unquote(path + "index.html" if path.endswith("/") or not path else path)
 
 
-def _is_documentation(page: Page, *, from_generator: bool) -> bool:
+def _is_excused(error: Exception, lead: Lead) -> bool:
+    """Whether a page that never held an enum may go missing in this way."""
+    out_of_reach = isinstance(error, ForbiddenError | LimitError | _ElsewhereError)
+    return isinstance(error, _AbsentError) or (out_of_reach and lead != Lead.INDEX)
+
+
+def _is_documentation(page: Page, lead: Lead) -> bool:
     parser = parser_for(page)
-    known = parser and (parser.generator(page) or not from_generator)
+    known = parser and (parser.generator(page) or lead != Lead.INDEX)
     return bool(known or refresh_target(page))

@@ -28,18 +28,11 @@ def read_site(crawl: Crawl, path: str, home: Page) -> None:
     is_doxygen = DoxygenHtml().detect(home)
     if index := crawl.intake.selection.index:
         completion.tags = _tags(crawl, index)
-        _read_all(crawl, completion.tags.enum_pages)
+        crawl.read(map(crawl.path, completion.tags.enum_pages), Lead.INDEX)
     elif is_doxygen or not _by_inventory(crawl):
         listed = [] if is_doxygen else _by_sitemap(crawl, home)
-        _by_links(crawl, [(path, home)], listed, completion)
+        _by_links(crawl, path, home, listed, completion)
     completion.run()
-
-
-def _read_all(crawl: Crawl, targets: list[str]) -> None:
-    paths = (crawl.path(target) for target in targets)
-    wanted = [path for path in paths if path is not None and crawl.intake.wants(page_name(path))]
-    for _ in crawl.visit(wanted, Lead.INDEX):
-        pass
 
 
 def _tags(crawl: Crawl, index: str) -> indexes.Tags:
@@ -63,7 +56,7 @@ def _by_inventory(crawl: Crawl) -> bool:
     ]
     # Exhale's copies of the headers give the values that Breathe hides.
     listings = [item.page for item in items if "program_listing" in item.page]
-    _read_all(crawl, pages and pages + listings)
+    crawl.read(map(crawl.path, pages and pages + listings), Lead.INDEX)
     return bool(pages)
 
 
@@ -100,7 +93,7 @@ def _mirrored(crawl: Crawl, urls: list[str], home: Page) -> list[str]:
 
 
 def _by_links(
-    crawl: Crawl, start: list[tuple[str, Page]], listed: list[str], completion: Completion
+    crawl: Crawl, home_path: str, home: Page, listed: list[str], completion: Completion
 ) -> None:
     leads: dict[Lead, list[str]] = {Lead.GUESS: [], Lead.INDEX: [], Lead.LINK: []}
 
@@ -108,14 +101,11 @@ def _by_links(
         for lead, target in _leads(crawl, path, page, completion):
             # With a sitemap or a generator's lists, no page is needed just for its links.
             is_hub = lead == Lead.GUESS or (lead == Lead.LINK and not listed)
-            if page_name(target) not in crawl.seen and (
-                is_hub or crawl.intake.wants(page_name(target))
-            ):
+            if crawl.is_due(target) or (is_hub and page_name(target) not in crawl.seen):
                 leads[lead].append(target)
 
-    leads[Lead.LINK] += (path for path in listed if crawl.intake.wants(page_name(path)))
-    for path, page in start:
-        note(path, page)
+    leads[Lead.LINK] += filter(crawl.is_due, listed)
+    note(home_path, home)
     while lead := next((lead for lead, paths in leads.items() if paths), None):
         paths, leads[lead] = leads[lead], []
         for path, page in crawl.visit(paths, lead):

@@ -1,4 +1,4 @@
-"""One URL, without its redirects: revalidated from the cache, paced, and tried again if it fails."""
+"""One URL, without its redirects: revalidated from the cache, paced, and tried again."""
 
 import asyncio
 import time

@@ -42,7 +42,7 @@ def _versions(data: bytes) -> list[_Version | str]:
 
 
 def _release_of(entry: _Version | str, template: str) -> str:
-    """A switcher's `version` is only a label. The folder in its `url` may differ: `stable`, `v2`."""
+    """A switcher's `version` is only a label. The folder in its `url` may be another name."""
     return entry if isinstance(entry, str) else _release_in(entry.url, template) or entry.version
 
 

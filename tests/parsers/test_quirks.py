@@ -112,3 +112,8 @@ def test_older_mkdocstrings_drops_brackets(shown, value):
 def test_a_class_without_bases_ends_the_enum_before_it_in_flat_text():
     page = "m.E\nBases: Enum\nA = 1 class-attribute\nOptions\nNot an enum.\nB = 2 class-attribute\n"
     assert values(read(page)) == {"A": 1}
+
+
+def test_prose_that_looks_like_a_signature_does_not_end_a_flat_enum():
+    page = "enum E\nValues:\nenumerator A = 1\nstatic bodies\nenumerator B\nenumerator C [[old]]\nenumerator D"
+    assert values(read(page)) == {"A": 1, "B": 2, "D": None}

@@ -2,9 +2,9 @@ import gzip
 import shutil
 
 import pytest
-from site_server import status
 
 import enumcat
+from site_server import status
 from support import SITES, codes, outline, values, write_files
 
 HTML_SITES = sorted(path.parent for path in SITES.glob("*/index.html"))

@@ -7,10 +7,10 @@ import threading
 from pathlib import Path
 
 import pytest
-from site_server import BUSY, cut_gzip, cut_short, cut_without_length, drip, reset, status
 
 import enumcat
 from enumcat.catalogue import limits
+from site_server import BUSY, cut_gzip, cut_short, cut_without_length, drip, reset, status
 from support import ENUMCAT, PAGES, codes
 
 PAGE, LISTING = "namespacelumen.html", "lumen_8h_source.html"

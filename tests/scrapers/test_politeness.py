@@ -6,9 +6,9 @@ from email.utils import formatdate
 from pathlib import Path
 
 import pytest
-from site_server import status
 
 import enumcat
+from site_server import status
 from support import SITES, program, write_files
 
 PAGE = "namespacelumen.html"
