@@ -114,7 +114,7 @@ def _remarks(member: Member) -> str:
         and not member.alias_of
         and member.expression
         and f"= {member.expression}",
-        member.deprecated and "Deprecated.",
+        member.deprecated and "Deprecated" not in (member.description or "") and "Deprecated.",
         member.description,
         *member.notes,
     )

@@ -63,13 +63,13 @@ class Intake:
         if page.is_binary:
             kind = "a PDF" if page.data.startswith(b"%PDF") else "a binary file"
             raise InputError(f"{self.location} is {kind}, not HTML or text; convert it to either")
-        self.harvest.add(page, self.location)
+        self._add(page)
 
     def take_among_others(self, page: Page) -> None:
         """Read one page of many. If it is broken, that costs only this page."""
         try:
             if not page.is_binary:
-                self.harvest.add(page, self.location)
+                self._add(page)
             elif page.name.lower().endswith((".html", ".htm", ".txt", ".md")):
                 self.skip(page.name, f"{page.name} is a binary file, not HTML or text")
         except SelectorError:
@@ -87,6 +87,15 @@ class Intake:
             raise self._past(f"{limits.SOURCE_PAGES:,} pages")
         if size > limits.SOURCE_BYTES:
             raise self._past(f"{limits.SOURCE_BYTES // 2**30} GiB")
+
+    def _add(self, page: Page) -> None:
+        try:
+            self.harvest.add(page, self.location)
+        except (LookupError, ValueError, RuntimeError) as error:
+            # Markup that a parser did not foresee must not cost the rest of the site.
+            raise InputError(
+                f"{page.name} could not be parsed ({error!r}); please report it"
+            ) from error
 
     def _past(self, limit: str) -> LimitError:
         return LimitError(f"{self.location} holds more than {limit}, the limit; give a part of it")

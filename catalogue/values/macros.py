@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.findings import Macro
-from enumcat.catalogue.values.outcome import UnknownValueError, too_deep
+from enumcat.catalogue.values.outcome import UndecidedError, UnknownValueError, too_deep
 from enumcat.catalogue.values.tokens import texts
 
 _ATTRIBUTE_WORD = re.compile(r"deprecat|availab|obsolete|unused|^__attribute|^__declspec", re.I)
@@ -69,9 +69,10 @@ class Macros:
     ) -> list[_Pending]:
         shown = [macro for macro in self._by_name[name] if macro.body is not None]
         variants = {(macro.parameters, tuple(texts(macro.body or ""))) for macro in shown}
-        if len(variants) != 1:
-            state = "is defined in more than one way" if variants else "has no body on the site"
-            raise UnknownValueError(f"the macro {name} {state}")
+        if not variants:
+            raise UnknownValueError(f"the macro {name} has no body on the site")
+        if len(variants) > 1:
+            raise UndecidedError(f"the macro {name} is defined in more than one way")
         parameters, body = variants.pop()
         bound: dict[str, list[_Pending]] = {}
         if parameters is not None:

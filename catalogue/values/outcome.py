@@ -24,6 +24,8 @@ class Outcome(Struct, frozen=True):
 class UnknownValueError(Exception):
     """An expression has no value that can be trusted. The message is a clause that says why."""
 
+    code = "unknown-value"
+
     def __init__(self, reason: str, inherited: Doubt | None = None) -> None:
         super().__init__(reason)
         self.inherited = inherited
@@ -31,8 +33,14 @@ class UnknownValueError(Exception):
     def outcome(self, member: str, expression: str) -> Outcome:
         """The unknown value of `member`. One that rests on another shares that one's doubt."""
         shown = expression if len(expression) <= 60 else expression[:57] + "..."
-        doubt = self.inherited or Doubt("unknown-value", f"in `{member} = {shown}`, {self}")
+        doubt = self.inherited or Doubt(self.code, f"in `{member} = {shown}`, {self}")
         return Outcome(doubt=doubt)
+
+
+class UndecidedError(UnknownValueError):
+    """The value depends on an `#if`, so another page that shows one has only picked a side."""
+
+    code = "undecided-if"
 
 
 def check_length(expression: str) -> None:
@@ -48,6 +56,8 @@ def too_deep() -> UnknownValueError:
 
 def agree(member: str, readings: list[Outcome]) -> Outcome:
     """The outcome of a member that several pages give an initialiser."""
+    if readings[0].doubt and readings[0].doubt.code == UndecidedError.code:
+        return readings[0]
     known = [reading for reading in readings if reading.value is not None]
     if len({value_key(reading.value) for reading in known}) > 1:
         values = " and ".join(dict.fromkeys(repr(reading.value) for reading in known))

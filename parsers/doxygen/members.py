@@ -167,7 +167,7 @@ def _outermost(element: Element, within: Element) -> Element:
         if ancestor is within:
             break
         element = ancestor
-    return element if element.tag != "p" else next(element.iter("dl", "table"))
+    return element if element.tag != "p" else next(element.iter("dl", "table"), element)
 
 
 def _is_aside(element: Element) -> bool:

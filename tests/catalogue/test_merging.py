@@ -20,6 +20,11 @@ LISTING = "Go to the documentation of this file.\n{}"
         ("E { X, One, Two }", "enum E { X, One, Two };", [0, 1, 2]),
         ("E { X, One, Two }", "enum E {\n#define X(n) n,\nLIST\n#undef X\nLast };", [0, 1, None]),
         ("E { A = (1 << 3), B }", "enum E { A = BIT(3), B };", [8, 9]),
+        (
+            "E { A = 1 }",
+            "#if X\n#define N 1\n#else\n#define N 2\n#endif\nenum E { A = N };",
+            [None],
+        ),
         ("E { A = 1, B }", "enum E { A = 2, B };", [None, None]),
         (
             "a::E { A, B }",

@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 import enumcat
+from enumcat.parsers.code.html import CodeHtml
 from support import ENUMCAT, SITES, codes, values, write_files
 
 SITE = SITES / "doxygen-lumen-1.0"
@@ -90,3 +91,13 @@ def test_select_narrows_each_page(tmp_path):
     assert values(enumcat.extract("p.html", select="main")) == {"A": 1}
     with pytest.raises(enumcat.InputError, match="not a CSS selector"):
         enumcat.extract(".", select="main[")
+
+
+def test_a_parser_that_trips_costs_only_its_page(tmp_path, monkeypatch):
+    def trip(self, page):
+        raise IndexError("row")
+
+    monkeypatch.setattr(CodeHtml, "parse", trip)
+    write_files(tmp_path, {"d/good.md": CODE, "d/odd.html": "<html><pre>enum</pre>"})
+    catalogue = enumcat.extract("d")
+    assert (values(catalogue), codes(catalogue)) == ({"A": 1}, ["unreadable-page"])
