@@ -9,7 +9,7 @@ COMPILE := @$(BIN)/python -m compileall -q build
 .PHONY: run test check score bench fuzz fixtures clean
 
 run: $(VENV)/.run  ## Rebuild output/, show what changed in the example library, write the report.
-	@$(BIN)/enumcat refresh >/dev/null
+	@$(BIN)/enumcat refresh 2>&1 >/dev/null
 	@echo
 	@$(BIN)/enumcat diff lumen --fail-on never
 	@echo

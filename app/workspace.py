@@ -63,10 +63,10 @@ class Workspace:
             return self.releases(library)
         if not known or library in self.config.library:
             raise InputError(
-                f"there is no stored library {library}: {self._nothing_stored(library)}"
+                f"{library} is no file or stored library: {self._nothing_stored(library)}"
             )
         hint = did_you_mean(library, known) or "."
-        raise InputError(f"there is no stored library {library}{hint} Stored: {', '.join(known)}")
+        raise InputError(f"{library} is no file or stored library{hint} Stored: {', '.join(known)}")
 
     def stored(self, reference: str) -> Catalogue | None:
         """The catalogue that a file, `library@release` or `library` names; None for a location."""

@@ -40,10 +40,11 @@ def build(findings: Iterable[Finding], rules: Rules) -> Catalogue:
         for each in resolved
         if any(e.listed for e in each.enum.entries) or not each.enum.entries
     )
-    enums = [_enum(each, site, cpp_sites, notes) for each in shown]
+    enums = sorted((_enum(each, site, cpp_sites, notes) for each in shown), key=_sort_key)
+    notices += explain.namesakes(enums)
     notices += [*site.notices, *explain.unknown_values(resolved), *explain.unread(site.unreadable)]
     return Catalogue(
-        enums=tuple(sorted(enums, key=_sort_key)),
+        enums=tuple(enums),
         warnings=tuple(sorted(set(notices), key=lambda n: (n.code, n.page or "", n.message))),
     )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Doubt
-from enumcat.catalogue.model import Notice
+from enumcat.catalogue.model import Enum, Notice, Value
 from enumcat.catalogue.rules import Ruling
 from enumcat.catalogue.values.outcome import HIDDEN, NOT_COUNTED, Outcome
 
@@ -30,6 +30,24 @@ def unknown_values(enums: Sequence[Resolved]) -> Iterator[Notice]:
                 yield _withheld(resolved.enum, doubt, members)
     for affected in hidden.values():
         yield _hidden(affected)
+
+
+def namesakes(enums: Iterable[Enum]) -> Iterator[Notice]:
+    """A warning where enums that were kept apart give one qualified name two values."""
+    first: dict[tuple[str, str], Value] = {}
+    for enum in enums:
+        known = ((m.name, m.value) for m in enum.members if m.value is not None and enum.name)
+        clashes = [
+            name
+            for name, value in known
+            if first.setdefault((enum.name or "", name), value) != value
+        ]
+        if clashes and enum.source:
+            message = (
+                f"two enums are named {enum.name}, and differ in {clashes[0]}; both are kept. "
+                "If the source holds several releases, give one of them"
+            )
+            yield Notice("conflicting-pages", enum.source.page, message)
 
 
 def unread(enums: Iterable[Declaration]) -> Iterator[Notice]:

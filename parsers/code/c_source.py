@@ -21,6 +21,7 @@ _LANDMARK = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _DEFINE = re.compile(r"\s*#\s*define\s+(\w+)(?:\(([^()]*)\))?(.*)", re.DOTALL)
+_SPECIFIERS = re.compile(r"(?: ++\w++){0,3}?\s++")  # Between `typedef` and `enum`.
 _LONGEST_CLASS_HEAD = 500
 
 
@@ -40,12 +41,19 @@ def read_c(
         elif mark[0] == "typedef":
             typedef = mark
         elif mark[0] == "enum" and (definition := read_definition(text, mark.start())):
-            scope = "::".join(filter(None, scopes)) if language != "c" else None
-            enum = _declaration(
-                definition, form, source, scope, is_typedef=bool(typedef), bare=bare
+            lead = (
+                typedef
+                if typedef and _SPECIFIERS.fullmatch(text, typedef.end(), mark.start())
+                else mark
             )
-            said = comments if _adjoins(comments, typedef or mark, text) else []
-            yield _described(replace(enum, language=enum.language or language), said)
+            scope = "::".join(filter(None, scopes)) if language != "c" else None
+            enum = _declaration(definition, form, source, scope, is_typedef=lead is typedef)
+            enum = _described(enum, comments if _adjoins(comments, lead, text) else [])
+            if not bare or definition.terminated or lead is typedef or enum.form == Form.LIST:
+                yield replace(enum, language=enum.language or language)
+            elif form == Form.CODE:
+                # With no semicolon it may be a summary, from a page that hides initialisers.
+                yield replace(enum, form=Form.SUMMARY, scoped=enum.scoped or None)
         elif mark.lastgroup == "word":
             after_enum = text[max(mark.start() - 8, 0) : mark.start()].rstrip().endswith("enum")
             opener = None if after_enum or mark[0] == "enum" else mark.end()
@@ -57,23 +65,13 @@ def read_c(
 
 
 def _declaration(
-    definition: Definition,
-    form: Form,
-    source: Source,
-    scope: str | None,
-    *,
-    is_typedef: bool,
-    bare: bool,
+    definition: Definition, form: Form, source: Source, scope: str | None, *, is_typedef: bool
 ) -> Declaration:
     alias = definition.declarator if is_typedef else None
     if alias and not definition.head.name:
         definition = definition._replace(head=definition.head._replace(name=alias))
-    # With no semicolon it may be a generator's summary, copied from a page that hides initialisers.
-    if bare and not definition.terminated and not is_typedef and form == Form.CODE:
-        form = Form.SUMMARY
     enum = definition.declaration(form, source, scope or None)
-    scoped = enum.scoped if form == Form.SUMMARY else definition.head.scoped
-    return replace(enum, typedef=alias, scoped=scoped)
+    return replace(enum, typedef=alias, scoped=definition.head.scoped)
 
 
 def _described(enum: Declaration, comments: list[re.Match[str]]) -> Declaration:

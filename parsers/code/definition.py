@@ -73,8 +73,11 @@ def read_definition(text: str, start: int = 0) -> Definition | None:
     body, closer = _until_closed(tokens)
     if closer is None:
         return Definition(head, None, None, None, terminated=False, end=token.end)
-    atoms, rest = read_atoms([t for t in islice(tokens, _LONGEST_TAIL) if t.kind != "comment"])
-    terminated = len(atoms) <= 3 and [t.text for t in rest[:1]] in ([";"], [","], ["*"], ["="])
+    tail = [token for token in islice(tokens, _LONGEST_TAIL) if token.kind != "comment"]
+    atoms, rest = read_atoms(tail)
+    # After a summary comes its brief, on another line, and that may hold a semicolon too.
+    goes_on = bool(rest) and tail[0].line == closer.line and rest[0].text in (";", ",", "*", "=")
+    terminated = (goes_on and len(atoms) <= 3) or (bool(tail) and tail[0].text == ";")
     declarator = next((atom.name for atom in atoms if not atom.is_attribute), None)
     entries = read_entries(body, text)
     return Definition(head, entries, _member_scope(body), declarator, terminated, closer.end)

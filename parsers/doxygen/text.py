@@ -7,12 +7,17 @@ from enumcat.catalogue.findings import Finding
 from enumcat.parsers.page import Page
 
 _TELLTALE = re.compile(
-    r"^(?:enum(?: class| struct)? *+\t|◆|Generated (?:on .{0,200} )?by\W++[Dd]oxygen"
-    r"|(?:anonymous enum|Enumerator|Enumeration Type Documentation)[\t |:]*+$"
+    r"^(?:◆|Generated (?:on .{0,200} )?by\W++[Dd]oxygen"
+    r"|(?:anonymous enum|Enumeration Type Documentation)[\t |:]*+$"
     r"|(?:Enumerations|Public Types)[\t |]*+\n\s*+enum[^;]{0,2000}\}$(?!\s*+;))"
-    r"|More\.\.\.[\t |]*+$|Go to the (?:source code|documentation) of this file",
+    r"|Go to the (?:source code|documentation) of this file",
     re.MULTILINE,
 )
+# A vendor's page may have these too, but beside code, which ends in a semicolon.
+_HINT = re.compile(
+    r"^enum(?: class| struct)? *+\t|^Enumerator[\t |:]*+$|More\.\.\.[\t |]*+$", re.MULTILINE
+)
+_CODE = re.compile(r"\}[\w ]*+;")
 _VERSION = re.compile(r"(?:doxygen\W{0,3}|^)(1\.\d{1,2}\.\d{1,2})[\s|]*+\Z", re.I | re.MULTILINE)
 
 
@@ -24,10 +29,11 @@ class DoxygenText:
     def detect(self, page: Page) -> bool:
         if page.is_html:
             return False
-        # In source code too a tab may follow `enum`, but a brace and a semicolon close it.
         text = "\n".join(line.text for line in page.lines)
-        marks = {found[0][:4] for found in _TELLTALE.finditer(text)}
-        return bool(marks - {"enum", "More"} or (marks and not re.search(r"\}[\w ]*+;", text)))
+        has_row = any(line.boxed and line.text.startswith("enum") for line in page.lines)
+        return bool(
+            _TELLTALE.search(text) or (_HINT.search(text) and (has_row or not _CODE.search(text)))
+        )
 
     def generator(self, page: Page) -> str | None:
         version = _VERSION.search(page.text[-300:])

@@ -35,6 +35,8 @@ def findings(page: Page, parser: str) -> Iterator[Finding]:
     known = {name for row in rows for name in member_names(row)}
     yield from _paired(rows, list(_details(lines, source, scope, known)))
     yield from macros(lines, page.name)
+    found = read_blocks(text_blocks(page.text), Form.EXAMPLE, source)
+    yield from (each for each in found if isinstance(each, Declaration) and each.entries)
 
 
 def _details(
@@ -75,7 +77,7 @@ def _paired(rows: list[Declaration], details: list[Declaration]) -> Iterator[Dec
     groups = [[row] for row in rows]
     by_name: dict[str, list[list[Declaration]]] = {}
     by_member: dict[str, list[list[Declaration]]] = {}
-    for group in (group for group in groups if group[0].form == Form.SUMMARY):
+    for group in groups:
         by_name.setdefault(names.last(group[0].name), []).append(group)
         for member in member_names(group[0]):
             by_member.setdefault(member, []).append(group)

@@ -25,7 +25,7 @@ _LONGEST_BRIEF = 12
 
 
 def summaries(lines: list[Line], source: Source, scope: str | None) -> Iterator[Declaration]:
-    """Each enum with braces. One that ends in a semicolon is an example instead."""
+    """Each enum with braces and without a semicolon, which would make it an example."""
     lines = _with_keywords_first(lines)
     # A line that was wrapped within a string goes on, or the string would swallow its own end.
     text = "".join(line.text + (" " if _OPEN_STRING.search(line.text) else "\n") for line in lines)
@@ -36,9 +36,10 @@ def summaries(lines: list[Line], source: Source, scope: str | None) -> Iterator[
             owner = section[1] or scope
         if KEYWORD.match(line.text) and (found := read_definition(text, starts[at])):
             below = bisect_right(starts, found.end)
-            form = Form.EXAMPLE if ";" in text[found.end : starts[below]] else Form.SUMMARY
+            if ";" in text[found.end : starts[below]]:
+                continue
             enum = found.declaration(
-                form, source, None if "::" in (found.head.name or "") else owner
+                Form.SUMMARY, source, None if "::" in (found.head.name or "") else owner
             )
             yield replace(
                 enum,

@@ -34,7 +34,7 @@ async def receive(response: httpx.Response, into: BinaryIO, name: str, *, archiv
         raise httpx.DecodingError("the compressed body is cut short")
     # With no length and no chunks, a dropped connection looks like the end of the page.
     framed = inflater or {"content-length", "transfer-encoding"} & set(response.headers)
-    if not framed and b"<html" in head.lower() and not _ends_like_html(into, size):
+    if not framed and _stops_early(into, size):
         raise httpx.DecodingError("the page is cut short")
 
 
@@ -51,6 +51,9 @@ def _check(size: int, name: str, *, is_archive: bool) -> None:
         raise page_too_large(name)
 
 
-def _ends_like_html(body: BinaryIO, size: int) -> bool:
-    body.seek(max(size - 4096, 0))
-    return b"</html" in body.read().lower()
+def _stops_early(body: BinaryIO, size: int) -> bool:
+    """Whoever closes `<head>` closes `<html>` too."""
+    body.seek(0)
+    closes_tags = b"</head>" in body.read(_STEP).lower()
+    body.seek(max(size - _STEP, 0))
+    return closes_tags and b"</html" not in body.read().lower()

@@ -118,7 +118,8 @@ class Client:
         self, url: httpx.URL, access: Access, *, archive: bool
     ) -> tuple[Record, BinaryIO]:
         home = parse_url(access.home)
-        own = _origin(url) == _origin(home)
+        # The same host may move the source from http to https, but never the other way.
+        own = _origin(url) in (_origin(home), f"https://{home.netloc.decode()}")
         if own and home.userinfo:
             url = url.copy_with(userinfo=home.userinfo)
         exchange = Exchange(self._http, self.cache, url, access.headers if own else {})

@@ -1,7 +1,7 @@
 import pytest
 
 import enumcat
-from support import codes, member, read, values, write_files
+from support import SITES, codes, member, read, values, write_files
 
 SUMMARY = "Enumerations\n| enum | {} |\n"
 LISTING = "Go to the documentation of this file.\n{}"
@@ -107,3 +107,15 @@ def test_pages_that_disagree_give_no_value(other):
 def test_enums_that_only_share_a_name_stay_apart():
     catalogue = read("enum Type { None, Red, Blue };", "enum Type { None, Cat, Dog };")
     assert [len(each.members) for each in catalogue.enums] == [3, 3]
+
+
+def test_two_releases_in_one_folder_are_kept_apart_with_a_warning():
+    catalogue = enumcat.extract(SITES / "doxygen-lumen-1.0", SITES / "doxygen-lumen-2.0")
+    formats = [each for each in catalogue.enums if each.name == "lumen::PixelFormat"]
+    assert sorted(m.value for each in formats for m in each.members if m.name == "Rgb24") == [2, 3]
+    assert "conflicting-pages" in codes(catalogue)
+
+
+def test_a_brief_with_a_semicolon_does_not_make_a_summary_into_code():
+    page = "Enumerations\nenum E { A, B }\nModes; see below. More...\n"
+    assert values(read(page)) == {"A": None, "B": None}

@@ -9,6 +9,7 @@ from support import codes, enum, member, read, values
         "It's simple:\n\nenum E { A = 1, B };\n\nDon't forget it.",
         "```c\ntypedef enum {\n  A = 1,\n  B,\n} E;\n```",
         "~~~\nenum API_EXPORT E { A = 1, B }\n~~~",
+        "typedef enum { A = 1, B } E;\n\n| Enumerator | Meaning |\n| A | First. |\n\nMore...",
         "1 enum E {\n2   A = 1,\n3   B\n4 };",
         "1 2 3 4 | enum E { A = 1, // first B // second }; |",
         "<pre>enum E {<br>A = 1, // first<br>B };</pre>",
