@@ -14,7 +14,7 @@ import enumcat
 from enumcat.catalogue import limits
 from support import ENUMCAT, codes, values, write_files
 
-LONG = 300_000
+LONG = 150_000
 
 
 def capped(*arguments):

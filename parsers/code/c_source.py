@@ -29,7 +29,7 @@ def read_c(
     text: str, form: Form, source: Source, language: Language | None = None, *, bare: bool = False
 ) -> Iterator[Declaration | Macro]:
     """The enums and macros in a text. It is `bare` if nothing marks it as source code."""
-    scopes: list[str | None] = []
+    scopes = [""]  # The qualified name within each open brace.
     opener: int | None = None  # Where the head of a class or namespace began.
     typedef: re.Match[str] | None = None
     comments: list[re.Match[str]] = []
@@ -46,7 +46,7 @@ def read_c(
                 if typedef and _SPECIFIERS.fullmatch(text, typedef.end(), mark.start())
                 else mark
             )
-            scope = "::".join(filter(None, scopes)) if language != "c" else None
+            scope = scopes[-1] if language != "c" else None
             enum = _declaration(definition, form, source, scope, is_typedef=lead is typedef)
             enum = _described(enum, comments if _adjoins(comments, lead, text) else [])
             if not bare or definition.terminated or lead is typedef or enum.form == Form.LIST:
@@ -59,8 +59,9 @@ def read_c(
             opener = None if after_enum or mark[0] == "enum" else mark.end()
         elif mark.lastgroup == "sign":
             if mark[0] == "{":
-                scopes.append(None if opener is None else _scope_name(text[opener : mark.start()]))
-            del scopes[len(scopes) - (mark[0] == "}") :]
+                scopes.append(_within(scopes[-1], text[opener : mark.start()] if opener else ""))
+            elif mark[0] == "}" and len(scopes) > 1:
+                scopes.pop()
             opener = typedef = None
 
 
@@ -86,14 +87,15 @@ def _adjoins(comments: list[re.Match[str]], mark: re.Match[str], text: str) -> b
     return not between.strip() and between.count("\n") <= 1
 
 
-def _scope_name(head: str) -> str | None:
-    """The name in `API Widget final : public Base`. Functions and unnamed scopes have none."""
+def _within(outer: str, head: str) -> str:
+    """The scope that `API Widget final : public Base` opens. A function's head opens none."""
     tokens = [token for token in tokenize(head[:_LONGEST_CLASS_HEAD]) if token.kind != "comment"]
     atoms, rest = read_atoms(tokens)
     atoms = [atom for atom in atoms if atom.name != "final"]
     if not atoms or atoms[-1].called or len(atoms) > 3 or (rest and rest[0].text not in ":<"):
-        return None
-    return "::".join(names.split(spell(atoms[-1].tokens)))
+        return outer
+    name = names.qualify(outer, "::".join(names.split(spell(atoms[-1].tokens))))
+    return name if len(name) < _LONGEST_CLASS_HEAD else outer
 
 
 def _macro(directive: str, page: str) -> Iterator[Macro]:

@@ -15,7 +15,8 @@ CLASS = re.compile(
     r"(?:(?:final|abstract) )?(?:class|enum|flag)\s++([\w.]++(?:(?<=\.)\s++[\w.]++)?)\s*+(\(.*)?"
 )
 # What `inspect` gives as an enum's signature, from Python 3.6 to 3.14.
-_ENUM_SIGNATURE = re.compile(r"\((?:value|\*values|value,names=.*|new_class_name,/,names.*)\)")
+_ENUM_SIGNATURE = re.compile(r"\((?:value(?:=[^,]*)?,names=|new_class_name,/,names)")
+_SHORT_SIGNATURES = ("(value)", "(*values)")
 _NATIVE_MEMBER = re.compile(r"<(\w+)\.\w+: .*>")
 
 
@@ -51,8 +52,11 @@ def looks_like_enum(name: str, parameters: str, docstring: str, entries: list[En
         return True
     if re.search(r"(?:^| )Members:(?: |$)", docstring):  # pybind11
         return True
-    # A plain class may take a `value` too, but its attributes are not all constants.
-    constants = all(
-        e.expression or not e.name.islower() or e.name in INHERITED_ATTRIBUTES for e in entries
+    parameters = parameters.replace(" ", "")
+    # A plain class may take a `value` too, but then few of its attributes are constants.
+    own_attributes = [entry for entry in entries if entry.name not in INHERITED_ATTRIBUTES]
+    fields = sum(not entry.expression and entry.name.islower() for entry in own_attributes)
+    mostly_constants = not fields or 2 * fields < len(own_attributes)
+    return bool(_ENUM_SIGNATURE.match(parameters)) or (
+        parameters in _SHORT_SIGNATURES and mostly_constants
     )
-    return bool(_ENUM_SIGNATURE.fullmatch(parameters.replace(" ", ""))) and constants
