@@ -37,13 +37,19 @@ def ascii_compatible(data: bytes) -> bytes:
 
 
 def decode(data: bytes, charset: str | None = None) -> str:
-    """The text of a page. Valid UTF-8 outranks any label, since saving a page keeps stale ones."""
-    if (text := _strictly(data, "utf-8")) is not None:
-        return text
+    """The text of a page, by the likeliest encoding if need be."""
+    text = decode_as_declared(data, charset)
+    return _guessed(data) if text is None else text
+
+
+def decode_as_declared(data: bytes, charset: str | None) -> str | None:
+    """Valid UTF-8 outranks any label, since saving a page keeps a stale one."""
     declared = _DECLARED.search(data, 0, 2048)
-    for label in (charset, declared and declared[1].decode()):
-        if label and (text := _strictly(data, label)) is not None:
-            return text
+    labels = filter(None, ("utf-8", charset, declared[1].decode() if declared else None))
+    return next((text for label in labels if (text := _strictly(data, label)) is not None), None)
+
+
+def _guessed(data: bytes) -> str:
     lenient = data.decode("utf-8", "replace")
     damaged = lenient.count("\ufffd")
     if sum(map(len, _NON_ASCII.findall(lenient))) > 4 * damaged:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Finding, Form, Macro
+from enumcat.catalogue.model import Notice
+from enumcat.parsers.encoding import decode_as_declared
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import Parser, parser_for, parser_named
 
@@ -34,7 +36,7 @@ class Harvest:
         if any(isinstance(finding, Declaration) for finding in found):
             site = f"{location} {parser.name} {_site_root(page)}"
             found = [replace(f, site=site) if isinstance(f, Declaration) else f for f in found]
-        self.findings += found
+        self.findings += [*found, *_guesswork(page, found)]
         self.formats[page.name] = parser.name
         if generator := parser.generator(page):
             self._generators.add(generator)
@@ -54,6 +56,18 @@ class Harvest:
         yield from filter(_is_evidence, parser.parse(page))
         selected = Page(page.name, narrowed(page.text, self._select).encode())
         yield from (finding for finding in parser.parse(selected) if not _is_evidence(finding))
+
+
+def _guesswork(page: Page, found: list[Finding]) -> Iterator[Notice]:
+    """A guessed encoding can garble a description harmlessly, but not a string value."""
+    entries = (entry for each in found if isinstance(each, Declaration) for entry in each.entries)
+    at_risk = next((entry for entry in entries if not (entry.expression or "").isascii()), None)
+    if at_risk and decode_as_declared(page.data, page.charset) is None:
+        message = (
+            f"the page is not UTF-8 and declares no encoding that fits, so the value of "
+            f"{at_risk.name} rests on a guess; save the page as UTF-8"
+        )
+        yield Notice("guessed-encoding", page.name, message)
 
 
 def _is_evidence(finding: Finding) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_SAFE_IN_BACKTICKS = re.compile(r"[\w\"'(+-][\w :.,\"'()=+-]*")
+_SAFE_IN_BACKTICKS = re.compile(r"(?! )[\w :.,\"'()=+*~@/-]+")
 
 
 def printable(text: str) -> str:

@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import enumcat
-from support import PAGES, ROOT, SITES, member, outline, read, write_files
+from support import PAGES, ROOT, SITES, codes, member, outline, read, write_files
 
 HTML = [
     SITES / "doxygen-traps/traps_8h.html",
@@ -106,3 +106,8 @@ def test_a_browsers_folder_of_files_is_passed_over(tmp_path):
         {"saved/Traps.html": page, "saved/Traps_files/ad.html": "<pre>enum Ad { A };</pre>"},
     )
     assert outline(enumcat.extract("saved")) == outline(read(page))
+
+
+def test_a_value_that_rests_on_a_guessed_encoding_gives_a_warning():
+    catalogue = read("m.E\nBases: Enum\nA = 'µm' class-attribute".encode("cp1252"))
+    assert (member(catalogue, "A").value, codes(catalogue)) == ("µm", ["guessed-encoding"])
