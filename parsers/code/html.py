@@ -27,7 +27,9 @@ class CodeHtml:
         from enumcat.parsers.code.pre import code_blocks, rest_of
 
         if page.has(b"enum", b"Enum", b"define"):
-            blocks = [*code_blocks(page.tree), rest_of(page.tree)]
+            blocks = list(code_blocks(page.tree))
+            if page.data.lower().count(b"enum") > sum(b.text.lower().count("enum") for b in blocks):
+                blocks.append(rest_of(page.tree))
             yield from read_blocks(blocks, Form.CODE, Source(page.name, None, self.name))
 
 

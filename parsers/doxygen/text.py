@@ -17,6 +17,9 @@ _TELLTALE = re.compile(
 _HINT = re.compile(
     r"^enum(?: class| struct)? *+\t|^Enumerator[\t |:]*+$|More\.\.\.[\t |]*+$", re.MULTILINE
 )
+# A page without any of these need not be split into lines to be ruled out.
+_WORDS = (b"Enum", b"oxygen", b"More", b"anonymous", b"Public", b"file")
+_CELL = re.compile(r"enum(?:\W++(?:class|struct))?[ \xa0]*+[|\t<]")
 _CODE = re.compile(r"\}[\w ]*+;")
 _VERSION = re.compile(r"(?:doxygen\W{0,3}|^)(1\.\d{1,2}\.\d{1,2})[\s|]*+\Z", re.I | re.MULTILINE)
 
@@ -27,7 +30,7 @@ class DoxygenText:
     name = "doxygen-text"
 
     def detect(self, page: Page) -> bool:
-        if page.is_html:
+        if page.is_html or not (page.has(*_WORDS) or "◆" in page.text or _CELL.search(page.text)):
             return False
         text = "\n".join(line.text for line in page.lines)
         has_row = any(line.boxed and line.text.startswith("enum") for line in page.lines)

@@ -22,7 +22,7 @@ class SphinxText:
     name = "sphinx-text"
 
     def detect(self, page: Page) -> bool:
-        if page.is_html or not page.has(b"enum", b"class"):
+        if page.is_html or not page.has(b"enumerator", b"Values", b"Constants", b"class"):
             return False
         return bool(_TELLTALE.search("\n".join(line.text for line in page.lines)))
 
