@@ -8,7 +8,11 @@ from enumcat.parsers.prose import joined
 
 _OPENER = re.compile(r"^/[/*][/*!]*<?")
 _BACKWARD = re.compile(r"/[/*][/*!]<")
-_OMISSION = re.compile(r"(?:\.\.\.|…)|.{0,40}\b(?:omitted|elided|snip)\W*$", re.IGNORECASE)
+_BARE_OMISSION = re.compile(r"\W{0,5}(?:\.\.\.|…|etc|and so on)\W{0,9}", re.IGNORECASE)
+_WORDED_OMISSION = re.compile(
+    r"\.\.\.|…|.{0,40}\b(?:omitted|elided|snip)\W*$|(?:more|other)\b.{0,40}(?:\.\.\.|…)$",
+    re.IGNORECASE,
+)
 
 
 def comment_text(comments: Sequence[str]) -> str | None:
@@ -21,9 +25,15 @@ def comment_text(comments: Sequence[str]) -> str | None:
     return joined(lines)
 
 
-def marks_omission(comment: Token) -> bool:
-    """Whether the comment, like `/* ... */`, says that members are left out here."""
-    return bool(_OMISSION.match(comment_text([comment.text]) or ""))
+def marks_omission(comment: Token, *, trailing: bool) -> bool:
+    """Whether the comment, like `/* ... */`, says that members are left out here.
+
+    Behind a member it must say nothing else: `// ... when idle` there is a description.
+    """
+    text = comment_text([comment.text]) or ""
+    if _BARE_OMISSION.fullmatch(text):
+        return not _BACKWARD.match(comment.text)
+    return not trailing and bool(_WORDED_OMISSION.match(text))
 
 
 def trails(comment: Token, before: Token, after: Token | None, source: str) -> bool:

@@ -70,11 +70,14 @@ class _Splitter:
     def comment(self, at: int) -> None:
         token = self._tokens[at]
         after = self._tokens[at + 1] if at + 1 < len(self._tokens) else None
-        if self.items and self._anchor and trails(token, self._anchor, after, self._source):
+        anchor = self._anchor if self.items else None
+        trailing = anchor is not None and trails(token, anchor, after, self._source)
+        between_items = self._open is None or (self._depth == 0 and after and after.text == ",")
+        if between_items and marks_omission(token, trailing=trailing):
+            self._leave_out("the code is abridged")
+        elif trailing:
             self.items[-1].trailing.append(token.text)
             self._anchor = token
-        elif marks_omission(token) and self._open is None:
-            self._leave_out("the code is abridged")
         else:
             self._leading.append(token.text)
             self._anchor = None

@@ -14,16 +14,23 @@ from enumcat.parsers.prose import tidy
 
 _UNPACKED = Doubt("unknown-value", "members are assigned by unpacking")
 _CONDITIONAL = Doubt("undecided-if", "a member is assigned under a condition, or more than once")
+_OMISSION = re.compile(r"\s*+(?:#\W{0,3}?)?(?:\.\.\.|…)\W{0,9}")
 
 
 def read_classes(text: str, form: Form, source: Source) -> Iterator[Declaration]:
     """The top-level classes of some source, which may be indented as a whole."""
     text = textwrap.dedent(text)
-    module = parse_module(text) or parse_module("if 1:\n" + text) or parse_module(_class_in(text))
-    for node in ast.walk(module) if module else ():
+    for code in (text, "if 1:\n" + text, _class_in(text)):
+        if module := parse_module(code):
+            lines = code.split("\n")
+            yield from (_declaration(node, lines, form, source) for node in _classes(module))
+            return
+
+
+def _classes(module: ast.Module) -> Iterator[ast.ClassDef]:
+    for node in ast.walk(module):
         if isinstance(node, ast.Module | ast.If):
-            classes = (child for child in node.body if isinstance(child, ast.ClassDef))
-            yield from (_declaration(child, form, source) for child in classes)
+            yield from (child for child in node.body if isinstance(child, ast.ClassDef))
 
 
 def _class_in(text: str) -> str:
@@ -31,10 +38,12 @@ def _class_in(text: str) -> str:
     return "\n".join(re.findall(r"^class .*+(?:\n(?:[ \t].*+)?$)*+", text, re.MULTILINE))
 
 
-def _declaration(node: ast.ClassDef, form: Form, source: Source) -> Declaration:
+def _declaration(
+    node: ast.ClassDef, lines: Sequence[str], form: Form, source: Source
+) -> Declaration:
     return Declaration(
         node.name,
-        _one_per_name(_entries(node.body)),
+        _one_per_name(_abridged_entries(node, lines)),
         form,
         source,
         language="python",
@@ -42,6 +51,21 @@ def _declaration(node: ast.ClassDef, form: Form, source: Source) -> Declaration:
         bases=tuple(_spelled(base) for base in node.bases),
         overrides=tuple(_overrides(node)),
     )
+
+
+def _abridged_entries(node: ast.ClassDef, lines: Sequence[str]) -> Iterator[Entry]:
+    """The entries, with a gap where a line of `...` or `# ...` stands before a member."""
+    start, above = 0, node.lineno
+    for at, statement in enumerate(node.body):
+        if isinstance(statement, ast.Assign | ast.AnnAssign):
+            if any(map(_OMISSION.fullmatch, lines[above : statement.lineno - 1])):
+                yield from _entries(node.body[start:at])
+                yield gap("missing-members", "the code is abridged")
+                start = at
+            above = statement.end_lineno or above
+        elif isinstance(statement, ast.FunctionDef) or _docstring(statement):
+            above = statement.end_lineno or above  # Dots within these leave no member out.
+    yield from _entries(node.body[start:])
 
 
 def _entries(body: Sequence[ast.stmt]) -> Iterator[Entry]:

@@ -31,6 +31,14 @@ def test_the_many_shapes_of_one_enum(page):
     [
         ("A, ..., B", [0, None], "missing-members"),
         ("A,\n/* ... */\nB", [0, None], "missing-members"),
+        ("A, /* ... */ B", [0, None], "missing-members"),
+        ("A\n// ...\n, B", [0, None], "missing-members"),
+        ("A /* ... */ = 3, B", [3, 4], None),
+        ("A, // [...]\nB", [0, None], "missing-members"),
+        ("A,\n// etc.\nB", [0, None], "missing-members"),
+        ("A,\n// more formats ...\nB", [0, None], "missing-members"),
+        ("A, // ... when idle\nB", [0, 1], None),
+        ("A, /**< ... */\nB", [0, 1], None),
         ("A,\nLIST(X)\nB", [0, None], "unexpanded-macro"),
         ("A,\nMORE_MEMBERS\nB", [0, None], "unexpanded-macro"),
         ("A SYSTEM_VALUE, B", [None, None], "unexpanded-macro"),
@@ -45,6 +53,20 @@ def test_gaps_stop_the_counting(body, expected, code):
     catalogue = read(f"enum E {{ {body} }};")
     assert list(values(catalogue).values()) == expected
     assert codes(catalogue) == ([code] if code else [])
+
+
+@pytest.mark.parametrize(
+    ("between", "expected"),
+    [
+        ("...", None),
+        ("# ...", None),
+        ('"""Doc.\n    ...\n    """', 2),
+        ("def f(self):\n        ...", 2),
+    ],
+)
+def test_an_ellipsis_stops_auto(between, expected):
+    code = f"class E(IntEnum):\n    A = auto()\n    {between}\n    B = auto()\n    C = 9\n"
+    assert values(read(f"```python\n{code}```\n")) == {"A": 1, "B": expected, "C": 9}
 
 
 def test_comments_describe_the_member_that_they_stand_beside():
