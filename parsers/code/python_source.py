@@ -19,8 +19,7 @@ _OMISSION = re.compile(r"\s*+(?:#\W{0,3}?)?(?:\.\.\.|…)\W{0,9}")
 
 def read_classes(text: str, form: Form, source: Source) -> Iterator[Declaration]:
     """The top-level classes of some source, which may be indented as a whole."""
-    text = textwrap.dedent(text)
-    for code in (text, "if 1:\n" + text, _class_in(text)):
+    for code in _readings(textwrap.dedent(text)):
         if module := parse_module(code):
             lines = code.split("\n")
             yield from (_declaration(node, lines, form, source) for node in _classes(module))
@@ -33,9 +32,11 @@ def _classes(module: ast.Module) -> Iterator[ast.ClassDef]:
             yield from (child for child in node.body if isinstance(child, ast.ClassDef))
 
 
-def _class_in(text: str) -> str:
-    """The classes of a text that has prose around them."""
-    return "\n".join(re.findall(r"^class .*+(?:\n(?:[ \t].*+)?$)*+", text, re.MULTILINE))
+def _readings(text: str) -> Iterator[str]:
+    """The text as it is, then as an indented block, then only its classes, without any prose."""
+    yield text
+    yield "if 1:\n" + text
+    yield "\n".join(re.findall(r"^class .*+(?:\n(?:[ \t].*+)?$)*+", text, re.MULTILINE))
 
 
 def _declaration(
