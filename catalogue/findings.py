@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from enumcat.catalogue import names
 from enumcat.catalogue.model import Language, Notice, Source
 
 
@@ -97,6 +98,12 @@ class Declaration(Struct, frozen=True):
     """A Python class has the signature or the members that only an enum has."""
 
 
+def enclosing_scope(declaration: Declaration) -> names.Path:
+    """The namespaces and classes around an enum, whether it has a name or not."""
+    name = declaration.name
+    return names.split(name)[:-1] if name else names.split(declaration.scope)
+
+
 class Macro(Struct, frozen=True):
     """A `#define`. `parameters` is None for an object-like one, `body` None if not shown."""
 
@@ -104,6 +111,11 @@ class Macro(Struct, frozen=True):
     parameters: tuple[str, ...] | None
     body: str | None
     page: str = ""
+
+
+def parameter_names(listed: str | None) -> tuple[str, ...] | None:
+    """A macro's `parameters`, from the text between its brackets if it has any."""
+    return None if listed is None else tuple(listed.replace(",", " ").split())
 
 
 class Note(Struct, frozen=True):

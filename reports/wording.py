@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from enumcat.catalogue import names
-from enumcat.catalogue.changes.model import SEVERITIES, Change, Diff, Severity
+from enumcat.catalogue.changes.model import SEVERITIES, Change, Diff, Severity, is_settled
 from enumcat.catalogue.model import integer_of
 from enumcat.reports.values import spelled
 
@@ -116,9 +116,7 @@ def _row(run: Sequence[Change], spans: Iterator[Span]) -> Row:
         tail += [Span(" (accepted: "), Span(first.accepted, quoted=True), Span(")")]
     elif not first.watched:
         tail.append(Span(" (not watched)"))
-    return Row(
-        first.severity, first.kind, [*spans, *tail], bool(first.accepted) or not first.watched
-    )
+    return Row(first.severity, first.kind, [*spans, *tail], is_settled(first))
 
 
 def _run_spans(run: Sequence[Change]) -> Iterator[Span]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from enumcat.catalogue import names
 from enumcat.catalogue.changes.members import compare_enums, uncompared
-from enumcat.catalogue.changes.model import SEVERITIES, Change, Diff, Side
+from enumcat.catalogue.changes.model import SEVERITIES, Change, Diff, Side, is_settled
 from enumcat.catalogue.changes.pairing import pair_enums
 from enumcat.catalogue.changes.policy import Policy, judge
 from enumcat.catalogue.model import Catalogue, Notice
@@ -43,8 +43,8 @@ def _side(catalogue: Catalogue, label: str) -> Side:
 
 
 def _worst_first(change: Change) -> tuple[int, bool, str]:
-    settled = bool(change.accepted) or not change.watched
-    return SEVERITIES.index(change.severity), settled, names.title(change.enum, change.scope)
+    title = names.title(change.enum, change.scope)
+    return SEVERITIES.index(change.severity), is_settled(change), title
 
 
 def _idle_globs(policy: Policy, old: Catalogue, new: Catalogue) -> Iterator[Notice]:

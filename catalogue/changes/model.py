@@ -66,6 +66,11 @@ class Change(Struct, frozen=True, kw_only=True):
     watched: bool = True
 
 
+def is_settled(change: Change) -> bool:
+    """Whether the change is accepted or not watched, so that it fails no run."""
+    return bool(change.accepted) or not change.watched
+
+
 class Side(Struct, frozen=True):
     """One of the two catalogues."""
 
@@ -90,4 +95,4 @@ class Diff(Struct, frozen=True, kw_only=True):
     def fails(self, level: Level = "breaking") -> bool:
         """Whether a change that is watched and not accepted is at or above the level."""
         failing = () if level == "never" else SEVERITIES[: SEVERITIES.index(level) + 1]
-        return any(c.severity in failing and c.watched and not c.accepted for c in self.changes)
+        return any(c.severity in failing and not is_settled(c) for c in self.changes)

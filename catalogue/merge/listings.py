@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Entry, Form, gap
+from enumcat.catalogue.findings import Declaration, Entry, Form, enclosing_scope, gap
 from enumcat.catalogue.merge.combining import combine, enriched, member_names
 from enumcat.catalogue.merge.conditionals import decide
 from enumcat.catalogue.merge.traces import without_macros, without_placeholder
@@ -77,8 +77,7 @@ def _fit(enum: Declaration, source: Declaration) -> tuple[Form, bool, int, float
         return None
     if source.name and not enum.name:
         return None
-    ours = names.split(enum.name)[:-1] if enum.name else names.split(enum.scope)
-    theirs = names.split(source.name)[:-1] if source.name else names.split(source.scope)
+    ours, theirs = enclosing_scope(enum), enclosing_scope(source)
     if ours and theirs and theirs[-1] not in ours and ours[-1] not in theirs:
         return None
     shown = member_names(enum)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration
+from enumcat.catalogue.findings import Declaration, enclosing_scope
 from enumcat.catalogue.names import Path
 
 
@@ -23,7 +23,7 @@ class Scopes:
 
     def owners(self, path: Path, user: int) -> list[int]:
         """The enums, other than `user`, that `path` may mean in an initialiser of `user`."""
-        scope = _scope(self._enums[user]) if path[0] else ()
+        scope = enclosing_scope(self._enums[user]) if path[0] else ()
         path = path if path[0] else path[1:]
         for size in range(len(scope), -1, -1):
             if found := [i for i in self._by_path.get(scope[:size] + path, ()) if i != user]:
@@ -40,13 +40,13 @@ class Scopes:
         return [index for index in found if self._enums[index].source.page == page] or found
 
 
-def _scope(enum: Declaration) -> Path:
-    return names.split(enum.name)[:-1] if enum.name else names.split(enum.scope)
-
-
 def _paths(enum: Declaration, member: str) -> list[Path]:
     through_name = [(*names.split(enum.name), member)] if enum.name else []
-    return through_name if enum.scoped and enum.name else [*through_name, (*_scope(enum), member)]
+    return (
+        through_name
+        if enum.scoped and enum.name
+        else [*through_name, (*enclosing_scope(enum), member)]
+    )
 
 
 def _fits(enum: Declaration, path: Path) -> bool:

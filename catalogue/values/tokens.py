@@ -47,9 +47,14 @@ def tokenize(text: str, start: int = 0) -> Iterator[Token]:
         line += match[0].count("\n")
 
 
+def code_tokens(text: str) -> list[Token]:
+    """The tokens of a text, without its comments."""
+    return [token for token in tokenize(text) if token.kind != "comment"]
+
+
 def texts(source: str) -> list[str]:
     """The tokens of an expression as plain strings, without its comments."""
-    return [token.text for token in tokenize(source) if token.kind != "comment"]
+    return [token.text for token in code_tokens(source)]
 
 
 def spell(tokens: Sequence[Token]) -> str:

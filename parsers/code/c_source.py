@@ -6,9 +6,16 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Form, Macro
+from enumcat.catalogue.findings import Declaration, Form, Macro, parameter_names
 from enumcat.catalogue.model import Language, Source
-from enumcat.catalogue.values.tokens import CHARACTER, COMMENT, DIRECTIVE, STRING, spell, tokenize
+from enumcat.catalogue.values.tokens import (
+    CHARACTER,
+    COMMENT,
+    DIRECTIVE,
+    STRING,
+    code_tokens,
+    spell,
+)
 from enumcat.parsers.code.comments import comment_text
 from enumcat.parsers.code.definition import Definition, read_definition
 from enumcat.parsers.code.entries import read_atoms
@@ -89,8 +96,7 @@ def _adjoins(comments: list[re.Match[str]], mark: re.Match[str], text: str) -> b
 
 def _within(outer: str, head: str) -> str:
     """The scope that `API Widget final : public Base` opens. A function's head opens none."""
-    tokens = [token for token in tokenize(head[:_LONGEST_CLASS_HEAD]) if token.kind != "comment"]
-    atoms, rest = read_atoms(tokens)
+    atoms, rest = read_atoms(code_tokens(head[:_LONGEST_CLASS_HEAD]))
     atoms = [atom for atom in atoms if atom.name != "final"]
     if not atoms or atoms[-1].called or len(atoms) > 3 or (rest and rest[0].text not in ":<"):
         return outer
@@ -101,7 +107,6 @@ def _within(outer: str, head: str) -> str:
 def _macro(directive: str, page: str) -> Iterator[Macro]:
     if define := _DEFINE.match(directive):
         name, listed, body = define.groups()
-        parameters = None if listed is None else tuple(listed.replace(",", " ").split())
         if "/" in body or "\\" in body:
-            body = spell([token for token in tokenize(body) if token.kind != "comment"])
-        yield Macro(name, parameters, body.strip(), page)
+            body = spell(code_tokens(body))
+        yield Macro(name, parameter_names(listed), body.strip(), page)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from enumcat.catalogue.findings import Branch
-from enumcat.catalogue.values.tokens import Token, spell, tokenize
+from enumcat.catalogue.values.tokens import Token, code_tokens, spell
 from enumcat.parsers.code.comments import marks_omission, trails
 
 _DIRECTIVE = re.compile(r"\s*#\s*(\w*)(.*)", re.DOTALL)
@@ -85,7 +85,7 @@ class _Splitter:
     def directive(self, token: Token) -> None:
         match = _DIRECTIVE.match(token.text)
         word, rest = match.groups() if match else ("", "")
-        argument = spell([each for each in tokenize(rest) if each.kind != "comment"])
+        argument = spell(code_tokens(rest))
         outer, inner = self._branches[:-1], self._branches[-1:]
         if word.startswith("if"):
             self._branches += (Branch(token.start, 0, f"#{word} {argument}"),)

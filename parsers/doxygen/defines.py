@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from enumcat.catalogue.findings import Macro
+from enumcat.catalogue.findings import Macro, parameter_names
 from enumcat.parsers.encoding import decode
 from enumcat.parsers.markup import parse_html
 from enumcat.parsers.page import Page
@@ -23,5 +23,6 @@ def macros(rows: list[bytes], page: Page) -> Iterator[Macro]:
             # Editors turn the gap into plain spaces. Then `A (B)` has a body, and `A (B) C` too.
             if not gap and listed is not None and not rest.strip() and text[row.end(1)] != "(":
                 listed, rest = None, f"({listed})"
-            parameters = None if listed is None else tuple(listed.replace(",", " ").split())
-            yield Macro(name, parameters, " ".join((body or rest).split()) or None, page.name)
+            yield Macro(
+                name, parameter_names(listed), " ".join((body or rest).split()) or None, page.name
+            )

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Form, Macro
+from enumcat.catalogue.findings import Declaration, Form, Macro, parameter_names
 from enumcat.catalogue.model import Source
 from enumcat.parsers.code.definition import read_definition
 from enumcat.parsers.prose import joined
@@ -54,8 +54,7 @@ def macros(lines: list[Line], page: str) -> Iterator[Macro]:
     for line in lines:
         if define := _DEFINE.match(line.text):
             cell_end, name, listed, body = define.groups()
-            parameters = None if listed is None else tuple(listed.replace(",", " ").split())
-            yield Macro(name, parameters, (cell_end and body) or None, page)
+            yield Macro(name, parameter_names(listed), (cell_end and body) or None, page)
 
 
 def _with_keywords_first(lines: list[Line]) -> list[Line]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Entry, Form, gap
+from enumcat.catalogue.findings import Declaration, Entry, Form
 from enumcat.catalogue.model import Source
 from enumcat.parsers.markup import Element, find, has_class, prose
 from enumcat.parsers.page import Page
@@ -107,10 +107,7 @@ def _enumerators(block: Element) -> Iterator[Entry]:
     body = block.find("dd")
     said, deprecated = objects.description_of(body), objects.deprecation_of(body)
     for text in map(objects.signature_of, block.findall("dt")):
-        if entry := signatures.enumerator(text):
-            yield replace(entry, description=said, deprecated=deprecated)
-        else:
-            yield gap("missing-members", f"`{text[:60]}` cannot be read as a member")
+        yield signatures.enumerator(text, said, deprecated)
 
 
 def _constants(block: Element) -> Iterator[Entry]:

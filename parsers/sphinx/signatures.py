@@ -2,7 +2,7 @@
 
 import re
 
-from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue.findings import Declaration, Entry, Form, gap
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.values.python_classes import INHERITED_ATTRIBUTES
 from enumcat.catalogue.values.tokens import tokenize
@@ -32,10 +32,11 @@ def c_enum(signature: str, source: Source, scope: str | None = None) -> Declarat
     return head.declaration(Form.LIST, source, scope)
 
 
-def enumerator(signature: str) -> Entry | None:
-    """The member in `enumerator ns::NAME = 1`."""
-    found = _ENUMERATOR.fullmatch(signature)
-    return Entry(found[1], found[2]) if found else None
+def enumerator(signature: str, description: str | None, deprecated: str | None) -> Entry:
+    """The member in `enumerator ns::NAME = 1`, or a gap if the signature cannot be read."""
+    if found := _ENUMERATOR.fullmatch(signature):
+        return Entry(found[1], found[2], description, deprecated)
+    return gap("missing-members", f"`{signature[:60]}` cannot be read as a member")
 
 
 def attribute(signature: str) -> Entry | None:

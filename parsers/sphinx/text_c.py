@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Entry, Form, gap
+from enumcat.catalogue.findings import Declaration, Entry, Form
 from enumcat.catalogue.merge.combining import one_per_name
 from enumcat.catalogue.model import Source
 from enumcat.parsers.page import Page
@@ -83,10 +83,7 @@ def _enumerators(lines: list[Line], starts: list[int], end: int) -> Iterator[Ent
     for start, stop in zip(starts, [*starts[1:], end], strict=False):
         text, below = whole_signature(lines, start)
         said = description(lines, start, below, stop, last=stop == end)
-        if entry := signatures.enumerator(text):
-            yield replace(entry, description=said, deprecated=deprecation_in(said))
-        else:
-            yield gap("missing-members", f"`{text[:60]}` cannot be read as a member")
+        yield signatures.enumerator(text, said, deprecation_in(said))
 
 
 def _constants(lines: list[Line], heading: int) -> Iterator[Entry]:
