@@ -1,10 +1,8 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 VENV := .venv
 BIN := $(VENV)/bin
-# A strict editable install links each file, so it is redone when a folder gains or loses one.
-FOLDERS := $(shell find app catalogue parsers reports scrapers -type d -not -name __pycache__)
-INSTALL := @$(BIN)/pip install --quiet --disable-pip-version-check --config-settings editable_mode=strict
-COMPILE := @$(BIN)/python -m compileall -q build
+INSTALL := @$(BIN)/pip install --quiet --disable-pip-version-check
+COMPILE := @$(BIN)/python -m compileall -q src parsers scrapers
 
 .PHONY: run test check score bench fuzz fixtures clean
 
@@ -21,7 +19,7 @@ test: $(VENV)/.dev  ## Run the tests.
 check: $(VENV)/.dev  ## Lint, format, types and layers.
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict -p enumcat
+	$(BIN)/mypy --strict
 	$(BIN)/mypy --strict benchmarks fixtures/regenerate.py
 	$(BIN)/lint-imports
 
@@ -45,12 +43,12 @@ clean:
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.run: pyproject.toml $(FOLDERS) | $(BIN)/pip
+$(VENV)/.run: pyproject.toml | $(BIN)/pip
 	$(INSTALL) -e .
 	$(COMPILE)
 	@touch $@
 
-$(VENV)/.dev: pyproject.toml $(FOLDERS) | $(BIN)/pip
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	$(INSTALL) -e '.[dev]'
 	$(COMPILE)
 	@touch $@ $(VENV)/.run

@@ -9,7 +9,7 @@ from lxml import etree
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import InputError, LimitError, SelectorError
-from enumcat.parsers.prose import tidy
+from enumcat.catalogue.prose import tidy
 
 Element: TypeAlias = etree._Element
 Skip: TypeAlias = Callable[[Element], bool]

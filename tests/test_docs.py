@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import enumcat
-from enumcat.catalogue.changes.model import RULES
+from enumcat.changes.model import SEVERITY_OF
 from enumcat.cli.arguments import build_parser
 from enumcat.config import Config, Library, read_config
 from enumcat.parsers import registry
@@ -104,7 +104,7 @@ def test_each_rule_has_a_true_before_and_after():
     rows = re.findall(
         r"(?m)^\| `([a-z-]+)` \| (\w+) \|.*\| `(enum.*)` \| `(enum.*)` \|$", text("changes.md")
     )
-    assert {kind for kind, *_ in rows} == set(RULES)
+    assert {kind for kind, *_ in rows} == set(SEVERITY_OF)
     for kind, severity, old, new in rows:
         assert (kind, severity) in [
             (c.kind, c.severity) for c in enumcat.diff(read(old), read(new)).changes

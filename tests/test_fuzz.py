@@ -6,16 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enumcat import InputError
-from enumcat.catalogue.build import build
-from enumcat.catalogue.rules import Rules
 from enumcat.catalogue.store import from_json, to_json
-from enumcat.catalogue.values import c_expression, python_expression
-from enumcat.catalogue.values.integers import INT, Number
-from enumcat.catalogue.values.outcome import UnknownValueError
-from enumcat.catalogue.values.tokens import texts, tokenize
+from enumcat.languages.c import expression as c_expression
+from enumcat.languages.c.integers import INT, Number
+from enumcat.languages.c.tokens import texts, tokenize
+from enumcat.languages.outcome import UnknownValueError
+from enumcat.languages.python import expression as python_expression
 from enumcat.parsers.harvest import Harvest
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import PARSERS
+from enumcat.resolve.build import build
+from enumcat.resolve.rules import Rules
 from enumcat.scrapers.web import indexes
 from support import PAGES, ROOT, SITES, SOURCES
 

@@ -8,11 +8,11 @@ from support import PAGES, ROOT
 
 
 def test_a_wheel_holds_everything_and_works_outside_the_checkout(tmp_path):
-    folders = ("app", "catalogue", "parsers", "reports", "scrapers")
+    folders = ("src/enumcat", "parsers", "scrapers")
+    # The links are left out, as in a checkout on a system that has none.
+    left_out = shutil.ignore_patterns("__pycache__", "parsers", "scrapers")
     for name in folders:
-        shutil.copytree(
-            ROOT / name, tmp_path / "source" / name, ignore=shutil.ignore_patterns("__pycache__")
-        )
+        shutil.copytree(ROOT / name, tmp_path / "source" / name, ignore=left_out)
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, tmp_path / "source")
     sources = [path for name in folders for path in (tmp_path / "source" / name).rglob("*.*")]

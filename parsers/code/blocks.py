@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from enumcat.catalogue.findings import Declaration, Finding, Form, Note
 from enumcat.catalogue.model import Language, Source
-from enumcat.parsers.code.c_source import read_c
-from enumcat.parsers.prose import tidy
+from enumcat.catalogue.prose import tidy
+from enumcat.languages.c.source import read_c
 
 _LANGUAGES: dict[str, Language | None] = {
     "c": "c",
@@ -75,7 +75,7 @@ def _read(block: Block, form: Form, source: Source) -> Iterator[Finding]:
         members = tuple(re.findall(r"(\w+)(?![\w:.])", block.text))
         yield Note(source.page, members, block.introduction)
     elif language == "python" or (not language and _PYTHON_ENUM.search(block.text)):
-        from enumcat.parsers.code.python_source import read_classes
+        from enumcat.languages.python.source import read_classes
 
         # A generator documents its Python enums itself. One in its prose is only an illustration.
         yield from read_classes(block.text, form, source) if form == Form.CODE else ()

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from enumcat.catalogue.values.macros import named_like_attribute
+from enumcat.languages.c.macros import named_like_attribute
 
 BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+\*/"
 

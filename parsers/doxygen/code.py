@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from enumcat.catalogue.findings import Finding, Form
 from enumcat.catalogue.model import Source
+from enumcat.languages.c.source import read_c
 from enumcat.parsers.code.blocks import Block, read_blocks, strip_numbers
-from enumcat.parsers.code.c_source import read_c
 from enumcat.parsers.markup import Element, find_all, has_class, raw_text
 from enumcat.parsers.page import Page
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Entry, Form
 from enumcat.catalogue.model import Source
-from enumcat.catalogue.values.tokens import tokenize
-from enumcat.parsers.code.definition import Definition, Head, read_definition, read_head
+from enumcat.languages.c.definition import Definition, Head, read_definition, read_head
+from enumcat.languages.c.tokens import tokenize
 from enumcat.parsers.doxygen.files import is_listing_name, scope_in_name
 from enumcat.parsers.doxygen.scope import scope_of
 from enumcat.parsers.markup import Element, find, has_class, prose, raw_text

@@ -7,18 +7,18 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Finding, Form
-from enumcat.catalogue.merge.combining import combine, member_names
 from enumcat.catalogue.model import Source
-from enumcat.catalogue.values.tokens import tokenize
+from enumcat.catalogue.prose import deprecation_in, joined
+from enumcat.languages.c.definition import read_head
+from enumcat.languages.c.tokens import tokenize
 from enumcat.parsers.code.blocks import read_blocks
-from enumcat.parsers.code.definition import read_head
 from enumcat.parsers.code.fences import text_blocks
 from enumcat.parsers.doxygen.scope import english_scope
 from enumcat.parsers.doxygen.text_summaries import KEYWORD, macros, summaries
 from enumcat.parsers.doxygen.text_tables import TABLE_HEAD, ends_details, read_table
 from enumcat.parsers.page import Page
-from enumcat.parsers.prose import deprecation_in, joined
 from enumcat.parsers.rendering import Line, next_filled, text_at
+from enumcat.resolve.combining import combine, member_names
 
 _LABELS = re.compile(r"(?:[\s|\[\],]*+(?:strong|protected|private|inherited))++[\s|\]]*+$")
 

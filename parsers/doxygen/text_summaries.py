@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Form, Macro, parameter_names
 from enumcat.catalogue.model import Source
-from enumcat.parsers.code.definition import read_definition
-from enumcat.parsers.prose import joined
+from enumcat.catalogue.prose import joined
+from enumcat.languages.c.definition import read_definition
 from enumcat.parsers.rendering import Line, next_filled, text_at
 
 KEYWORD = re.compile(r"enum(?:\s++(?:class|struct))?(?=\s|$)")

@@ -5,7 +5,7 @@ from collections.abc import Set as AbstractSet
 from typing import NamedTuple
 
 from enumcat.catalogue.findings import Entry
-from enumcat.parsers.prose import deprecation_in, joined
+from enumcat.catalogue.prose import deprecation_in, joined
 from enumcat.parsers.rendering import Line, text_at
 
 _HEAD = (

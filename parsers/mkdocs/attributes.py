@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Form
-from enumcat.catalogue.merge.combining import one_per_name
-from enumcat.catalogue.values.python_expression import parse_module
+from enumcat.languages.python.expression import parse_module
+from enumcat.resolve.combining import one_per_name
 
 _SIGNATURE = re.compile(r"(?:\w++\.)*+(\w++)\s*+(?::[^=]*+)?(?:=\s*+(.+))?", re.DOTALL)
 _REGROUPED = Doubt(

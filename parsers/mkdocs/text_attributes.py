@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from enumcat.catalogue.findings import Entry
+from enumcat.catalogue.prose import joined
 from enumcat.parsers.mkdocs.attributes import attribute
-from enumcat.parsers.prose import joined
 from enumcat.parsers.rendering import Line, text_at, without_strings
 
 LABELS = re.compile(

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Entry, Form
-from enumcat.catalogue.merge.combining import member_names
 from enumcat.catalogue.model import Source
+from enumcat.catalogue.prose import joined
 from enumcat.parsers.mkdocs.attributes import with_source
 from enumcat.parsers.mkdocs.text_attributes import LABELS, SECTION, signatures, table
 from enumcat.parsers.mkdocs.text_source import SOURCE_TITLE, source_block
-from enumcat.parsers.prose import joined
 from enumcat.parsers.python_bases import bases_in_text
 from enumcat.parsers.rendering import Line, text_at
+from enumcat.resolve.combining import member_names
 
 _HEADING = re.compile(r"(?:class )?((?:\w++\.)*+\w++)(?:\(.*\))?(?: dataclass)?")
 _CLASS_NAME = re.compile(r"(?!True$|False$|None$)[A-Z]\w*[a-z]\w*")

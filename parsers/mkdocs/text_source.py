@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Form
-from enumcat.parsers.code.python_source import read_classes
+from enumcat.languages.python.source import read_classes
 from enumcat.parsers.rendering import Line
 
 SOURCE_TITLE = re.compile(r"Source code in\b")

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Entry, Form
-from enumcat.catalogue.merge.combining import one_per_name
 from enumcat.catalogue.model import Source
 from enumcat.parsers.markup import Element, has_class, prose, signature
 from enumcat.parsers.page import Page
 from enumcat.parsers.python_bases import bases_in
 from enumcat.parsers.sphinx import objects, signatures
+from enumcat.resolve.combining import one_per_name
 
 _CLASSES = (("py", "class"), ("py", "enum"), ("py", "flag"))
 _ATTRIBUTES = (("py", "attribute"), ("py", "data"))

@@ -4,9 +4,9 @@ import re
 
 from enumcat.catalogue.findings import Declaration, Entry, Form, gap
 from enumcat.catalogue.model import Source
-from enumcat.catalogue.values.python_classes import INHERITED_ATTRIBUTES
-from enumcat.catalogue.values.tokens import tokenize
-from enumcat.parsers.code.definition import read_head
+from enumcat.languages.c.definition import read_head
+from enumcat.languages.c.tokens import tokenize
+from enumcat.languages.python.classes import INHERITED_ATTRIBUTES
 
 _ANONYMOUS = re.compile(r"\[anonymous\]|@\w+")
 _ENUMERATOR = re.compile(r"(?:enumerator\s++)?(?:[\w\[\]@]++(?:::|\.))*+(\w++)\s*+(?:=\s*+(.*))?")

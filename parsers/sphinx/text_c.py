@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Entry, Form
-from enumcat.catalogue.merge.combining import one_per_name
 from enumcat.catalogue.model import Source
+from enumcat.catalogue.prose import deprecation_in, joined
 from enumcat.parsers.page import Page
-from enumcat.parsers.prose import deprecation_in, joined
 from enumcat.parsers.rendering import Line, is_bulleted, next_filled, text_at
 from enumcat.parsers.sphinx import signatures
 from enumcat.parsers.sphinx.text_layout import body_end, description, whole_signature
+from enumcat.resolve.combining import one_per_name
 
 _SCOPE = re.compile(
     r"(?:template ?<.*> ?)?(?:class|struct|union|namespace) ([\w:]++)(?:$| :|<| final)"

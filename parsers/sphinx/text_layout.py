@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from enumcat.parsers.prose import joined
+from enumcat.catalogue.prose import joined
 from enumcat.parsers.rendering import Line, next_filled, text_at, without_strings
 
 _OBJECT = (

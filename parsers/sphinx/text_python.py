@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Entry, Form
-from enumcat.catalogue.merge.combining import one_per_name
 from enumcat.catalogue.model import Source
-from enumcat.parsers.prose import deprecation_in, joined
+from enumcat.catalogue.prose import deprecation_in, joined
 from enumcat.parsers.python_bases import bases_in_text
 from enumcat.parsers.rendering import Line, next_filled
 from enumcat.parsers.sphinx import signatures
 from enumcat.parsers.sphinx.text_layout import body_end, description, whole_signature
+from enumcat.resolve.combining import one_per_name
 
 # autodoc prints a repr, which tells an attribute from a line of an example.
 _VALUED = re.compile(

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from enumcat.catalogue.findings import Declaration, Finding, Form, Macro
-from enumcat.catalogue.merge.listings import Listings
-from enumcat.catalogue.merge.site import Site
-from enumcat.catalogue.values.integers import standard_constant, type_named
-from enumcat.catalogue.values.tokens import texts
+from enumcat.languages.c.integers import standard_constant, type_named
+from enumcat.languages.c.tokens import texts
 from enumcat.parsers.doxygen.files import is_header_listing, is_listing_name, listing_of
 from enumcat.parsers.doxygen.html import DoxygenHtml
+from enumcat.resolve.site import Site
+from enumcat.resolve.sources import Listings
 from enumcat.scrapers.web.client import AT_ONCE
 from enumcat.scrapers.web.crawl import Crawl, Lead, page_name
 from enumcat.scrapers.web.indexes import Tags

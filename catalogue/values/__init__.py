@@ -1,1 +1,0 @@
-"""Working out values, as the compiler or the interpreter would. Nothing is ever executed."""

@@ -1,0 +1,56 @@
+"""Catalogue the enums in published API documentation, and say what changed between releases.
+
+The names in `__all__` are the public API. Each is imported on first use, to keep start-up short.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from enumcat.catalogue.version import VERSION
+
+if TYPE_CHECKING:
+    from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
+    from enumcat.catalogue.model import Catalogue, Enum, Member
+    from enumcat.catalogue.store import load
+    from enumcat.changes.model import Change, Diff
+    from enumcat.comparison import diff
+    from enumcat.extraction import extract
+    from enumcat.refreshing import Refreshed, refresh
+
+__version__ = VERSION
+__all__ = [
+    "Catalogue",
+    "Change",
+    "Diff",
+    "Enum",
+    "EnumcatError",
+    "InputError",
+    "Member",
+    "Refreshed",
+    "UpstreamError",
+    "diff",
+    "extract",
+    "load",
+    "refresh",
+]
+
+_HOMES = {
+    "changes.model": ("Change", "Diff"),
+    "catalogue.errors": ("EnumcatError", "InputError", "UpstreamError"),
+    "catalogue.model": ("Catalogue", "Enum", "Member"),
+    "catalogue.store": ("load",),
+    "comparison": ("diff",),
+    "extraction": ("extract",),
+    "refreshing": ("Refreshed", "refresh"),
+}
+
+if not TYPE_CHECKING:  # Hidden from type checkers, or they would accept any misspelt name.
+
+    def __getattr__(name: str) -> object:
+        for home, exported in _HOMES.items():
+            if name in exported:
+                return getattr(import_module(f"{__name__}.{home}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

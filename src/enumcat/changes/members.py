@@ -1,0 +1,204 @@
+"""The changes within one enum."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from enumcat.catalogue import names
+from enumcat.catalogue.model import Enum, Member, Value, integer_of, value_key
+from enumcat.changes.model import SEVERITY_OF, Change, Kind
+from enumcat.changes.renames import find_renames
+from enumcat.languages.c.integers import type_named
+from enumcat.languages.c.tokens import texts
+
+_MARKERS = frozenset({"count", "max", "end", "last"})
+
+
+class _Fact(NamedTuple):
+    kind: Kind
+    old: Value | list[str] | None = None
+    new: Value | list[str] | None = None
+
+
+class _Placed(NamedTuple):
+    position: int
+    member: Member
+
+
+def compare_enums(old: Enum | None, new: Enum | None) -> Iterator[Change]:
+    """The changes from one enum to its counterpart. Either may be missing."""
+    if old and new:
+        yield from (_change(fact, new) for fact in _enum_facts(old, new))
+        yield from _Members(old, new).changes()
+    elif old:
+        yield _change(_Fact("enum-removed", old=[member.name for member in old.members]), old)
+    elif new:
+        yield _change(_Fact("enum-added", new=[member.name for member in new.members]), new)
+
+
+def uncompared(old: Enum, new: Enum) -> int:
+    """How many members are on both sides, but with a value that is unknown on either."""
+    before = {member.name: member.value for member in old.members}
+    return sum(m.name in before and None in (before[m.name], m.value) for m in new.members)
+
+
+def _change(
+    fact: _Fact, enum: Enum, *members: Member, risky: bool = False, cause: str | None = None
+) -> Change:
+    rests_on_values = fact.kind.startswith("value-") or fact.kind == "member-renamed"
+    return Change(
+        kind=fact.kind,
+        severity="risky" if risky else SEVERITY_OF[fact.kind],
+        enum=enum.name,
+        scope=enum.scope,
+        member=members[-1].name if members else None,
+        old=fact.old,
+        new=fact.new,
+        counted=rests_on_values and any(member.basis == "counted" for member in members),
+        cause=cause,
+    )
+
+
+def _enum_facts(old: Enum, new: Enum) -> Iterator[_Fact]:
+    if (old.name, old.scope) != (new.name, new.scope):
+        yield _Fact(
+            "enum-renamed", names.title(old.name, old.scope), names.title(new.name, new.scope)
+        )
+    if (
+        old.underlying_type
+        and new.underlying_type
+        and _type(old.underlying_type) != _type(new.underlying_type)
+    ):
+        yield _Fact("type-changed", old.underlying_type, new.underlying_type)
+    if None not in (old.scoped, new.scoped) and old.scoped != new.scoped:
+        yield _Fact(
+            "type-changed", *("enum class" if each.scoped else "enum" for each in (old, new))
+        )
+    if old.bases and new.bases and [*map(names.last, old.bases)] != [*map(names.last, new.bases)]:
+        yield _Fact("type-changed", ", ".join(old.bases), ", ".join(new.bases))
+    yield from _prose_facts(old, new)
+
+
+def _type(spelling: str) -> object:
+    return type_named(texts(spelling)) or names.last(spelling)
+
+
+def _prose_facts(old: Enum | Member, new: Enum | Member) -> Iterator[_Fact]:
+    if new.deprecated and not old.deprecated:
+        yield _Fact("deprecated", new=new.deprecated)
+    # Generators and themes differ in where they put spaces.
+    elif "".join((old.description or "").split()) != "".join((new.description or "").split()):
+        yield _Fact("description-changed", old.description, new.description)
+
+
+class _Members:
+    def __init__(self, old: Enum, new: Enum) -> None:
+        self._old, self._new = old, new
+        self._before = {member.name: _Placed(at, member) for at, member in enumerate(old.members)}
+        after = {member.name for member in new.members}
+        gone = [member for member in old.members if member.name not in after]
+        came = [member for member in new.members if member.name not in self._before]
+        self._renames = find_renames(old, new, gone, came)
+        renamed = {member.name for member in self._renames.values()}
+        self._removed = {member.name: member for member in gone if member.name not in renamed}
+        self._markers = _closing_markers(old) & _closing_markers(new)
+        # A value that another member keeps is not free, so a new member with it is an alias.
+        kept = {value_key(m.value) for m in new.members if self._had(m)}
+        self._freed = {
+            value_key(m.value): m
+            for m in reversed(self._removed.values())
+            if m.value is not None and value_key(m.value) not in kept
+        }
+
+    def changes(self) -> Iterator[Change]:
+        for member in self._removed.values():
+            yield _change(_Fact("member-removed", old=member.value), self._new, member)
+        added: list[str] = []
+        cause: str | None = None
+        last = shift = -1
+        for position, member in enumerate(self._new.members):
+            twin = self._before.get(self._renames.get(member.name, member).name)
+            if twin is None:
+                added.append(member.name)
+                yield self._addition(member)
+                continue
+            skipped = self._old.members[last + 1 : twin.position] if self._removed else ()
+            here = _Placed(position, member)
+            # A cause holds for as long as the members after it move by the same amount.
+            inherited = cause if _shift(twin, here) == shift else None
+            cause = _cause(added, [m.name for m in skipped if m.name in self._removed]) or inherited
+            added, last, shift = [], max(last, twin.position), _shift(twin, here)
+            yield from self._of_pair(twin, here, cause)
+
+    def _had(self, member: Member) -> bool:
+        twin = self._before.get(member.name)
+        return twin is not None and value_key(twin.member.value) == value_key(member.value)
+
+    def _addition(self, member: Member) -> Change:
+        if previous := self._freed.get(value_key(member.value)):
+            return _change(
+                _Fact("value-reused", previous.name, member.value), self._new, previous, member
+            )
+        return _change(_Fact("member-added", new=member.value), self._new, member)
+
+    def _of_pair(self, before: _Placed, after: _Placed, cause: str | None) -> Iterator[Change]:
+        old, new = before.member, after.member
+        for fact in (*self._value_facts(before, after), *_prose_facts(old, new)):
+            marker = fact.kind == "value-changed" and new.name in self._markers
+            shifted = fact.kind in ("value-changed", "position-changed")
+            yield _change(fact, self._new, old, new, risky=marker, cause=cause if shifted else None)
+
+    def _value_facts(self, before: _Placed, after: _Placed) -> Iterator[_Fact]:
+        old, new = before.member, after.member
+        if old.name != new.name:
+            yield _Fact("member-renamed", old.name, new.name)
+        if old.value is not None and new.value is not None:
+            if value_key(old.value) != value_key(new.value):
+                yield _Fact("value-changed", old.value, new.value)
+                return
+        elif old.value is not None:
+            yield _Fact("value-hidden", old=old.value)
+        elif new.value is not None:
+            yield _Fact("value-revealed", new=new.value)
+        elif _tokens(old.expression) != _tokens(new.expression):
+            yield _Fact("expression-changed", old.expression, new.expression)
+        # A pin says what a value was when it was written, not that it has stayed so.
+        unsure = any(member.value is None or member.basis == "pinned" for member in (old, new))
+        if unsure and self._old.ordered and self._new.ordered and before.position != after.position:
+            yield _Fact("position-changed", before.position, after.position)
+
+
+def _shift(before: _Placed, after: _Placed) -> int:
+    old, new = integer_of(before.member.value), integer_of(after.member.value)
+    return after.position - before.position if old is None or new is None else new - old
+
+
+def _tokens(expression: str | None) -> str:
+    return "".join(texts(expression or ""))
+
+
+def _closing_markers(enum: Enum) -> set[str]:
+    """The members like `COUNT` that only other such members, or aliases, come after."""
+    members = enum.members
+    if not enum.ordered:
+        members = tuple(sorted(members, key=lambda member: integer_of(member.value) or 0))
+    markers = set()
+    for member in reversed(members):
+        words = names.words(member.name)
+        if _MARKERS.intersection(words[:2] + words[-2:]):
+            markers.add(member.name)
+        elif not member.alias_of:
+            break
+    return markers
+
+
+def _cause(added: list[str], removed: list[str]) -> str | None:
+    parts = [
+        f"the {state} {_few(members)}"
+        for state, members in (("new", added), ("removed", removed))
+        if members
+    ]
+    return "after " + " and ".join(parts) if parts else None
+
+
+def _few(members: list[str]) -> str:
+    return ", ".join(members) if len(members) <= 3 else f"{members[0]} and {len(members) - 1} more"

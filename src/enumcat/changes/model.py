@@ -1,0 +1,98 @@
+"""A diff, format 1. These records are `diff --format json`, field for field."""
+
+from typing import Literal, TypeAlias, get_args
+
+from msgspec import Struct
+
+from enumcat.catalogue.model import Notice, Value
+
+Severity: TypeAlias = Literal["breaking", "risky", "compatible", "docs"]
+Level: TypeAlias = Literal["breaking", "risky", "compatible", "docs", "never"]
+Kind: TypeAlias = Literal[
+    "enum-removed",
+    "enum-renamed",
+    "type-changed",
+    "member-removed",
+    "member-renamed",
+    "value-changed",
+    "value-reused",
+    "position-changed",
+    "expression-changed",
+    "value-hidden",
+    "enum-added",
+    "member-added",
+    "deprecated",
+    "value-revealed",
+    "description-changed",
+]
+
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+SEVERITY_OF: dict[Kind, Severity] = {
+    "enum-removed": "breaking",
+    "enum-renamed": "breaking",
+    "type-changed": "breaking",
+    "member-removed": "breaking",
+    "member-renamed": "breaking",
+    "value-changed": "breaking",
+    "value-reused": "risky",
+    "position-changed": "risky",
+    "expression-changed": "risky",
+    "value-hidden": "risky",
+    "enum-added": "compatible",
+    "member-added": "compatible",
+    "deprecated": "compatible",
+    "value-revealed": "docs",
+    "description-changed": "docs",
+}
+
+
+class Change(Struct, frozen=True, kw_only=True):
+    """One difference. `enum` and `member` are the new names where there are any."""
+
+    kind: Kind
+    severity: Severity
+    enum: str | None
+    member: str | None = None
+    old: Value | list[str] | None = None
+    new: Value | list[str] | None = None
+    scope: str | None = None
+    """The scope of an anonymous enum."""
+    counted: bool = False
+    """The change rests on a value that was counted, not read."""
+    cause: str | None = None
+    """The additions and removals that a shifted member comes after."""
+    accepted: str | None = None
+    """The reason in the `accept` entry that covers the change."""
+    watched: bool = True
+
+
+def is_settled(change: Change) -> bool:
+    """Whether the change is accepted or not watched, so that it fails no run."""
+    return bool(change.accepted) or not change.watched
+
+
+class Side(Struct, frozen=True):
+    """One of the two catalogues."""
+
+    library: str | None
+    release: str | None
+    label: str
+    enums: int
+    members: int
+
+
+class Diff(Struct, frozen=True, kw_only=True):
+    """All changes between two catalogues, worst first."""
+
+    format: Literal[1] = 1
+    old: Side
+    new: Side
+    changes: tuple[Change, ...]
+    uncompared: int = 0
+    """How many members are on both sides, but with a value that is unknown on either."""
+    warnings: tuple[Notice, ...] = ()
+
+    def fails(self, level: Level = "breaking") -> bool:
+        """Whether a change that is watched and not accepted is at or above the level."""
+        failing = () if level == "never" else SEVERITIES[: SEVERITIES.index(level) + 1]
+        return any(c.severity in failing and not is_settled(c) for c in self.changes)

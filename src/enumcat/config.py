@@ -1,0 +1,164 @@
+"""`enumcat.toml`: its keys, and the checks that their values must pass."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from enumcat.catalogue import releases
+from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.model import Value
+from enumcat.catalogue.names import did_you_mean
+from enumcat.catalogue.store import read_text
+from enumcat.changes.model import SEVERITY_OF
+from enumcat.changes.policy import Accept
+from enumcat.resolve.rules import Rules
+from enumcat.scrapers.locations import is_url
+
+FILE_NAME = "enumcat.toml"
+DEFAULT_RELEASE = "latest"
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_Sources = Annotated[str, Meta(min_length=1)] | Annotated[list[str], Meta(min_length=1)]
+
+
+class Release(Struct, frozen=True):
+    """What differs for one release. Its `drop` and `pin` add to the library's."""
+
+    source: _Sources | None = None
+    drop: list[str] = field(default_factory=list)
+    pin: dict[str, Value] = field(default_factory=dict)
+    count: bool | list[str] | None = None
+
+
+class Library(Release, frozen=True):
+    """One `[library.NAME]` table."""
+
+    releases: Annotated[list[str], Meta(min_length=1)] | str = field(
+        default_factory=lambda: [DEFAULT_RELEASE]
+    )
+    release: dict[str, Release] = field(default_factory=dict)
+    include: list[str] = field(default_factory=list)
+    exclude: list[str] = field(default_factory=list)
+    select: str | None = None
+    parser: str | None = None
+    index: str | None = None
+    rate: Annotated[float, Meta(gt=0)] | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+    watch: list[str] | None = None
+    accept: list[Accept] = field(default_factory=list)
+
+    def templates(self, release: str) -> list[str]:
+        """The locations of a release as written, with `{release}` still in them."""
+        source = self.release.get(release, self).source or self.source or []
+        return [source] if isinstance(source, str) else source
+
+    def rules(self, release: str) -> Rules:
+        """The `drop`, `pin` and `count` of a release."""
+        own = self.release.get(release, Release())
+        count = next((each for each in (own.count, self.count) if each is not None), True)
+        return Rules([*self.drop, *own.drop], self.pin | own.pin, count)
+
+    def secret_headers(self) -> dict[str, str]:
+        """The headers with their variables filled in. No message may quote the result."""
+        return {name: _VARIABLE.sub(_variable, value) for name, value in self.headers.items()}
+
+
+class Config(Struct, frozen=True):
+    """The whole file."""
+
+    output: str = "output"
+    contact: Annotated[str, Meta(pattern=r"\A[^\x00-\x1f\x7f]+\Z")] | None = None
+    library: dict[str, Library] = field(default_factory=dict)
+
+
+def read_config(path: Path) -> Config:
+    """Read and check a file. Raises `InputError` for the first fault."""
+    try:
+        raw = tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from None
+    fault = next(_unknown_keys(raw), None)
+    if fault is None:
+        config, fault = _converted(raw)
+    if fault is not None:
+        raise InputError(f"{path}: {fault}")
+    return config
+
+
+def _converted(raw: dict[str, Any]) -> tuple[Config, str | None]:
+    where = ""
+    try:
+        # One library at a time, since msgspec does not name a table's key in its messages.
+        for name, table in _tables(raw.get("library")):
+            where = f"in [library.{name}], "
+            if fault := next(_faults(name, msgspec.convert(table, Library)), None):
+                return Config(), where + fault
+        where = ""
+        return msgspec.convert(raw, Config), None
+    except msgspec.ValidationError as error:
+        expected, _, key = str(error).partition(" - at `$.")
+        subject = f"`{key} is wrong: " if key else ""
+        return Config(), f"{where}{subject}{expected[0].lower()}{expected[1:]}"
+
+
+def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
+    tables: list[tuple[str, dict[str, Any], type[Struct]]] = [("at the top level", raw, Config)]
+    for name, library in _tables(raw.get("library")):
+        tables.append((f"in [library.{name}]", library, Library))
+        for release, table in _tables(library.get("release")):
+            tables.append((f'in [library.{name}.release."{release}"]', table, Release))
+        for _, entry in _tables(library.get("accept")):
+            tables.append((f"in an `accept` of [library.{name}]", entry, Accept))
+            if isinstance(kind := entry.get("change"), str) and kind not in SEVERITY_OF:
+                hint = did_you_mean(kind, SEVERITY_OF)
+                yield f"`accept` in [library.{name}] names no change `{kind}`{hint}"
+    for where, table, record in tables:
+        known = record.__struct_fields__
+        for key in (key for key in table if key not in known):
+            hint = did_you_mean(key, known) or f"; the keys are {', '.join(known)}"
+            yield f"unknown key `{key}` {where}{hint}"
+
+
+def _tables(value: object) -> list[tuple[object, dict[str, Any]]]:
+    items = (
+        value.items()
+        if isinstance(value, dict)
+        else enumerate(value)
+        if isinstance(value, list)
+        else ()
+    )
+    return [(key, table) for key, table in items if isinstance(table, dict)]
+
+
+def _faults(name: object, library: Library) -> Iterator[str]:
+    listed = library.releases if isinstance(library.releases, list) else []
+    for each in (str(name), *listed):
+        if not releases.is_safe(each):
+            yield f'"{each}" cannot be a file\'s name; use letters, digits and . _ + -'
+    if isinstance(library.releases, str) and not is_url(library.releases):
+        yield f'`releases` must be a URL or a list, such as ["{library.releases}"]'
+    for release in (each for each in library.release if listed and each not in listed):
+        yield f'release."{release}" is not among `releases`{did_you_mean(release, listed)}'
+    if not all(library.templates(release) for release in listed or [""]):
+        yield "`source` is missing: the folder, file, archive or URL of the documentation"
+    for header, value in library.headers.items():
+        if not _VARIABLE.search(value) or not re.fullmatch(r"[A-Za-z0-9_-]+", header):
+            yield f'header {header} must come from the environment, as in "Bearer ${{TOKEN}}"'
+    for table in (library, *library.release.values()):
+        for member, pin in table.pin.items():
+            if isinstance(pin, float) and pin - pin != 0:
+                yield f'the pin of "{member}" is not a finite number'
+
+
+def _variable(reference: re.Match[str]) -> str:
+    value = os.environ.get(reference[1], "").strip()
+    if not value or not (value.isascii() and value.isprintable()):
+        state = "holds a character that a header cannot" if value else "is not set"
+        raise InputError(f"the environment variable {reference[1]}, which `headers` uses, {state}")
+    return value

@@ -1,0 +1,1 @@
+"""Source text to findings, and initialisers to values. Nothing is ever executed."""

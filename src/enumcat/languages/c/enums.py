@@ -1,0 +1,167 @@
+"""The values of C and C++ enums: initialisers, counting, and references between enums."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import names
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, Form
+from enumcat.catalogue.model import Basis, integer_of
+from enumcat.languages.c import expression as c_expression
+from enumcat.languages.c.integers import INT, Number, standard_constant
+from enumcat.languages.c.macros import Macros
+from enumcat.languages.c.member_types import MemberTypes, Types
+from enumcat.languages.c.scopes import Scopes
+from enumcat.languages.c.tokens import texts
+from enumcat.languages.outcome import (
+    HIDDEN,
+    NOT_COUNTED,
+    Outcome,
+    UnknownValueError,
+    agree,
+    check_length,
+    pinned,
+)
+from enumcat.languages.worklist import NeededFirstError, run_all
+from enumcat.resolve.rules import Ruling
+
+
+def resolve_c(
+    enums: Sequence[Declaration], rulings: Sequence[Ruling], macros: Macros
+) -> list[list[Outcome]]:
+    """An outcome for each entry of each enum."""
+    site = _Site(enums, rulings, macros)
+    run_all(enum.advance for enum in site.enums)
+    return [enum.outcomes for enum in site.enums]
+
+
+class _Site:
+    def __init__(
+        self, enums: Sequence[Declaration], rulings: Sequence[Ruling], macros: Macros
+    ) -> None:
+        self.macros = macros
+        self.scopes = Scopes(enums)
+        self.enums = [_Enum(self, i, enum, rulings[i]) for i, enum in enumerate(enums)]
+
+
+class _Enum:
+    """One enum, part way through being worked out."""
+
+    def __init__(self, site: _Site, index: int, declaration: Declaration, ruling: Ruling) -> None:
+        self.outcomes: list[Outcome] = []
+        self._site = site
+        self._index = index
+        self._declaration = declaration
+        self._ruling = ruling
+        self._typing = MemberTypes(declaration)
+        self._settled: dict[str, tuple[Outcome, Types]] = {}
+        self._previous = Outcome(-1, "counted"), (INT, INT)
+        self._started = False
+
+    def advance(self) -> None:
+        """Work out the entries that are left. Raises `NeededFirstError` to wait for another."""
+        self._started = True
+        for entry in self._declaration.entries[len(self.outcomes) :]:
+            outcome, types = self._from_page(entry)
+            if entry.name in self._ruling.pins:
+                outcome = pinned(self._ruling.pins[entry.name], outcome)
+            if target := self._aliased(entry):
+                outcome = replace(outcome, alias_of=target)
+            self._previous = outcome, self._typing.inside(integer_of(outcome.value), types)
+            self._settled[entry.name] = self._previous
+            self.outcomes.append(outcome)
+
+    def _from_page(self, entry: Entry) -> tuple[Outcome, Types]:
+        if entry.doubt:
+            return Outcome(doubt=entry.doubt), (INT, INT)
+        if entry.expression is None:
+            return self._count(entry), self._previous[1]
+        readings = [self._read(entry, text) for text in (entry.expression, *entry.alternatives)]
+        outcome = agree(entry.name, [outcome for outcome, _ in readings])
+        return outcome, next((types for o, types in readings if o is outcome), (INT, INT))
+
+    def _count(self, entry: Entry) -> Outcome:
+        previous = self._previous[0]
+        if not self._ruling.may_count:
+            return Outcome(doubt=NOT_COUNTED)
+        if self._declaration.form < Form.SUMMARY and not self._ruling.vouched:
+            return Outcome(doubt=HIDDEN)
+        for macro in entry.suffix:
+            if not self._site.macros.is_attribute(macro):
+                reason = f"the macro {macro} after {entry.name} may hold an initialiser"
+                return Outcome(doubt=Doubt("unexpanded-macro", reason))
+        before = integer_of(previous.value)
+        if before is None or not self._typing.can_hold(before + 1):
+            reason = f"the value before {entry.name} has no successor in the enum's type"
+            return Outcome(doubt=previous.doubt or Doubt("unknown-value", reason))
+        return Outcome(before + 1, "counted")
+
+    def _read(self, entry: Entry, expression: str) -> tuple[Outcome, Types]:
+        try:
+            check_length(expression)
+            return self._evaluate(texts(expression))
+        except UnknownValueError as error:
+            return error.outcome(entry.name, expression), (INT, INT)
+
+    def _evaluate(self, written: list[str]) -> tuple[Outcome, Types]:
+        tokens = self._site.macros.expand(written, self._is_member)
+        used: list[tuple[Outcome, Types]] = []
+
+        def under(reading: int) -> Number:
+            def lookup(path: names.Path) -> Number:
+                used.append(self._member(path))
+                outcome, types = used[-1]
+                if (number := integer_of(outcome.value)) is None:
+                    raise UnknownValueError(f"{path[-1]} is not an integer", outcome.doubt)
+                return Number(number, types[reading])
+
+            return c_expression.evaluate(tokens, lookup)
+
+        first = under(0)
+        second = under(1) if any(types[0] != types[1] for _, types in used) else first
+        value = self._typing.convert(first.value)
+        if value != self._typing.convert(second.value):
+            raise UnknownValueError(
+                f"the result is {first.value} or {second.value}, depending on a type or a "
+                "language (C or C++) that the pages do not show"
+            )
+        basis: Basis = "computed"
+        if any(outcome.basis == "counted" for outcome, _ in used):
+            basis = "counted"
+        elif c_expression.is_literal(written) and value == first.value:
+            basis = "stated"
+        return Outcome(value, basis), (first.type, second.type)
+
+    def _member(self, path: names.Path) -> tuple[Outcome, Types]:
+        if self._is_own(path):
+            return self._settled[path[-1]]
+        owners = self._site.scopes.owners(path, self._index)
+        if len(owners) == 1:
+            return self._site.enums[owners[0]]._seen_from_outside(path[-1])
+        name = "::".join(path)
+        if not owners and (constant := standard_constant(name)):
+            return Outcome(constant.value, "stated"), (constant.type, constant.type)
+        state = "is a member of several enums" if owners else "has no value on the site"
+        raise UnknownValueError(f"{name} {state}")
+
+    def _seen_from_outside(self, name: str) -> tuple[Outcome, Types]:
+        if not self._started:
+            raise NeededFirstError(self.advance)
+        if len(self.outcomes) < len(self._declaration.entries):
+            raise UnknownValueError(f"{name} is part of a cycle")
+        outcome = self._settled[name][0]
+        return outcome, self._typing.outside(integer_of(outcome.value), self.outcomes)
+
+    def _is_own(self, path: names.Path) -> bool:
+        """Whether the path names an earlier member. Later ones are not in scope yet."""
+        own = names.split(self._declaration.name or self._declaration.scope)
+        qualifier = tuple(part for part in path[:-1] if part)
+        reached = names.ends_with(own, qualifier) or names.ends_with(own[:-1], qualifier)
+        return path[-1] in self._settled and reached and path[:-1] != ("",)
+
+    def _is_member(self, name: str) -> bool:
+        return name in self._settled or bool(self._site.scopes.owners((name,), self._index))
+
+    def _aliased(self, entry: Entry) -> str | None:
+        path = tuple((entry.expression or "").strip("() ").replace(" ", "").split("::"))
+        return path[-1] if path[-1] and self._is_own(path) else None

@@ -1,0 +1,99 @@
+"""Signs that what a page shows is not what the compiler saw, such as macros taken for members."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, Form, Macro, gap
+from enumcat.languages.c.macros import Macros, named_like_attribute
+from enumcat.languages.c.tokens import texts
+
+# Lists of real members often start with A, B or C; X-macros are not named so.
+_PLACEHOLDER = re.compile(r"X{1,3}|[D-Z_]")
+_AXES = re.compile(r"[XYZW]+")
+
+
+def without_placeholder(enum: Declaration, macros: Macros, *, vouched: bool) -> Declaration:
+    """Drop an X-macro's trace if the site shows the macro; if it does not, stop counting there."""
+    if not _heads_with_placeholder(enum):
+        return enum
+    head, *rest = enum.entries
+    if macros.definitions(head.name):
+        return replace(enum, entries=tuple(rest))
+    reason = f"{head.name} looks like the trace of an X-macro, not like a member"
+    doubt = None if vouched else Doubt("macro-placeholder", reason)
+    return replace(enum, entries=(replace(head, doubt=doubt), *rest))
+
+
+def without_macros(enum: Declaration, macros: Macros) -> Declaration:
+    """The enum with a gap wherever a macro stands in for members."""
+    by_name: dict[str, list[Entry]] = {}
+    for entry in enum.entries:
+        by_name.setdefault(entry.name, []).append(entry)
+    single = [name for name, twins in by_name.items() if name and len(twins) == 1]
+    prefix = os.path.commonprefix(single).rpartition("_")[0] if single else ""  # noqa: RUF071
+
+    def judged(entry: Entry) -> Entry:
+        twins = by_name[entry.name]
+        if not entry.name or (len(twins) == 1 and not _is_macro(entry, macros)):
+            return entry
+        if len(twins) == 1:
+            return gap("unexpanded-macro", f"the macro {entry.name} stands for a member")
+        # A macro that hides several names repeats. So do the members of an enum defined twice.
+        doubt = Doubt("repeated-name", f"{entry.name} is shown more than once")
+        fits_in = entry.name.startswith(prefix + "_") if single else len(by_name) > 1
+        is_macro = named_like_attribute(entry.name) or _is_macro(entry, macros)
+        if entry is not twins[0] or is_macro or not fits_in:
+            return gap(doubt.code, doubt.reason)
+        alike = all(twin.expression and twin.expression == entry.expression for twin in twins)
+        return entry if alike else replace(entry, doubt=doubt)
+
+    return replace(enum, entries=tuple(map(judged, enum.entries)))
+
+
+def without_counting_after_bits(enum: Declaration) -> Declaration:
+    """In a list of `1 << n`, a member with no initialiser has most likely lost a long one."""
+    shifts = ["<<" in (entry.expression or "") for entry in enum.entries]
+    if enum.form != Form.SUMMARY or not enum.drops_initialisers or sum(shifts) < 2:
+        return enum
+    entries = list(enum.entries)
+    for at, entry in enumerate(entries[1:], 1):
+        if entry.name and not entry.expression and shifts[at - 1]:
+            reason = f"{entry.name} follows a list of bits, and a summary drops long initialisers"
+            entries[at] = replace(entry, doubt=Doubt("dropped-initialiser", reason))
+    return replace(enum, entries=tuple(entries))
+
+
+def _heads_with_placeholder(enum: Declaration) -> bool:
+    """Whether the first member is a lone `X` or the like, ahead of a list of real names."""
+    shown = [entry for entry in enum.entries if entry.name]
+    if len(shown) < 3 or shown[0] is not enum.entries[0] or shown[0].expression:
+        return False
+    head, others = shown[0].name, [entry.name for entry in shown[1:]]
+    if not _PLACEHOLDER.fullmatch(head) or (enum.form == Form.CODE and head[0] != "X"):
+        return False
+    return all(len(name) > 1 for name in others) and not _AXES.fullmatch(others[0])
+
+
+def _is_macro(entry: Entry, macros: Macros) -> bool:
+    definitions = macros.definitions(entry.name)
+    tokens = texts(entry.expression or "")
+    # Doxygen prints the call `M("why") = 6` as `M =("why") = 6`, and `M(A)` as `M =(A)`.
+    if tokens[:1] == ["("]:
+        takes_arguments = any(macro.parameters is not None for macro in definitions)
+        not_a_value = "=" in tokens or any(token.startswith('"') for token in tokens[1:2])
+        if takes_arguments or not_a_value:
+            return True
+    plain = [macro for macro in definitions if macro.parameters is None]
+    return bool(plain) and _expands_to_no_value(entry.name, plain, macros)
+
+
+def _expands_to_no_value(name: str, definitions: Sequence[Macro], macros: Macros) -> bool:
+    """`#define A A` and `#define A 1` beside a real member are common, and harmless."""
+    bodies = [texts(macro.body) for macro in definitions if macro.body]
+    if not bodies:
+        return named_like_attribute(name)
+    makes_members = any("," in body or re.search(r"\) \w+ \(", " ".join(body)) for body in bodies)
+    return [name] not in bodies and (makes_members or macros.is_attribute(name))

@@ -1,0 +1,1 @@
+"""Python's `enum`, as of Python 3.11."""

@@ -1,0 +1,174 @@
+"""The values of Python enums: literals, expressions over members, and `auto()`."""
+
+import ast
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import names
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, Form
+from enumcat.catalogue.model import Basis, Value, integer_of
+from enumcat.languages.outcome import (
+    NOT_COUNTED,
+    Outcome,
+    UnknownValueError,
+    agree,
+    pinned,
+)
+from enumcat.languages.python import expression as expressions
+from enumcat.languages.python.classes import Lineage
+from enumcat.languages.worklist import NeededFirstError, run_all
+from enumcat.resolve.rules import Ruling
+
+# pybind11 and some Sphinx extensions print a member's repr where its value belongs.
+_REPR = re.compile(r"<[\w.|]+: (.+)>")
+_NO_VALUE = Doubt("unknown-value", "the page names members without their values")
+_NO_ORDER = Doubt("unordered-auto", "auto() depends on source order, which the page does not show")
+
+
+def resolve_python(
+    enums: Sequence[Declaration], rulings: Sequence[Ruling], lineages: Sequence[Lineage]
+) -> list[list[Outcome]]:
+    """An outcome for each entry of each enum."""
+    site: dict[str, list[_Enum]] = {}
+    states = [_Enum(site, *facts) for facts in zip(enums, rulings, lineages, strict=True)]
+    for enum, state in zip(enums, states, strict=True):
+        site.setdefault(names.last(enum.name), []).append(state)
+    run_all(partial(state.settle, at) for state in states for at in range(len(state.entries)))
+    return [[state.outcomes[at] for at in range(len(state.entries))] for state in states]
+
+
+class _Enum:
+    """One enum, part way through being worked out. A sorted page can refer to later members."""
+
+    def __init__(
+        self, site: dict[str, list["_Enum"]], enum: Declaration, ruling: Ruling, lineage: Lineage
+    ) -> None:
+        self.entries = enum.entries
+        self.outcomes: dict[int, Outcome] = {}
+        self._site = site
+        self._path = names.split(enum.name)
+        self._ruling = ruling
+        self._lineage = lineage
+        self._in_order = enum.form == Form.CODE
+        self._positions = {entry.name: at for at, entry in enumerate(enum.entries)}
+        self._started: set[int] = set()
+        self._autos: dict[int, int] = {}
+        self._data_type = next((t for t in (str, int, float) if t.__name__ in lineage.traits), None)
+
+    def settle(self, at: int) -> None:
+        """Work out one entry. Raises `NeededFirstError` to wait for another."""
+        if at in self.outcomes:
+            return
+        self._started.add(at)
+        entry = self.entries[at]
+        outcome = self._from_page(at, entry)
+        if entry.name in self._ruling.pins:
+            outcome = pinned(self._ruling.pins[entry.name], outcome)
+        if self._sibling(entry.expression or "", at) not in (None, at):
+            outcome = replace(outcome, alias_of=entry.expression)
+        self.outcomes[at] = outcome
+
+    def _from_page(self, at: int, entry: Entry) -> Outcome:
+        if entry.doubt or entry.expression is None:
+            return Outcome(doubt=entry.doubt or _NO_VALUE)
+        if "_value_" in self._lineage.traits:
+            return Outcome(doubt=Doubt("unknown-value", "the class sets `_value_` in code"))
+        readings = [self._read(at, text) for text in (entry.expression, *entry.alternatives)]
+        return agree(entry.name, readings)
+
+    def _read(self, at: int, expression: str) -> Outcome:
+        shown = _REPR.fullmatch(expression)
+        try:
+            node = expressions.parse(shown[1] if shown else expression)
+            if self._data_type and isinstance(node, ast.Tuple) and len(node.elts) == 1:
+                node = node.elts[0]  # A stray comma: the tuple is unpacked into the data type.
+            outcome = self._auto(at) if expressions.is_auto(node) else self._evaluate(at, node)
+            return self._coerced(outcome)
+        except UnknownValueError as error:
+            return error.outcome(self.entries[at].name, expression)
+
+    def _evaluate(self, at: int, node: ast.expr) -> Outcome:
+        bases: set[Basis] = set()
+
+        def lookup(path: names.Path) -> Value:
+            outcome = self._referent(path, at)
+            if outcome.value is None:
+                raise UnknownValueError(f"{'.'.join(path)} is unknown", outcome.doubt)
+            bases.add(outcome.basis)
+            return outcome.value
+
+        value = expressions.evaluate(node, lookup)
+        if "counted" in bases:
+            return Outcome(value, "counted")
+        return Outcome(value, "stated" if expressions.is_literal(node) else "computed")
+
+    def _auto(self, at: int) -> Outcome:
+        traits = self._lineage.traits
+        if "_generate_next_value_" in traits:
+            raise UnknownValueError("the class or one of its bases redefines auto()")
+        if not self._ruling.may_count:
+            return Outcome(doubt=NOT_COUNTED)
+        if self._lineage.unseen and not self._ruling.vouched:
+            raise UnknownValueError(f"the base {self._lineage.unseen[0]} may redefine auto()")
+        if "StrEnum" in traits:
+            return Outcome(self.entries[at].name.lower(), "counted")
+        if not self._in_order and not self._ruling.vouched:
+            return Outcome(doubt=_NO_ORDER)
+        highest = self._highest_before(at)
+        self._autos[at] = 1 << highest.bit_length() if "Flag" in traits else highest + 1
+        return Outcome(expressions.scalar(self._autos[at]), "counted")
+
+    def _highest_before(self, at: int) -> int:
+        """Since Python 3.11, auto() goes on from the highest value, not from the last."""
+        numbers: list[int] = []
+        for earlier in reversed(range(at)):
+            outcome = self._outcome(earlier)
+            if earlier in self._autos and outcome.basis != "pinned":
+                return max([*numbers, self._autos[earlier]])  # It tops all that came before it.
+            if (number := integer_of(outcome.value)) is None or self._data_type is str:
+                raise UnknownValueError("an earlier value is not an integer", outcome.doubt)
+            numbers.append(number)
+        return max(numbers, default=0)
+
+    def _coerced(self, outcome: Outcome) -> Outcome:
+        """A mixed-in type converts the value: under `(str, Enum)`, 1 becomes "1"."""
+        if outcome.value is None or self._data_type in (None, type(outcome.value)):
+            return outcome
+        if self._data_type is str and integer_of(outcome.value) is not None:
+            value: Value = str(outcome.value)
+        elif self._data_type is int and isinstance(outcome.value, bool):
+            value = int(outcome.value)
+        elif self._data_type is float and isinstance(outcome.value, int):
+            value = expressions.apply(float, outcome.value)
+        else:
+            raise UnknownValueError("the enum's data type converts the value")
+        return Outcome(value, "counted" if outcome.basis == "counted" else "computed")
+
+    def _referent(self, path: names.Path, at: int) -> Outcome:
+        if len(path) == 1 and (sibling := self._sibling(path[0], at)) is not None:
+            return self._outcome(sibling)
+        unwrapped = len(path) > 2 and path[-1] == "value"
+        *owner, member = path[:-1] if unwrapped else path
+        found = [
+            other
+            for other in self._site.get("".join(owner[-1:]), ())
+            if names.ends_with(other._path, tuple(owner)) and member in other._positions
+        ]
+        # Without `.value` it is the other enum's member, which is a number only in an int enum.
+        if len(found) == 1 and (unwrapped or self._data_type is found[0]._data_type is int):
+            return found[0]._outcome(found[0]._positions[member])
+        raise UnknownValueError(f"{'.'.join(path)} has no value on the site")
+
+    def _sibling(self, name: str, at: int) -> int | None:
+        position = self._positions.get(name)
+        return None if position is None or (self._in_order and position >= at) else position
+
+    def _outcome(self, at: int) -> Outcome:
+        if at in self.outcomes:
+            return self.outcomes[at]
+        if at in self._started:
+            raise UnknownValueError(f"{self.entries[at].name} is part of a cycle")
+        raise NeededFirstError(partial(self.settle, at))

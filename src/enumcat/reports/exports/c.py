@@ -1,0 +1,83 @@
+"""A C header, which is valid C++ too."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from enumcat.catalogue.model import Value
+from enumcat.languages.c.integers import INT, LONG, UNSIGNED_LONG
+from enumcat.reports.escaping import printable
+from enumcat.reports.exports.shaping import Constant, Dialect, Shaped
+
+_RESERVED = """
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
+    char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr
+    constinit continue decltype default defined delete do double dynamic_cast else enum explicit
+    export extern false float for friend goto if inline int long mutable namespace new noexcept not
+    not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires
+    restrict return short signed sizeof static static_assert static_cast struct switch template this
+    thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using
+    virtual void volatile wchar_t while xor xor_eq NULL EOF errno linux unix i386 main std
+"""
+
+
+def _fits(value: Value) -> bool:
+    return not isinstance(value, int) or LONG.lowest <= value <= UNSIGNED_LONG.highest
+
+
+DIALECT = Dialect("C", frozenset(_RESERVED.split()), _fits, flat=True)
+
+
+def write(enums: Sequence[Shaped], origin: str) -> Iterator[str]:
+    """The lines of the header."""
+    yield from (_comment(f"The enums of {printable(origin)}. Written by enumcat. Do not edit."), "")
+    # The guard is named for the content, so that two exports can be included together.
+    first = enums[0].name if enums else ""
+    guard = re.sub(r"[^A-Z0-9]+", "_", f"ENUMCAT {origin} {first} {len(enums)} H".upper())
+    yield from (f"#ifndef {guard}", f"#define {guard}")
+    for shaped in enums:
+        yield from ("", _comment(shaped.comment))
+        yield from _enum(shaped)
+        yield from map(_comment, shaped.omissions)
+    yield from ("", "#endif")
+
+
+def _enum(shaped: Shaped) -> Iterator[str]:
+    enumerators = [constant for constant in shaped.constants if _is_int(constant.value)]
+    macros = [constant for constant in shaped.constants if not _is_int(constant.value)]
+    if enumerators:
+        yield f"enum {shaped.name} {{" if shaped.enum.name else "enum {"
+        yield from (
+            _line(f"    {each.name} = {_literal(each.value)},", each) for each in enumerators
+        )
+        yield "};"
+    if macros:
+        yield _comment("A C enumerator must be an int, so these members are macros.")
+        yield from (_line(f"#define {each.name} {_literal(each.value)}", each) for each in macros)
+
+
+def _is_int(value: Value) -> bool:
+    return isinstance(value, int) and INT.holds(value)
+
+
+def _literal(value: Value) -> str:
+    if isinstance(value, str):
+        safe = (
+            chr(b) if 32 <= b < 127 and chr(b) not in '"\\?' else f"\\{b:03o}"
+            for b in value.encode()
+        )
+        return f'"{"".join(safe)}"'
+    if isinstance(value, float):
+        return f"({value!r})"
+    suffix = "" if INT.holds(value) else "LL" if LONG.holds(value) else "ULL"
+    if value in (INT.lowest, LONG.lowest):  # The digits alone would be of a wider type.
+        return f"({value + 1}{suffix} - 1)"
+    return f"({value}{suffix})" if value < 0 and suffix else f"{int(value)}{suffix}"
+
+
+def _line(code: str, constant: Constant) -> str:
+    return f"{code} {_comment(constant.comment)}" if constant.comment else code
+
+
+def _comment(text: str) -> str:
+    """A comment that its text can neither close, nor nest in, nor spoil with a trigraph."""
+    return "/* " + re.sub(r"\*(?=/)|/(?=\*)|\?(?=\?)", r"\g<0> ", text) + " */"

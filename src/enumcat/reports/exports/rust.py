@@ -1,0 +1,103 @@
+"""A Rust module."""
+
+from collections.abc import Iterator, Sequence
+
+from enumcat.catalogue.model import Value, integer_of
+from enumcat.catalogue.search import is_flags
+from enumcat.languages.c.integers import INT128, IntType, narrowest, type_named
+from enumcat.languages.c.tokens import texts
+from enumcat.reports.escaping import printable
+from enumcat.reports.exports.shaping import Constant, Dialect, Shaped
+
+_RESERVED = """
+    abstract as async await become box break const continue crate do dyn else enum extern false
+    final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self
+    Self static struct super trait true try type typeof unsafe unsized use virtual where while yield
+    bool str f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 core std
+"""
+_UNSIGNED_128 = IntType(128, signed=False)
+_ALLOW = "#[allow(dead_code, non_camel_case_types, non_snake_case, non_upper_case_globals)]"
+
+
+def _fits(value: Value) -> bool:
+    return not isinstance(value, int) or INT128.lowest <= value <= _UNSIGNED_128.highest
+
+
+DIALECT = Dialect("Rust", frozenset(_RESERVED.split()), _fits)
+
+
+def write(enums: Sequence[Shaped], origin: str) -> Iterator[str]:
+    """The lines of the module. It has no inner attributes, so `include!` takes it too."""
+    yield f"// The enums of {printable(origin)}. Written by enumcat. Do not edit."
+    for shaped in enums:
+        yield from ("", f"// {shaped.comment}")
+        kind = _common_type(shaped)
+        # It is undefined behaviour for a Rust enum to hold a value that it does not list.
+        if kind is None or is_flags(shaped.enum) or shaped.omissions:
+            yield from _module(shaped, kind)
+        else:
+            yield from _enum(shaped, kind)
+
+
+def _common_type(shaped: Shaped) -> IntType | None:
+    numbers = [integer_of(constant.value) for constant in shaped.constants]
+    known = [number for number in numbers if number is not None]
+    if not known or len(known) < len(numbers):
+        return None
+    declared = type_named(texts(shaped.enum.underlying_type or ""))
+    kind = (
+        declared
+        if declared and declared.bits > 1 and all(map(declared.holds, known))
+        else narrowest(known)
+    )
+    return None if kind == INT128 else kind
+
+
+def _enum(shaped: Shaped, kind: IntType) -> Iterator[str]:
+    variants: dict[Value, Constant] = {}
+    for constant in shaped.constants:
+        variants.setdefault(constant.value, constant)
+    yield from (
+        _ALLOW,
+        "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]",
+        f"#[repr({_name(kind)})]",
+    )
+    yield f"pub enum {shaped.name} {{"
+    yield from (_line(f"{each.name} = {each.value},", each) for each in variants.values())
+    yield "}"
+    if aliases := [each for each in shaped.constants if variants[each.value] is not each]:
+        yield from ("// Variants cannot share a value, so aliases are constants.", _ALLOW)
+        yield f"impl {shaped.name} {{"
+        for each in aliases:
+            yield _line(f"pub const {each.name}: Self = Self::{variants[each.value].name};", each)
+        yield "}"
+
+
+def _module(shaped: Shaped, kind: IntType | None) -> Iterator[str]:
+    yield "// Constants, since a Rust enum needs a whole list of integers and cannot combine them."
+    yield from (_ALLOW, f"pub mod {shaped.name} {{")
+    for each in shaped.constants:
+        yield _line(f"pub const {each.name}: {_typed(each.value, kind)};", each)
+    yield from (f"    // {omission}" for omission in shaped.omissions)
+    yield "}"
+
+
+def _typed(value: Value, kind: IntType | None) -> str:
+    if isinstance(value, str):
+        safe = (c if " " <= c <= "~" and c not in '"\\' else f"\\u{{{ord(c):x}}}" for c in value)
+        return f'&str = "{"".join(safe)}"'
+    if isinstance(value, bool):
+        return f"bool = {str(value).lower()}"
+    if isinstance(value, float):
+        return f"f64 = {value!r}"
+    return (
+        f"{_name(kind or (narrowest([value]) if INT128.holds(value) else _UNSIGNED_128))} = {value}"
+    )
+
+
+def _name(kind: IntType) -> str:
+    return f"{'i' if kind.signed else 'u'}{kind.bits}"
+
+
+def _line(code: str, constant: Constant) -> str:
+    return f"    {code} // {constant.comment}" if constant.comment else f"    {code}"

@@ -1,0 +1,148 @@
+"""What `show`, `find` and `history` put in their tables."""
+
+from collections.abc import Mapping
+
+from enumcat.catalogue import names, search
+from enumcat.catalogue.model import Catalogue, Enum, Member
+from enumcat.changes.history import Event, History
+from enumcat.reports.tables import Table
+from enumcat.reports.values import hexadecimal, spelled
+
+Libraries = Mapping[str, Mapping[str, Catalogue]]
+
+_EVENTS = {
+    "present": "present, {new}",
+    "added": "added, {new}",
+    "removed": "removed, was {old}",
+    "renamed": "renamed from {old}",
+    "value-changed": "changed from {old} to {new}",
+    "value-hidden": "unknown, was {old}",
+    "value-revealed": "known to be {new}",
+    "position-changed": "moved from position {old} to {new}",
+    "deprecated": "deprecated",
+}
+
+
+def stored(libraries: Libraries) -> Table:
+    """One row for each stored release."""
+    rows = [
+        (
+            library,
+            release,
+            f"{len(catalogue.enums):,}",
+            *_counts(*catalogue.enums),
+            ", ".join(catalogue.generators),
+        )
+        for library, series in libraries.items()
+        for release, catalogue in series.items()
+    ]
+    return Table(("library", "release", "enums", "members", "unknown", "read from"), rows)
+
+
+def enums(catalogue: Catalogue) -> Table:
+    """One row for each enum."""
+    rows = [(_title(enum), *_counts(enum), enum.description or "") for enum in catalogue.enums]
+    return Table(("enum", "members", "unknown", "description"), rows)
+
+
+def members(enum: Enum, library: str = "") -> Table:
+    """One row for each member of an enum."""
+    kind = enum.underlying_type or ", ".join(enum.bases)
+    facts = filter(
+        None,
+        (
+            kind,
+            "deprecated" if enum.deprecated else "",
+            library,
+            enum.source.page if enum.source else "",
+        ),
+    )
+    heading = (
+        f"{names.title(enum.name, enum.scope)} ({'; '.join(facts)})".removesuffix(" ()"),
+        enum.description or "",
+    )
+    rows = [
+        (m.name, spelled(m.value), hexadecimal(m.value), m.basis, _remarks(m)) for m in enum.members
+    ]
+    return Table(("member", "value", "hex", "basis", "description"), rows, heading)
+
+
+def hits(libraries: Libraries, query: str) -> Table:
+    """One row for each match, with the releases in which it is the same."""
+    found: dict[tuple[str, ...], list[str]] = {}
+    for library, series in libraries.items():
+        for release, catalogue in series.items():
+            for hit in search.find(catalogue, query):
+                found.setdefault((library, *_hit(hit, query)), []).append(release)
+    rows = [
+        (library, _span(releases, list(libraries[library])), *cells)
+        for (library, *cells), releases in found.items()
+    ]
+    return Table(("library", "release", "member", "value", "hex", "basis"), rows)
+
+
+def history(traced: History) -> Table:
+    """One row for each event in the life of each member."""
+    rows = [
+        (
+            "" if at else names.member_title(member.enum or member.scope, member.member),
+            event.release,
+            _event(event),
+        )
+        for member in traced.members
+        for at, event in enumerate(member.events)
+    ]
+    return Table(
+        ("member", "release", "event"), rows, [f"{traced.library}: {', '.join(traced.releases)}"]
+    )
+
+
+def _title(enum: Enum) -> str:
+    first = f" {enum.members[0].name}, ..." if enum.members and not enum.name else ""
+    return names.title(enum.name, enum.scope) + first
+
+
+def _counts(*counted: Enum) -> tuple[str, str]:
+    values = [member.value for enum in counted for member in enum.members]
+    return f"{len(values):,}", f"{values.count(None):,}"
+
+
+def _remarks(member: Member) -> str:
+    remarks = (
+        member.alias_of and f"Alias of {member.alias_of}.",
+        member.value is None
+        and not member.alias_of
+        and member.expression
+        and f"= {member.expression}",
+        member.deprecated and "Deprecated" not in (member.description or "") and "Deprecated.",
+        member.description,
+        *member.notes,
+    )
+    return " ".join(remark for remark in remarks if remark)
+
+
+def _hit(hit: search.Hit, query: str) -> tuple[str, str, str, str]:
+    value = hit.members[0].value if len(hit.members) == 1 else search.parse_number(query)
+    spelling = " | ".join(member.name for member in hit.members)
+    bases = ", ".join(dict.fromkeys(member.basis for member in hit.members))
+    return (
+        names.member_title(hit.enum.name or hit.enum.scope, spelling),
+        spelled(value),
+        hexadecimal(value),
+        bases,
+    )
+
+
+def _span(releases: list[str], order: list[str]) -> str:
+    releases = list(dict.fromkeys(releases))
+    unbroken = order.index(releases[-1]) - order.index(releases[0]) == len(releases) - 1
+    return (
+        f"{releases[0]} to {releases[-1]}"
+        if unbroken and len(releases) > 2
+        else ", ".join(releases)
+    )
+
+
+def _event(event: Event) -> str:
+    old = event.old if event.kind == "renamed" else spelled(event.old)
+    return _EVENTS[event.kind].format(old=old, new=spelled(event.new))

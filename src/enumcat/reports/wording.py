@@ -1,0 +1,195 @@
+"""A diff in words. Every format for people says the same lines, and only dresses them."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from enumcat.catalogue import names
+from enumcat.catalogue.model import integer_of
+from enumcat.changes.model import SEVERITIES, Change, Diff, Severity, is_settled
+from enumcat.reports.values import spelled
+
+_SHORTEST_RUN = 3
+_LONGEST_QUOTE = 100
+# In these, `{...}` is quoted from the pages.
+_PHRASES = {
+    "enum-removed": "is removed, with {count}",
+    "enum-renamed": "was {old}",
+    "enum-added": "is new, with {count}",
+    "type-changed": "changes from {old} to {new}",
+    "member-removed": "is removed; its value was {old}",
+    "member-renamed": "was {old}",
+    "member-added": "is new, with the value {new}",
+    "value-changed": "changes from {old} to {new}",
+    "value-reused": "is new, and takes the value {new} of the removed {old}",
+    "position-changed": "moves from position {old} to {new}, so its value may have shifted",
+    "expression-changed": "changes its initialiser from {old} to {new}",
+    "value-hidden": "was {old} and is now unknown, so later changes would go unseen",
+    "value-revealed": "is now known to be {new}",
+    "deprecated": "is deprecated: {new}",
+    "description-changed": "is now described as {new}",
+}
+_ABOUT_VALUES = (
+    "member-removed",
+    "member-added",
+    "value-changed",
+    "value-hidden",
+    "value-revealed",
+)
+
+
+class Span(NamedTuple):
+    """Some words of a line. Those that are `quoted` come from the pages, and must be escaped."""
+
+    text: str
+    quoted: bool = False
+
+
+class Row(NamedTuple):
+    """One line of a report: one change, or a run of like ones."""
+
+    severity: Severity
+    kind: str
+    spans: list[Span]
+    settled: bool
+    """The change is accepted or not watched, so it fails no run."""
+
+    @property
+    def text(self) -> str:
+        """The line without any markup."""
+        return "".join(span.text for span in self.spans)
+
+
+def rows(diff: Diff) -> Iterator[Row]:
+    """The lines of a diff, worst first."""
+    shifts: dict[Hashable, list[Change]] = {}
+    for change in diff.changes:
+        shifts.setdefault(_run_key(change), []).append(change)
+    for run in shifts.values():
+        if len(run) >= _SHORTEST_RUN:
+            yield _row(run, _run_spans(run))
+        else:
+            yield from (_row([change], _spans(change)) for change in run)
+
+
+def verdict(diff: Diff) -> str:
+    """One line: how many changes there are of each severity, and what could not be compared."""
+    counts = Counter(
+        "accepted" if c.accepted else c.severity if c.watched else "unwatched" for c in diff.changes
+    )
+    found = ", ".join(
+        f"{counts[key]:,} {key}" for key in (*SEVERITIES, "accepted", "unwatched") if counts[key]
+    )
+    line = f"{names.plural(len(diff.changes), 'change')}: {found}" if found else "no changes"
+    if diff.uncompared:
+        line += f"; {names.plural(diff.uncompared, 'member')} could not be compared (value unknown)"
+    return line
+
+
+def _shift(change: Change) -> int | None:
+    old, new = integer_of(change.old), integer_of(change.new)
+    moves = change.kind in ("value-changed", "position-changed")
+    return new - old if moves and old is not None and new is not None else None
+
+
+def _run_key(change: Change) -> Hashable:
+    shift = _shift(change)
+    if shift is None and not (change.kind == "description-changed" and change.member):
+        return id(change)
+    return (
+        change.enum,
+        change.scope,
+        change.kind,
+        change.severity,
+        shift,
+        change.cause,
+        change.accepted,
+        change.watched,
+    )
+
+
+def _row(run: Sequence[Change], spans: Iterator[Span]) -> Row:
+    first = run[0]
+    tail = [Span(" (rests on counted values)")] if any(change.counted for change in run) else []
+    if first.accepted:
+        tail += [Span(" (accepted: "), Span(first.accepted, quoted=True), Span(")")]
+    elif not first.watched:
+        tail.append(Span(" (not watched)"))
+    return Row(first.severity, first.kind, [*spans, *tail], is_settled(first))
+
+
+def _run_spans(run: Sequence[Change]) -> Iterator[Span]:
+    first, last = run[0], run[-1]
+    yield Span(names.title(first.enum, first.scope), quoted=True)
+    yield Span(f": {names.plural(len(run), 'member')}")
+    if first.kind == "description-changed":
+        yield Span(" have new descriptions")
+        return
+    yield from _cause(first, " ")
+    places = (
+        " in position, so their values may have shifted" if first.kind == "position-changed" else ""
+    )
+    yield Span(f" move by {_shift(first):+}{places} (")
+    yield from (
+        Span(first.member or "", quoted=True),
+        Span(" to "),
+        Span(last.member or "", quoted=True),
+        Span(")"),
+    )
+
+
+def _spans(change: Change) -> Iterator[Span]:
+    owner = change.enum or change.scope
+    subject = (
+        names.member_title(owner, change.member)
+        if change.member
+        else names.title(change.enum, change.scope)
+    )
+    yield from (Span(subject, quoted=True), Span(" "))
+    for at, piece in enumerate(_phrase(change).replace("}", "{").split("{")):
+        if at % 2 == 0:
+            yield Span(piece)
+        elif piece == "count":
+            yield from _member_list(change.old if isinstance(change.old, list) else change.new)
+        else:
+            yield _quote(change, getattr(change, piece))
+    yield from _cause(change, ", ")
+
+
+def _phrase(change: Change) -> str:
+    if change.kind in ("member-added", "member-removed") and change.old is change.new is None:
+        return "is new; its value is unknown" if change.kind == "member-added" else "is removed"
+    if change.kind == "deprecated" and change.new == "deprecated":
+        return "is deprecated"
+    if change.kind == "description-changed" and change.new is None:
+        return "has lost its description"
+    return _PHRASES[change.kind]
+
+
+def _quote(change: Change, side: object) -> Span:
+    is_value = change.kind in _ABOUT_VALUES or (
+        change.kind == "value-reused" and side is change.new
+    )
+    if side is None:
+        return Span("none")
+    text = spelled(side) if is_value and isinstance(side, int | float | str) else str(side)
+    shortened = len(text) > _LONGEST_QUOTE and not is_value
+    return Span(text[: _LONGEST_QUOTE - 1] + "…" if shortened else text, quoted=True)
+
+
+def _member_list(members: object) -> Iterator[Span]:
+    listed = members if isinstance(members, list) else []
+    yield Span(names.plural(len(listed), "member") + (": " if listed else ""))
+    if listed:
+        yield Span(", ".join(listed[:4]) + (", ..." if len(listed) > 4 else ""), quoted=True)
+
+
+def _cause(change: Change, lead: str) -> Iterator[Span]:
+    """A cause is our words around the pages' names, which are told apart here."""
+    ours = {"after", "the", "new", "removed", "and", "more"}
+    words = (change.cause or "").split()
+    for at, (is_ours, group) in enumerate(
+        groupby(words, lambda word: word in ours or word.isdigit())
+    ):
+        yield from (Span(" " if at else lead), Span(" ".join(group), quoted=not is_ours))

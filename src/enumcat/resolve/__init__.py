@@ -1,0 +1,1 @@
+"""From the findings of all pages to a catalogue: merging, the user's rules, and doubts."""

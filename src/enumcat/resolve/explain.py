@@ -1,0 +1,122 @@
+"""Warnings: why values are unknown, and which line of configuration would settle them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from enumcat.catalogue import names
+from enumcat.catalogue.findings import Declaration, Doubt
+from enumcat.catalogue.model import Enum, Notice, Value
+from enumcat.languages.outcome import HIDDEN, NOT_COUNTED, Outcome
+from enumcat.resolve.rules import Ruling
+
+
+class Resolved(NamedTuple):
+    """An enum with an outcome for each of its entries."""
+
+    enum: Declaration
+    ruling: Ruling
+    outcomes: list[Outcome]
+
+
+def unknown_values(enums: Sequence[Resolved]) -> Iterator[Notice]:
+    """One warning for each kind of doubt in an enum, but one for a whole site that hides values."""
+    hidden: dict[str, list[tuple[Declaration, list[str]]]] = {}
+    for resolved in enums:
+        yield from _overruled_pins(resolved)
+        for doubt, members in _doubts(resolved).items():
+            if doubt == HIDDEN:
+                hidden.setdefault(resolved.enum.site, []).append((resolved.enum, members))
+            elif doubt != NOT_COUNTED:
+                yield _withheld(resolved.enum, doubt, members)
+    for affected in hidden.values():
+        yield _hidden(affected)
+
+
+def namesakes(enums: Iterable[Enum]) -> Iterator[Notice]:
+    """A warning where enums that were kept apart give one qualified name two values."""
+    first: dict[tuple[str, str], Value] = {}
+    for enum in enums:
+        known = ((m.name, m.value) for m in enum.members if m.value is not None and enum.name)
+        clashes = [
+            name
+            for name, value in known
+            if first.setdefault((enum.name or "", name), value) != value
+        ]
+        if clashes and enum.source:
+            message = (
+                f"two enums are named {enum.name}, and differ in {clashes[0]}; both are kept. "
+                "If the source holds several releases, give one of them"
+            )
+            yield Notice("conflicting-pages", enum.source.page, message)
+
+
+def unread(enums: Iterable[Declaration]) -> Iterator[Notice]:
+    """A warning for each enum that a page announces without members that could be read."""
+    for enum in enums:
+        message = (
+            f"{names.title(enum.name, enum.scope)} is announced, but no member of it could be "
+            "read, so it is not in the catalogue"
+        )
+        yield Notice("unreadable-enum", enum.source.page, message)
+
+
+def _doubts(resolved: Resolved) -> dict[Doubt, list[str]]:
+    """The first doubt of each kind, with all the listed members that this kind leaves unknown."""
+    first: dict[str, Doubt] = {}
+    members: dict[Doubt, list[str]] = {}
+    for entry, outcome in zip(resolved.enum.entries, resolved.outcomes, strict=True):
+        doubt = outcome.doubt
+        # A gap that costs no value still means that members are missing; an `#if` does not.
+        missing = not entry.name and doubt and doubt.code != "undecided-if"
+        if doubt and (entry.listed or (missing and not resolved.enum.source.listing)):
+            affected = members.setdefault(first.setdefault(doubt.code, doubt), [])
+            affected += [entry.name] if entry.listed else []
+    return members
+
+
+def _withheld(enum: Declaration, doubt: Doubt, members: list[str]) -> Notice:
+    message = f"{names.title(enum.name, enum.scope)}: {doubt.reason}, so "
+    if not members:
+        return Notice(doubt.code, enum.source.page, message + "members may be missing")
+    first = _rule_name(enum, members[0])
+    if doubt.code == "macro-placeholder":
+        advice = f'If it is one, add drop = ["{first}"]; if not, {_vouch(enum, members[0])}'
+    elif doubt.code == "unordered-auto":
+        advice = f"If the page is complete and in source order, add {_vouch(enum, members[0])}"
+    else:
+        advice = f'If you know the value, add pin = {{ "{first}" = ... }}'
+    return Notice(doubt.code, enum.source.page, f"{message}{_are_unknown(len(members))}. {advice}")
+
+
+def _hidden(affected: list[tuple[Declaration, list[str]]]) -> Notice:
+    enum, members = min(affected, key=lambda pair: (pair[0].source.page, not pair[0].name))
+    count = sum(len(members) for _, members in affected)
+    message = (
+        f"in {names.plural(len(affected), 'enum')}, {_are_unknown(count)}: the pages hide "
+        "initialisers or leave members out, so counting could be wrong. Give a value with "
+        f'pin = {{ "{_rule_name(enum, members[0])}" = ... }}, or vouch that an enum counts up '
+        f"in the order shown with {_vouch(enum, members[0])}"
+    )
+    return Notice(HIDDEN.code, enum.source.page, message)
+
+
+def _overruled_pins(resolved: Resolved) -> Iterator[Notice]:
+    for entry, outcome in zip(resolved.enum.entries, resolved.outcomes, strict=True):
+        if outcome.overruled is not None:
+            message = (
+                f"{_rule_name(resolved.enum, entry.name)} is pinned to {outcome.value!r}, but the "
+                f"page gives {outcome.overruled!r}; the pin is used. Remove it if the page is right"
+            )
+            yield Notice("pin-conflict", resolved.enum.source.page, message)
+
+
+def _are_unknown(count: int) -> str:
+    return f"{names.plural(count, 'value')} {'is' if count == 1 else 'are'} unknown"
+
+
+def _rule_name(enum: Declaration, member: str) -> str:
+    return names.member_title(enum.name or enum.scope, member)
+
+
+def _vouch(enum: Declaration, member: str) -> str:
+    return f'count = ["{enum.name or _rule_name(enum, member)}"]'

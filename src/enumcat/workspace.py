@@ -1,0 +1,135 @@
+"""A config file with its store of catalogues, and the ways in which a user names one of them."""
+
+import os
+import sys
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import quote
+
+from enumcat.catalogue import releases, store
+from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.model import Catalogue
+from enumcat.catalogue.names import did_you_mean
+from enumcat.changes.policy import Policy
+from enumcat.config import FILE_NAME, Config, read_config
+from enumcat.parsers.encoding import ascii_compatible, decode
+from enumcat.scrapers.locations import common_folder, is_url
+
+
+class Workspace:
+    """The file is the one named, or the nearest `enumcat.toml` upward. It is read on first use."""
+
+    def __init__(self, config: str | os.PathLike[str] | None = None) -> None:
+        upward = (folder / FILE_NAME for folder in (Path(), *Path.cwd().parents))
+        self.path = Path(config) if config else next(filter(Path.exists, upward), Path(FILE_NAME))
+        self._required = bool(config)
+
+    @cached_property
+    def config(self) -> Config:
+        """The settings. With no file anywhere, the defaults."""
+        return read_config(self.path) if self._required or self.path.exists() else Config()
+
+    @property
+    def output(self) -> Path:
+        """The folder of the stored catalogues."""
+        return self.path.parent / self.config.output
+
+    def file(self, library: str, release: str) -> Path:
+        """Where a release is stored."""
+        return self.output / library / f"{release}.json"
+
+    def libraries(self) -> list[str]:
+        """The libraries that have a stored release."""
+        return sorted({path.parent.name for path in self.output.glob("*/[!.]*.json")})
+
+    def releases(self, library: str) -> list[str]:
+        """The stored releases of a library, oldest first."""
+        return releases.in_order(path.stem for path in (self.output / library).glob("[!.]*.json"))
+
+    def series(self, library: str) -> dict[str, Catalogue]:
+        """All stored catalogues of a library, oldest first."""
+        return {name: store.load(self.file(library, name)) for name in self.known_releases(library)}
+
+    def everything(self) -> dict[str, dict[str, Catalogue]]:
+        """All stored catalogues. Raises `InputError` if there are none."""
+        if not self.libraries():
+            raise InputError(self._nothing_stored())
+        return {library: self.series(library) for library in self.libraries()}
+
+    def known_releases(self, library: str) -> list[str]:
+        """As `releases`, but an unknown library is an error that lists those that exist."""
+        known = self.libraries()
+        if library in known:
+            return self.releases(library)
+        if not known or library in self.config.library:
+            raise InputError(
+                f"{library} is no file or stored library: {self._nothing_stored(library)}"
+            )
+        hint = did_you_mean(library, known) or "."
+        raise InputError(f"{library} is no file or stored library{hint} Stored: {', '.join(known)}")
+
+    def stored(self, reference: str) -> Catalogue | None:
+        """The catalogue that a file, `library@release` or `library` names; None for a location."""
+        if is_url(reference):
+            return None
+        if reference == "-":
+            piped = _is_json(sys.stdin.buffer.peek(64))  # type: ignore[union-attr]
+            return (
+                store.from_json(decode(ascii_compatible(sys.stdin.buffer.read())), "stdin")
+                if piped
+                else None
+            )
+        path = Path(reference)
+        if os.path.isfile(path):  # noqa: PTH113 - `Path.is_file` raises on an overlong name
+            return store.load(path) if _holds_catalogue(path) else None
+        library, _, release = reference.partition("@")
+        is_path = os.path.lexists(path) or path.name != reference or (path.suffix and not release)
+        if is_path and (path.name != reference or library not in self.libraries()):
+            return None
+        known = self.known_releases(library)
+        if release and release not in known:
+            raise InputError(
+                f"{library} has no stored release {release}. Stored: {', '.join(known)}"
+            )
+        return store.load(self.file(library, release or known[-1]))
+
+    def locations(self, library: str, release: str) -> list[str]:
+        """Where a release's documentation is."""
+        templates = self.config.library[library].templates(release)
+        return [
+            template.replace("{release}", quote(release, safe="+"))
+            if is_url(template)
+            else str(self.path.parent / Path(template.replace("{release}", release)).expanduser())
+            for template in templates
+        ]
+
+    def upstream(self, library: str, release: str) -> str | None:
+        """The URL or folder that a release's pages are relative to, if there is one such."""
+        found = self.locations(library, release) if library in self.config.library else []
+        kinds = {is_url(location) for location in found}
+        packed = any(
+            each.endswith((".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2")) for each in found
+        )
+        return common_folder(found, urls=kinds.pop()) if len(kinds) == 1 and not packed else None
+
+    def policy(self, library: str | None) -> Policy:
+        """The `watch` and `accept` of a library."""
+        settings = self.config.library.get(library) if library else None
+        return Policy(watch=settings.watch, accept=settings.accept) if settings else Policy()
+
+    def _nothing_stored(self, library: str = "") -> str:
+        if not self.path.exists():
+            return f"there is no {FILE_NAME} here or above; write one, or name one with --config"
+        return f"nothing is stored in {self.output / library}; run enumcat refresh"
+
+
+def _holds_catalogue(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return path.suffix.lower() == ".json" or _is_json(file.read(64))
+    except OSError:
+        return True  # `load` will say what is wrong.
+
+
+def _is_json(head: bytes) -> bool:
+    return b"".join(ascii_compatible(head).split()).startswith(b'{"')
