@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Finding, Form, Macro
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Finding, Macro
 from enumcat.catalogue.model import Notice
 from enumcat.parsers.encoding import decode_as_declared
 from enumcat.parsers.page import Page
@@ -71,7 +72,7 @@ def _guesswork(page: Page, found: list[Finding]) -> Iterator[Notice]:
 
 
 def _is_evidence(finding: Finding) -> bool:
-    return isinstance(finding, Macro) or getattr(finding, "form", None) == Form.LISTING
+    return isinstance(finding, Macro) or getattr(finding, "form", None) == forms.LISTING
 
 
 def _site_root(page: Page) -> str:

@@ -5,27 +5,18 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from enumcat.catalogue.findings import Declaration, Finding, Form, Note
-from enumcat.catalogue.model import Language, Source
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Finding, Note
+from enumcat.catalogue.forms import Form
+from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import tidy
-from enumcat.languages.c.source import read_c
+from enumcat.languages import registry
+from enumcat.languages.protocol import Code
 
-_LANGUAGES: dict[str, Language | None] = {
-    "c": "c",
-    **dict.fromkeys(("cpp", "c++", "cxx", "cc", "hpp", "cuda"), "c++"),
-    **dict.fromkeys(("python", "py", "python3"), "python"),
-}
-# These have an `enum` too, with other rules for its values.
-_FOREIGN = re.compile(
-    r"rust|rs|java|kotlin|kt|swift|c#|cs|csharp|ts|typescript|js|javascript|php|dart|scala"
-    r"|proto|protobuf|thrift|graphql|zig|solidity|d"
-)
+_USUAL_LANGUAGE = "c"  # Of code that has no label, and does not give another language away.
 _GUTTER = re.compile(r"\|?\s*+((?:\d++\s++)++)\|(?:\s|$)")
 _NUMBERED = re.compile(r"\s*+(\d{1,6})(?!\d)[ :|]?")
 _NAMES_ONLY = re.compile(r"(?:\s*+[A-Za-z_][\w:.]*+,?)++\s*+")
-_PYTHON_ENUM = re.compile(
-    r"^[ \t]*+class \w++\([\w., ]*(?:Enum|Flag)\w*+[\w., ]*+\):", re.MULTILINE
-)
 _HEADING = re.compile(
     r"^[#\s]{0,12}+(?:[Ee]num(?: class)? ([A-Za-z_][\w:.]*+)"
     r"|([A-Z]\w*+) [Ee]num(?:eration)?)[ \t]*+$",
@@ -48,10 +39,10 @@ def read_blocks(blocks: Iterable[Block], form: Form, source: Source) -> Iterator
     for block in blocks:
         for part in _without_line_numbers(block):
             found = list(_read(part, form, source))
-            if part.bare and form == Form.CODE:
+            if part.bare and form == forms.CODE:
                 found += _announced(part.text, source)
             # A macro in a tutorial is the reader's own, unless it comes with an enum.
-            if form != Form.EXAMPLE or any(isinstance(each, Declaration | Note) for each in found):
+            if form != forms.EXAMPLE or any(isinstance(each, Declaration | Note) for each in found):
                 yield from found
 
 
@@ -69,18 +60,14 @@ def strip_numbers(lines: list[str]) -> list[str]:
 
 
 def _read(block: Block, form: Form, source: Source) -> Iterator[Finding]:
-    label = block.label.lower()
-    language = _LANGUAGES.get(label)
     if not block.bare and block.introduction and _NAMES_ONLY.fullmatch(block.text):
         members = tuple(re.findall(r"(\w+)(?![\w:.])", block.text))
         yield Note(source.page, members, block.introduction)
-    elif language == "python" or (not language and _PYTHON_ENUM.search(block.text)):
-        from enumcat.languages.python.source import read_classes
-
-        # A generator documents its Python enums itself. One in its prose is only an illustration.
-        yield from read_classes(block.text, form, source) if form == Form.CODE else ()
-    elif not _FOREIGN.fullmatch(label):
-        yield from read_c(block.text, form, source, language, bare=block.bare)
+        return
+    label = block.label.lower()
+    name = registry.by_label(label) or registry.by_content(block.text)
+    language = registry.language_named(_USUAL_LANGUAGE if name is None else name)
+    yield from language.read(Code(block.text, form, source, label, block.bare))
 
 
 def _announced(text: str, source: Source) -> Iterator[Declaration]:
@@ -88,7 +75,7 @@ def _announced(text: str, source: Source) -> Iterator[Declaration]:
     for heading in _HEADING.finditer(text):
         name = heading[1] or heading[2]
         if heading[0].lstrip("# \t\n").startswith("enum") or _NAME_OF_A_TYPE.fullmatch(name):
-            yield Declaration(name, (), Form.LIST, source)
+            yield Declaration(name, (), forms.LIST, source, _USUAL_LANGUAGE)
 
 
 def _without_line_numbers(block: Block) -> Iterator[Block]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from enumcat.catalogue.findings import Finding, Form
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.parsers.page import Page
 
@@ -30,7 +31,7 @@ class CodeHtml:
             blocks = list(code_blocks(page.tree))
             if page.data.lower().count(b"enum") > sum(b.text.lower().count("enum") for b in blocks):
                 blocks.append(rest_of(page.tree))
-            yield from read_blocks(blocks, Form.CODE, Source(page.name, None, self.name))
+            yield from read_blocks(blocks, forms.CODE, Source(page.name, None, self.name))
 
 
 def examples(page: Page, parser: str) -> Iterator[Finding]:
@@ -40,5 +41,5 @@ def examples(page: Page, parser: str) -> Iterator[Finding]:
         from enumcat.parsers.code.pre import code_blocks
 
         yield from read_blocks(
-            code_blocks(page.tree), Form.EXAMPLE, Source(page.name, None, parser)
+            code_blocks(page.tree), forms.EXAMPLE, Source(page.name, None, parser)
         )

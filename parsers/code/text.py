@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from enumcat.catalogue.findings import Finding, Form
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.parsers.page import Page
 
@@ -23,5 +24,5 @@ class CodeText:
         from enumcat.parsers.code.fences import text_blocks
 
         yield from read_blocks(
-            text_blocks(page.text), Form.CODE, Source(page.name, None, self.name)
+            text_blocks(page.text), forms.CODE, Source(page.name, None, self.name)
         )

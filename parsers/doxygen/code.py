@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from enumcat.catalogue.findings import Finding, Form
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.source import read_c
 from enumcat.parsers.code.blocks import Block, read_blocks, strip_numbers
@@ -17,14 +18,14 @@ def listing(page: Page, parser: str) -> Iterator[Finding]:
     """The enums and macros of a source listing."""
     if page.has(b"enum", b"define"):
         for fragment in _fragments(page.tree):
-            yield from read_c(_text(fragment), Form.LISTING, Source(page.name, None, parser))
+            yield from read_c(_text(fragment), forms.LISTING, Source(page.name, None, parser))
 
 
 def examples(page: Page, parser: str) -> Iterator[Finding]:
     """The enums in the code that a page's prose quotes."""
     if _ENUM_IN_CODE.search(page.data):
         blocks = (Block(_text(fragment)) for fragment in _fragments(page.tree))
-        yield from read_blocks(blocks, Form.EXAMPLE, Source(page.name, None, parser))
+        yield from read_blocks(blocks, forms.EXAMPLE, Source(page.name, None, parser))
 
 
 def _fragments(root: Element) -> list[Element]:

@@ -7,10 +7,12 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration, Entry, Origin
+from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.definition import Definition, Head, read_definition, read_head
+from enumcat.languages.c.details import NAME, with_c_details
 from enumcat.languages.c.tokens import tokenize
 from enumcat.parsers.doxygen.files import is_listing_name, scope_in_name
 from enumcat.parsers.doxygen.scope import scope_of
@@ -62,16 +64,17 @@ class _Reader:
         # ENUM_VALUES_PER_LINE = 0 leaves the braces out.
         definition = read_definition(text) or read_definition(text + "{}")
         if definition is None:
-            return Declaration(prose(right), (), Form.LIST, Source(self._page, None, self._parser))
+            return Declaration(
+                prose(right), (), forms.LIST, Source(self._page, None, self._parser), NAME
+            )
         href = next((link.get("href", "") for link in right.iter("a") if link.get("href")), "")
         named_by_link = definition.head.name and not (right.text or "").strip() and right[:1]
         linked = href if not definition.head.name or (named_by_link and right[0].tag == "a") else ""
         home = _linked_page(self._page, linked)
         anchor = _row_anchor(row) or (linked.partition("#")[2] if definition.head.name else None)
-        enum = self._declaration(definition, Form.SUMMARY, anchor, home, has_class(row, "inherit"))
-        return replace(
-            enum, description=_brief(row), drops_initialisers=True, related=(home, *self._listings)
-        )
+        enum = self._declaration(definition, forms.SUMMARY, anchor, home, has_class(row, "inherit"))
+        origin = replace(enum.origin, drops_initialisers=True, related=(home, *self._listings))
+        return replace(enum, description=_brief(row), origin=origin)
 
     def details(self, cell: Element) -> Declaration | None:
         block = next((up for up in cell.iterancestors("div") if has_class(up, "memitem")), None)
@@ -86,14 +89,16 @@ class _Reader:
         tables = {_outermost(row, body) for row in rows}
         head = head._replace(scoped=head.scoped or "strong" in labels)
         inherited = "inherited" in labels
-        enum = self._declaration(head, Form.TABLE, _anchor(block), self._page, inherited)
+        enum = self._declaration(head, forms.TABLE, _anchor(block), self._page, inherited)
+        if self._labels_scoped:
+            enum = with_c_details(enum, scoped=head.scoped)
+        listings = self._listings_among(body.xpath("p/a[contains(@href, '#l')]/@href")[:1])
         return replace(
             enum,
             entries=tuple(map(_entry, rows)),
-            scoped=enum.scoped or (False if self._labels_scoped else None),
             description=prose(body, lambda element: element in tables or _is_aside(element)),
             deprecated=_deprecation([child for child in body if child not in tables]),
-            related=self._listings_among(body.xpath("p/a[contains(@href, '#l')]/@href")[:1]),
+            origin=replace(enum.origin, related=listings),
         )
 
     def _declaration(
@@ -101,12 +106,12 @@ class _Reader:
     ) -> Declaration:
         name = (shown if isinstance(shown, Head) else shown.head).name or ""
         scope = scope_in_name(home) if inherited and home != self._page else self._scope
-        if "::" in name and (form == Form.TABLE or not scope):
+        if "::" in name and (form == forms.TABLE or not scope):
             scope = None  # The details spell out the whole name, unless HIDE_SCOPE_NAMES is set.
         enum = shown.declaration(form, Source(self._page, anchor, self._parser), scope)
         if enum.name and scope and names.split(name)[:-1] == names.split(scope):
             enum = replace(enum, name=name)
-        return replace(enum, identity=anchor and f"{home}#{anchor}", inherited=inherited)
+        return replace(enum, origin=Origin(anchor and f"{home}#{anchor}", inherited))
 
     def _listings_among(self, links: list[str]) -> tuple[str, ...]:
         pages = (_linked_page(self._page, str(link)) for link in links)

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Finding, Form
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import deprecation_in, joined
 from enumcat.languages.c.definition import read_head
+from enumcat.languages.c.details import NAME
 from enumcat.languages.c.tokens import tokenize
 from enumcat.parsers.code.blocks import read_blocks
 from enumcat.parsers.code.fences import text_blocks
@@ -18,7 +19,7 @@ from enumcat.parsers.doxygen.text_summaries import KEYWORD, macros, summaries
 from enumcat.parsers.doxygen.text_tables import TABLE_HEAD, ends_details, read_table
 from enumcat.parsers.page import Page
 from enumcat.parsers.rendering import Line, next_filled, text_at
-from enumcat.resolve.combining import combine, member_names
+from enumcat.resolve.combining import combine
 
 _LABELS = re.compile(r"(?:[\s|\[\],]*+(?:strong|protected|private|inherited))++[\s|\]]*+$")
 
@@ -28,14 +29,14 @@ def findings(page: Page, parser: str) -> Iterator[Finding]:
     source, lines = Source(page.name, None, parser), page.lines
     if "Go to the documentation of this file" in page.text:
         text = "\n".join(line.text for line in lines)
-        yield from read_blocks(text_blocks(text), Form.LISTING, source)
+        yield from read_blocks(text_blocks(text), forms.LISTING, source)
         return
     scope = next(filter(None, (english_scope(line.text) for line in lines if not line.boxed)), None)
     rows = list(summaries(lines, source, scope))
-    known = {name for row in rows for name in member_names(row)}
+    known = {name for row in rows for name in row.member_names}
     yield from _paired(rows, list(_details(lines, source, scope, known)))
     yield from macros(lines, page.name)
-    found = read_blocks(text_blocks(page.text), Form.EXAMPLE, source)
+    found = read_blocks(text_blocks(page.text), forms.EXAMPLE, source)
     yield from (each for each in found if isinstance(each, Declaration) and each.entries)
 
 
@@ -53,7 +54,7 @@ def _details(
         while at < len(lines) and not ends_details(lines[at]):
             at += 1
         text = joined(line.text for line in lines[start:at] if not _LABELS.fullmatch(line.text))
-        enum = enum or Declaration(None, (), Form.TABLE, source)
+        enum = enum or Declaration(None, (), forms.TABLE, source, NAME)
         if TABLE_HEAD.fullmatch(text_at(lines, at)):
             entries, at = read_table(lines, at, known)
             enum = replace(enum, entries=entries)
@@ -69,7 +70,7 @@ def _signature(lines: list[Line], at: int, source: Source, scope: str | None) ->
     if head is None or text_at(lines, next_filled(lines, at + 1)).startswith(("{", "=", ",")):
         return None
     head = head._replace(scoped=head.scoped or "strong" in (labels[0] if labels else ""))
-    return head.declaration(Form.TABLE, source, None if "::" in (head.name or "") else scope)
+    return head.declaration(forms.TABLE, source, None if "::" in (head.name or "") else scope)
 
 
 def _paired(rows: list[Declaration], details: list[Declaration]) -> Iterator[Declaration]:
@@ -79,24 +80,25 @@ def _paired(rows: list[Declaration], details: list[Declaration]) -> Iterator[Dec
     by_member: dict[str, list[list[Declaration]]] = {}
     for group in groups:
         by_name.setdefault(names.last(group[0].name), []).append(group)
-        for member in member_names(group[0]):
+        for member in group[0].member_names:
             by_member.setdefault(member, []).append(group)
     for block in details:
-        shown = member_names(block)
+        shown = block.member_names
         holders = by_member.get(min(shown, default=""), [])
         namesakes = by_name.get(names.last(block.name), [])
         if (
             holders
             and namesakes
-            and all(shown.isdisjoint(member_names(each[0])) for each in namesakes)
+            and all(shown.isdisjoint(each[0].member_names) for each in namesakes)
         ):
-            block = Declaration(None, block.entries, block.form, block.source)  # Another's table.
+            # The table is another enum's, whose signature was dropped.
+            block = Declaration(None, block.entries, block.form, block.source, NAME)
         if block.name:
             path = names.split(block.name)
             found = [each for each in namesakes if names.ends_with(path, names.split(each[0].name))]
         else:
-            found = [each for each in holders if shown <= member_names(each[0])]
-        found = [each for each in found if shown == member_names(each[0])] or found
+            found = [each for each in holders if shown <= each[0].member_names]
+        found = [each for each in found if shown == each[0].member_names] or found
         if len(found) == 1:
             found[0].append(block)
         elif block.name or shown:

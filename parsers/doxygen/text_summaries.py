@@ -7,7 +7,8 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Form, Macro, parameter_names
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Macro, Origin, parameter_names
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import joined
 from enumcat.languages.c.definition import read_definition
@@ -39,13 +40,12 @@ def summaries(lines: list[Line], source: Source, scope: str | None) -> Iterator[
             if ";" in text[found.end : starts[below]]:
                 continue
             enum = found.declaration(
-                Form.SUMMARY, source, None if "::" in (found.head.name or "") else owner
+                forms.SUMMARY, source, None if "::" in (found.head.name or "") else owner
             )
             yield replace(
                 enum,
                 description=_brief(lines, below),
-                inherited=owner != scope,
-                drops_initialisers=True,
+                origin=Origin(inherited=owner != scope, drops_initialisers=True),
             )
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Doubt, Entry, Form
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, one_per_name
 from enumcat.languages.python.expression import parse_module
-from enumcat.resolve.combining import one_per_name
 
 _SIGNATURE = re.compile(r"(?:\w++\.)*+(\w++)\s*+(?::[^=]*+)?(?:=\s*+(.+))?", re.DOTALL)
 _REGROUPED = Doubt(
@@ -48,10 +48,9 @@ def with_source(
     return replace(
         shown,
         entries=members,
-        form=Form.CODE,
+        form=forms.CODE,
         description=shown.description or source.description,
-        bases=shown.bases or source.bases,
-        overrides=source.overrides,
+        details=shown.details.merged([source.details]),
     )
 
 

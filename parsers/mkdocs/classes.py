@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration, Entry, Origin
 from enumcat.catalogue.model import Source
+from enumcat.languages.python.details import NAME, ClassDetails
 from enumcat.languages.python.source import read_classes
 from enumcat.parsers.code.blocks import strip_numbers
 from enumcat.parsers.code.pre import code_blocks
@@ -47,13 +48,13 @@ def _class(name: str, heading: Element | None, contents: Element, source: Source
     shown = Declaration(
         name,
         (),
-        Form.LIST,
+        forms.LIST,
         source,
-        language="python",
+        NAME,
         description=prose(contents, lambda part: part is bases or part in parts or _is_apart(part)),
         deprecated=_deprecation(heading, contents),
-        identity=name,
-        bases=_bases_in_heading(heading) if bases is None else bases_in(bases),
+        origin=Origin(identity=name),
+        details=ClassDetails(_bases_in_heading(heading) if bases is None else bases_in(bases)),
     )
     entries = [*_attributes(contents), *(entry for part in parts for entry in _described(part))]
     return with_source(shown, entries, _source(contents, shown))
@@ -89,7 +90,7 @@ def _source(contents: Element, shown: Declaration) -> Declaration | None:
     for details in contents.iterchildren("details"):
         for block in code_blocks(details):
             text = "\n".join(strip_numbers(block.text.split("\n")))
-            for found in read_classes(text, Form.CODE, shown.source):
+            for found in read_classes(text, forms.CODE, shown.source):
                 if found.name == names.last(shown.name):
                     return found
     return None

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration, Entry
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import joined
+from enumcat.languages.python.details import NAME, ClassDetails, class_details
 from enumcat.parsers.mkdocs.attributes import with_source
 from enumcat.parsers.mkdocs.text_attributes import LABELS, SECTION, signatures, table
 from enumcat.parsers.mkdocs.text_source import SOURCE_TITLE, source_block
 from enumcat.parsers.python_bases import bases_in_text
 from enumcat.parsers.rendering import Line, text_at
-from enumcat.resolve.combining import member_names
 
 _HEADING = re.compile(r"(?:class )?((?:\w++\.)*+\w++)(?:\(.*\))?(?: dataclass)?")
 _CLASS_NAME = re.compile(r"(?!True$|False$|None$)[A-Z]\w*[a-z]\w*")
@@ -32,8 +32,8 @@ def classes(lines: list[Line], source: Source) -> Iterator[Declaration]:
         if _MODULE_NAME.fullmatch(name) and filled[start].linked:
             module = name
         name = f"{module}.{name}" if module and "." not in name else name
-        found = _class(Declaration(name, (), Form.LIST, source, "python"), filled[start + 1 : end])
-        if found.bases:
+        found = _class(Declaration(name, (), forms.LIST, source, NAME), filled[start + 1 : end])
+        if class_details(found).bases:
             yield found
 
 
@@ -74,15 +74,13 @@ def _class(found: Declaration, body: list[Line]) -> Declaration:
     ]
     shown = replace(
         found,
-        bases=() if bases is None else bases_in_text(body[bases].text),
+        details=ClassDetails(() if bases is None else bases_in_text(body[bases].text)),
         description=_prose(head),
     )
     headed = {entry.name for entry in entries}
-    if code and not headed <= member_names(code):  # Some of the source could not be read.
-        shown, code = (
-            replace(shown, bases=shown.bases or code.bases, overrides=code.overrides),
-            None,
-        )
+    if code and not headed <= code.member_names:  # Some of the source could not be read.
+        shown = replace(shown, details=shown.details.merged([code.details]))
+        code = None
     return with_source(shown, [*entries, *table(head, headed)], code)
 
 

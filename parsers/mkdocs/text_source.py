@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Form
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration
+from enumcat.languages.python.details import class_details
 from enumcat.languages.python.source import read_classes
 from enumcat.parsers.rendering import Line
 
@@ -40,7 +41,7 @@ def source_block(body: list[Line], found: Declaration) -> tuple[Declaration | No
 
 
 def _read(text: str, found: Declaration) -> Declaration | None:
-    return next(read_classes(text, Form.CODE, found.source), None)
+    return next(read_classes(text, forms.CODE, found.source), None)
 
 
 def _lines(body: list[Line], start: int) -> tuple[str, int]:
@@ -68,7 +69,9 @@ def _read_flattened(text: str, found: Declaration) -> Declaration | None:
     hooks = [
         hook for hook in ("_generate_next_value_", "_value_") if re.search(rf"\b{hook}\b", rest)
     ]
-    return source and replace(source, overrides=tuple(hooks))
+    if source is None:
+        return None
+    return replace(source, details=replace(class_details(source), overrides=tuple(hooks)))
 
 
 def _statements(text: str) -> Iterator[str]:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration, Entry, Origin
 from enumcat.catalogue.model import Source
+from enumcat.languages.c.details import NAME, with_c_details
 from enumcat.parsers.markup import Element, find, has_class, prose
 from enumcat.parsers.page import Page
 from enumcat.parsers.sphinx import objects, signatures
@@ -56,7 +57,7 @@ def _declares_enum(block: Element) -> bool:
 
 def _enum(block: Element, term: Element, source: Source) -> Declaration:
     body, text = block.find("dd"), objects.signature_of(term)
-    enum = signatures.c_enum(text, source) or Declaration(text, (), Form.LIST, source)
+    enum = signatures.c_enum(text, source) or Declaration(text, (), forms.LIST, source, NAME)
     path = _path(block)
     own = [] if not enum.name else [names.last(enum.name)]
     scope = "::".join(filter(None, path[:-1])) or None
@@ -64,21 +65,22 @@ def _enum(block: Element, term: Element, source: Source) -> Declaration:
         child for child in objects.children(body) if objects.kind_of(child)[1] == "enumerator"
     ]
     entries = tuple(entry for member in members for entry in _enumerators(member))
-    form = Form.SUMMARY if _is_from_breathe(term, body) else Form.LIST
+    form = forms.SUMMARY if _is_from_breathe(term, body) else forms.LIST
     if not entries:
-        entries, form = tuple(_constants(block)), Form.TABLE
-    in_cpp = objects.kind_of(block)[0] == "cpp"
+        entries, form = tuple(_constants(block)), forms.TABLE
+    if objects.kind_of(block)[0] == "c":
+        enum = with_c_details(enum, dialect="c")
+    elif scope:  # Breathe puts C headers in the C++ domain too, unless it is told otherwise.
+        enum = with_c_details(enum, dialect="c++")
     return replace(
         enum,
         name=names.qualify(scope, own[0]) if own else None,
         scope=None if own else scope,
         entries=entries,
         form=form,
-        # Breathe puts C headers in the C++ domain unless it is told otherwise.
-        language="c++" if in_cpp and scope else enum.language if in_cpp else "c",
         description=objects.description_of(body),
         deprecated=objects.deprecation_of(body),
-        identity=source.anchor if own and path_in_id(source.anchor or "") else None,
+        origin=Origin(source.anchor if own and path_in_id(source.anchor or "") else None),
     )
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Entry, Origin, one_per_name
 from enumcat.catalogue.model import Source
+from enumcat.languages.python.details import NAME, ClassDetails
 from enumcat.parsers.markup import Element, has_class, prose, signature
 from enumcat.parsers.page import Page
 from enumcat.parsers.python_bases import bases_in
 from enumcat.parsers.sphinx import objects, signatures
-from enumcat.resolve.combining import one_per_name
 
 _CLASSES = (("py", "class"), ("py", "enum"), ("py", "flag"))
 _ATTRIBUTES = (("py", "attribute"), ("py", "data"))
@@ -35,7 +36,7 @@ def classes(page: Page, parser: str) -> Iterator[Declaration]:
         ):
             # autosummary can give each attribute a page of its own.
             owner, entries = term.get("id", "").rpartition(".")[0], tuple(_attributes(block))
-            yield Declaration(owner, entries, Form.LIST, source, "python", identity=owner)
+            yield Declaration(owner, entries, forms.LIST, source, NAME, origin=Origin(owner))
 
 
 def _class(block: Element, term: Element, source: Source) -> Declaration:
@@ -54,14 +55,16 @@ def _class(block: Element, term: Element, source: Source) -> Declaration:
     return Declaration(
         name,
         one_per_name([*entries, *listed]),
-        Form.LIST,
+        forms.LIST,
         source,
-        language="python",
+        NAME,
         description=re.split(r"(?:^| )Members:(?: |$)", description or "")[0] or None,
         deprecated=objects.deprecation_of(body),
-        identity=name,
-        bases=() if bases is None else bases_in(bases),
-        looks_like_enum=is_enum or objects.kind_of(block) != _CLASSES[0],
+        origin=Origin(identity=name),
+        details=ClassDetails(
+            bases=() if bases is None else bases_in(bases),
+            looks_like_enum=is_enum or objects.kind_of(block) != _CLASSES[0],
+        ),
     )
 
 

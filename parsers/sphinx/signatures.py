@@ -2,7 +2,8 @@
 
 import re
 
-from enumcat.catalogue.findings import Declaration, Entry, Form, gap
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Entry, gap
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.definition import read_head
 from enumcat.languages.c.tokens import tokenize
@@ -29,7 +30,7 @@ def c_enum(signature: str, source: Source, scope: str | None = None) -> Declarat
         return None
     if _ANONYMOUS.search(signature) and head.name:
         head, scope = head._replace(name=None), scope or head.name
-    return head.declaration(Form.LIST, source, scope)
+    return head.declaration(forms.LIST, source, scope)
 
 
 def enumerator(signature: str, description: str | None, deprecated: str | None) -> Entry:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from enumcat.catalogue.findings import Finding, Form
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.parsers.page import Page
 
@@ -38,4 +39,4 @@ class SphinxText:
         source = Source(page.name, None, self.name)
         yield from text_c.enums(page, source)
         yield from text_python.classes(page.lines, source)
-        yield from read_blocks(text_blocks(page.text), Form.EXAMPLE, source)
+        yield from read_blocks(text_blocks(page.text), forms.EXAMPLE, source)

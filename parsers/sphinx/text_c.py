@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Entry, one_per_name
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import deprecation_in, joined
 from enumcat.parsers.page import Page
 from enumcat.parsers.rendering import Line, is_bulleted, next_filled, text_at
 from enumcat.parsers.sphinx import signatures
 from enumcat.parsers.sphinx.text_layout import body_end, description, whole_signature
-from enumcat.resolve.combining import one_per_name
 
 _SCOPE = re.compile(
     r"(?:template ?<.*> ?)?(?:class|struct|union|namespace) ([\w:]++)(?:$| :|<| final)"
@@ -29,7 +29,7 @@ def enums(page: Page, source: Source) -> Iterator[Declaration]:
     if not is_bulleted(page.text):
         return found
     # trafilatura drops, repeats and moves list items, so its lists cannot be counted.
-    return (replace(enum, form=Form.LIST, entries=one_per_name(enum.entries)) for enum in found)
+    return (replace(enum, form=forms.LIST, entries=one_per_name(enum.entries)) for enum in found)
 
 
 def _enums(lines: list[Line], source: Source) -> Iterator[Declaration]:
@@ -57,11 +57,11 @@ def _with_members(enum: Declaration, lines: list[Line], at: int) -> Declaration:
     )
     if starts or constants is None:
         said = [line.text for line in lines[at + 1 : starts[0] if starts else end]]
-        form = Form.SUMMARY if any(line.endswith("Values:") for line in said) else Form.LIST
+        form = forms.SUMMARY if any(line.endswith("Values:") for line in said) else forms.LIST
         entries = tuple(_enumerators(lines, starts, end))
     else:
         said = [line.text for line in lines[at + 1 : constants]]
-        form, entries = Form.TABLE, tuple(_constants(lines, constants))
+        form, entries = forms.TABLE, tuple(_constants(lines, constants))
     text = joined(line.removesuffix("Values:") for line in said)
     return replace(
         enum, entries=entries, form=form, description=text, deprecated=deprecation_in(text)

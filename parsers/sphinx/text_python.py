@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Entry, one_per_name
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import deprecation_in, joined
+from enumcat.languages.python.details import NAME, ClassDetails
 from enumcat.parsers.python_bases import bases_in_text
 from enumcat.parsers.rendering import Line, next_filled
 from enumcat.parsers.sphinx import signatures
 from enumcat.parsers.sphinx.text_layout import body_end, description, whole_signature
-from enumcat.resolve.combining import one_per_name
 
 # autodoc prints a repr, which tells an attribute from a line of an example.
 _VALUED = re.compile(
@@ -34,7 +35,9 @@ def classes(lines: list[Line], source: Source) -> Iterator[Declaration]:
             if shown := signatures.CLASS.fullmatch(text):
                 name = f"{outer[-1][1]}.{shown[1]}" if outer else shown[1]
                 outer.append((line.indent, name))
-                yield _class(lines, at, below, Declaration(name, (), Form.LIST, source), shown[2])
+                yield _class(
+                    lines, at, below, Declaration(name, (), forms.LIST, source, NAME), shown[2]
+                )
 
 
 def _class(
@@ -55,16 +58,13 @@ def _class(
     if "Members:" in said:
         described = (_NATIVE_MEMBER.fullmatch(lines[i].text) for i in range(first, end))
         entries += [Entry(member[1], description=member[2]) for member in described if member]
+    is_enum = signatures.looks_like_enum(found.name or "", parameters or "", docstring, entries)
     return replace(
         found,
         entries=one_per_name(entries),
-        language="python",
         description=docstring.partition("Members:")[0].strip() or None,
         deprecated=deprecation_in(docstring),
-        bases=bases,
-        looks_like_enum=signatures.looks_like_enum(
-            found.name or "", parameters or "", docstring, entries
-        ),
+        details=ClassDetails(bases, looks_like_enum=is_enum),
     )
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from enumcat.catalogue.findings import Declaration, Finding, Form, Macro
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Finding, Macro
 from enumcat.languages.c.integers import standard_constant, type_named
+from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.tokens import texts
 from enumcat.parsers.doxygen.files import is_header_listing, is_listing_name, listing_of
 from enumcat.parsers.doxygen.html import DoxygenHtml
 from enumcat.resolve.site import Site
-from enumcat.resolve.sources import Listings
+from enumcat.resolve.sources import Sources
 from enumcat.scrapers.web.client import AT_ONCE
 from enumcat.scrapers.web.crawl import Crawl, Lead, page_name
 from enumcat.scrapers.web.indexes import Tags
@@ -35,17 +37,15 @@ class Completion:
         if listings_only or not enums:
             return
         lacking = [
-            enum
-            for enum in enums
-            if not site.listings.sources_of(enum) and not self._is_dead_end(enum)
+            enum for enum in enums if not site.sources.of(enum) and not self._is_dead_end(enum)
         ]
         while lacking and (found := self._look_further()) is not None:
-            listings = Listings(
+            listings = Sources(
                 each
                 for each in found
-                if isinstance(each, Declaration) and each.form == Form.LISTING
+                if isinstance(each, Declaration) and each.form == forms.LISTING
             )
-            lacking = [enum for enum in lacking if not listings.sources_of(enum)]
+            lacking = [enum for enum in lacking if not listings.of(enum)]
         self._read_macros()
 
     def _read_related(self, *, listings_only: bool) -> None:
@@ -53,14 +53,17 @@ class Completion:
         while start < len(self._findings):
             fresh, start = self._findings[start:], len(self._findings)
             pages = [
-                page for each in fresh if isinstance(each, Declaration) for page in each.related
+                page
+                for each in fresh
+                if isinstance(each, Declaration)
+                for page in each.origin.related
             ]
             chosen = [page for page in pages if is_listing_name(page) or not listings_only]
             self._crawl.read(map(self._crawl.path_of, chosen), Lead.INDEX)
 
     def _is_dead_end(self, enum: Declaration) -> bool:
         """Whether the enum's page names its listing, and the site does not serve that."""
-        named = [page for page in enum.related if is_listing_name(page)]
+        named = [page for page in enum.origin.related if is_listing_name(page)]
         return bool(named) and not any(
             self._crawl.intake.harvest.formats.get(page) for page in named
         )
@@ -70,20 +73,19 @@ class Completion:
         asked = -1
         while asked < (asked := len(self._crawl.seen)):
             site = Site(self._findings)
+            macros = Macros(each for each in self._findings if isinstance(each, Macro))
             members = {entry.name for enum in site.enums for entry in enum.entries}
-            used = _names_used(site)
-            self._read_definitions(site, used, members)
+            used = _names_used(site, macros)
+            self._read_definitions(macros, used, members)
             if len(self._crawl.seen) == asked:
-                self._look_for(
-                    {name for name in used - members if not site.macros.definitions(name)}
-                )
+                self._look_for({name for name in used - members if not macros.definitions(name)})
 
-    def _read_definitions(self, site: Site, used: set[str], members: set[str]) -> None:
+    def _read_definitions(self, macros: Macros, used: set[str], members: set[str]) -> None:
         crawl, headers = self._crawl, self._headers()
         pages = {page for name in used | members for page in self.tags.macro_pages.get(name, ())}
         crawl.read(map(crawl.path, sorted(pages)), Lead.INDEX)
         # Only a macro's listing shows that it has other definitions under other conditions.
-        homes = {macro.page for name in used for macro in site.macros.definitions(name)}
+        homes = {macro.page for name in used for macro in macros.definitions(name)}
         paths = (crawl.path_of(listing_of(page)) for page in sorted(homes))
         crawl.read((path for path in paths if path in headers), Lead.GUESS)
 
@@ -111,16 +113,16 @@ class Completion:
         return self._findings[start:] if batch else None
 
 
-def _names_used(site: Site) -> set[str]:
+def _names_used(site: Site, macros: Macros) -> set[str]:
     """The unqualified names in the enums' initialisers, and in the macros that those use."""
-    enums = [each for enum in site.enums for each in (enum, *site.listings.sources_of(enum))]
-    entries = [entry for enum in enums if enum.language != "python" for entry in enum.entries]
+    enums = [each for enum in site.enums for each in (enum, *site.sources.of(enum))]
+    entries = [entry for enum in enums if enum.language == "c" for entry in enum.entries]
     pending = [name for entry in entries for name in _names_in(entry.expression)]
     used: set[str] = set()
     while pending:
         if (name := pending.pop()) not in used:
             used.add(name)
-            for macro in site.macros.definitions(name):
+            for macro in macros.definitions(name):
                 pending += (n for n in _names_in(macro.body) if n not in (macro.parameters or ()))
     return used | {macro for entry in entries for macro in entry.suffix}
 

@@ -101,8 +101,44 @@ def test_flattened_comments_hide_no_member_and_invent_no_value(body, expected):
     assert list(values(read(f"1 2 3 4 5 | enum E {{ {body} }}; |")).values()) == expected
 
 
-def test_enums_of_other_languages_are_left_alone():
-    assert not read("```rust\nenum E { A, B }\n```").enums
+@pytest.mark.parametrize(
+    ("page", "language", "expected"),
+    [
+        (
+            "```rust\nenum E { A = 0x10, B, C(u8, u8), D { x: u8 } }\n```",
+            "rust",
+            [16, None, None, None],
+        ),
+        (
+            '<pre class="rust item-decl">#[repr(u32)]\npub enum E { A = 1 &lt;&lt; 31, B = !0, C = 3 }</pre>',
+            "rust",
+            [None, None, 3],
+        ),
+        ("<pre>pub enum E {\n #[default]\n A = 010, // b,\n B = -2 }</pre>", "rust", [None, -2]),
+        (
+            "```csharp\nenum E : byte { [Obsolete] A = 010, B = 'b', C = (1) }\n```",
+            "c#",
+            [None] * 3,
+        ),
+        (
+            "```php\nenum E: string { case A = 'S'; public function f() { return 1; } }\n```",
+            "php",
+            ["S"],
+        ),
+        ("```java\nenum E { A(4), B(7); private final int code; }\n```", "java", [None, None]),
+        (
+            "```proto\nenum E { option allow_alias = true; A = 0; B = 2 [deprecated = true]; }\n```",
+            "protobuf",
+            [0, 2],
+        ),
+        ("<pre>public enum E { A = 010, B = 1 }</pre>", None, [None, 1]),
+    ],
+)
+def test_another_language_never_falls_back_on_the_rules_of_c(page, language, expected):
+    catalogue = read(page)
+    assert enum(catalogue, "E").language == language
+    assert list(values(catalogue).values()) == expected
+    assert codes(catalogue) == ["unknown-value"] * (None in expected)
 
 
 def test_braces_without_a_semicolon_may_be_a_summary_that_hides_initialisers():

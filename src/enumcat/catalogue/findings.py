@@ -1,29 +1,14 @@
 """What parsers report: the things that a page shows, before any merging or arithmetic."""
 
-import enum
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Self, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.model import Language, Notice, Source
-
-
-class Form(enum.IntEnum):
-    """How a page shows an enum, which decides how far it can be trusted. Higher is better."""
-
-    LIST = enum.auto()
-    """Members in any order, and maybe not all: written by hand, or sorted by a generator."""
-    TABLE = enum.auto()
-    """Members in declaration order, but maybe not all, and maybe without initialisers."""
-    SUMMARY = enum.auto()
-    """A generator's list of all members. It has their initialisers if the site prints any."""
-    EXAMPLE = enum.auto()
-    """Source code in a generator's prose. It supplies values, but documents no enum."""
-    CODE = enum.auto()
-    """Source code that is itself the documentation."""
-    LISTING = enum.auto()
-    """A generator's copy of a source file. It supplies values, but documents no enum."""
+from enumcat.catalogue.forms import Form
+from enumcat.catalogue.model import Notice, Source
 
 
 class Doubt(Struct, frozen=True):
@@ -59,49 +44,104 @@ class Entry(Struct, frozen=True):
     listed: bool = True
     """False if the entry takes part in counting but stays out of the catalogue."""
 
+    def enriched(self, twin: "Entry") -> "Entry":
+        """The entry with what its twin on another page adds. Two initialisers must agree later."""
+        shown = (self.expression, *self.alternatives, twin.expression, *twin.alternatives)
+        expressions = list(dict.fromkeys(text for text in shown if text))
+        doubt = self.doubt
+        if twin.expression and not self.expression:
+            doubt = doubt or twin.doubt
+        return replace(
+            self,
+            expression=next(iter(expressions), None),
+            alternatives=tuple(expressions[1:]),
+            description=self.description or twin.description,
+            deprecated=self.deprecated or twin.deprecated,
+            doubt=doubt,
+        )
+
 
 def gap(code: str, reason: str, branches: tuple[Branch, ...] = ()) -> Entry:
     """A stand-in for members that cannot be seen. Counting stops at it."""
     return Entry("", branches=branches, doubt=Doubt(code, reason), listed=False)
 
 
+def one_per_name(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """Entries of which a page shows some twice, as in a docstring and again below it."""
+    merged: dict[str, Entry] = {}
+    for entry in entries:
+        if entry.name in merged:
+            merged[entry.name] = merged[entry.name].enriched(entry)
+        else:
+            merged[entry.name] = entry
+    return tuple(merged.values())
+
+
+class Details(Struct, frozen=True):
+    """What only one language has to say about an enum. A language subclasses this."""
+
+    @property
+    def alias(self) -> str | None:
+        """Another name that the enum goes by in its scope."""
+        return None
+
+    def merged(self, others: Sequence["Details"]) -> Self:
+        """These details, filled in from those of less complete sightings."""
+        return self
+
+
+class Origin(Struct, frozen=True):
+    """What only the generator has to say about a sighting."""
+
+    identity: str | None = None
+    """The generator's own id for the enum, the same on every page that shows it."""
+    inherited: bool = False
+    """The page shows a copy of a base class's enum."""
+    related: tuple[str, ...] = ()
+    """Pages that say more about the enum: its details, its source listing."""
+    drops_initialisers: bool = False
+    """The generator leaves out, without a sign, an initialiser that spans lines."""
+    language_is_guess: bool = False
+    """The page does not name the language, so the site's source files may tell better."""
+
+
 class Declaration(Struct, frozen=True):
-    """One sighting of a C or C++ enum, or of a Python class that may be an enum."""
+    """One sighting of an enum, or of a class that may prove to be one."""
 
     name: str | None
     entries: tuple[Entry, ...]
     form: Form
     source: Source
-    language: Language | None = None
-    """None where the page could be C or C++."""
+    language: str
+    """A name in `languages/registry.py`."""
     scope: str | None = None
-    typedef: str | None = None
+    """What an anonymous enum stands in."""
     underlying_type: str | None = None
-    scoped: bool | None = None
     description: str | None = None
     deprecated: str | None = None
-    identity: str | None = None
-    """The generator's own id for the enum, the same on every page that shows it."""
-    inherited: bool = False
-    """The page shows a copy of a base class's enum."""
-    drops_initialisers: bool = False
-    """The generator leaves out, without a sign, an initialiser that spans lines."""
-    related: tuple[str, ...] = ()
-    """Pages that say more about the enum: its details, its source listing."""
+    details: Details = Details()
+    origin: Origin = Origin()
     site: str = ""
     """Declarations of one site were made with the same settings of the same generator."""
-    bases: tuple[str, ...] = ()
-    """A Python class's bases, as qualified as the page allows."""
-    overrides: tuple[str, ...] = ()
-    """Which of `_value_` and `_generate_next_value_` a Python class is seen to redefine."""
-    looks_like_enum: bool = False
-    """A Python class has the signature or the members that only an enum has."""
+
+    @property
+    def member_names(self) -> set[str]:
+        """The names that the sighting shows."""
+        return {entry.name for entry in self.entries if entry.name}
+
+    @property
+    def enclosing_scope(self) -> names.Path:
+        """The namespaces and classes around the enum, whether it has a name or not."""
+        if self.name:
+            return names.split(self.name)[:-1]
+        return names.split(self.scope)
 
 
-def enclosing_scope(declaration: Declaration) -> names.Path:
-    """The namespaces and classes around an enum, whether it has a name or not."""
-    name = declaration.name
-    return names.split(name)[:-1] if name else names.split(declaration.scope)
+class SourceFile(Struct, frozen=True):
+    """A sign that a site documents code in this language."""
+
+    language: str
+    site: str = ""
 
 
 class Macro(Struct, frozen=True):
@@ -126,4 +166,4 @@ class Note(Struct, frozen=True):
     text: str
 
 
-Finding: TypeAlias = Declaration | Macro | Note | Notice
+Finding: TypeAlias = Declaration | SourceFile | Macro | Note | Notice

@@ -8,7 +8,6 @@ FORMAT = 1
 
 Value: TypeAlias = bool | int | float | str
 Basis: TypeAlias = Literal["stated", "computed", "counted", "pinned", "unknown"]
-Language: TypeAlias = Literal["c", "c++", "python"]
 
 
 class Member(Struct, frozen=True, kw_only=True):
@@ -38,7 +37,7 @@ class Enum(Struct, frozen=True, kw_only=True):
 
     name: str | None
     scope: str | None = None
-    language: Language | None = None
+    language: str | None = None
     bases: tuple[str, ...] = ()
     underlying_type: str | None = None
     scoped: bool | None = None

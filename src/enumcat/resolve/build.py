@@ -5,18 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Finding, Form, Note
-from enumcat.catalogue.model import Catalogue, Enum, Language, Member, value_key
-from enumcat.languages.c.traces import (
-    without_counting_after_bits,
-    without_macros,
-    without_placeholder,
-)
+from enumcat.catalogue.findings import Declaration, Finding, Note
+from enumcat.catalogue.model import Catalogue, Enum, Member, value_key
 from enumcat.languages.outcome import Outcome
+from enumcat.languages.protocol import Ruling
 from enumcat.resolve import explain
-from enumcat.resolve.rules import Rules, Ruling, apply_rules
+from enumcat.resolve.rules import Rules, apply_rules
 from enumcat.resolve.site import Site
-from enumcat.resolve.sources import checked
 
 
 def build(findings: Iterable[Finding], rules: Rules) -> Catalogue:
@@ -31,7 +26,6 @@ def build(findings: Iterable[Finding], rules: Rules) -> Catalogue:
     ]
     resolved = [each for each in _resolve(ruled, site) if not each.ruling.omitted]
 
-    cpp_sites = {enum.site for enum in site.enums if enum.language == "c++"}
     notes: dict[str, list[Note]] = {}
     for note in site.notes:
         notes.setdefault(note.page, []).append(note)
@@ -41,7 +35,7 @@ def build(findings: Iterable[Finding], rules: Rules) -> Catalogue:
         for each in resolved
         if any(e.listed for e in each.enum.entries) or not each.enum.entries
     )
-    enums = sorted((_enum(each, site, cpp_sites, notes) for each in shown), key=_sort_key)
+    enums = sorted((_enum(each, site, notes) for each in shown), key=_sort_key)
     notices += explain.namesakes(enums)
     notices += [*site.notices, *explain.unknown_values(resolved), *explain.unread(site.unreadable)]
     return Catalogue(
@@ -51,7 +45,7 @@ def build(findings: Iterable[Finding], rules: Rules) -> Catalogue:
 
 
 def _with_true_names(enum: Declaration, site: Site) -> Declaration:
-    sources = site.listings.sources_of(enum) if enum.language != "python" else []
+    sources = site.sources.of(enum)
     masked = tuple(entry for source in sources for entry in source.entries if entry.suffix)
     return replace(enum, entries=enum.entries + masked)
 
@@ -59,51 +53,30 @@ def _with_true_names(enum: Declaration, site: Site) -> Declaration:
 def _prepared(enum: Declaration, ruling: Ruling, site: Site) -> Declaration:
     kept = tuple(e for e in enum.entries if not e.name or e.name not in ruling.dropped)
     enum = replace(enum, entries=kept)
-    if enum.language == "python":
-        return enum
-    if sources := site.listings.sources_of(enum):
-        return checked(enum, sources, site.macros)
-    enum = without_placeholder(enum, site.macros, vouched=ruling.vouched)
-    enum = enum if ruling.vouched else without_counting_after_bits(enum)
-    return without_macros(enum, site.macros)
+    return site.resolvers[enum.language].checked(enum, site.source_of(enum), ruling)
 
 
 def _resolve(ruled: list[tuple[Declaration, Ruling]], site: Site) -> Iterator[explain.Resolved]:
-    """Each language's evaluator is imported only if the site needs it."""
-    if chosen := [pair for pair in ruled if pair[0].language != "python"]:
-        from enumcat.languages.c.enums import resolve_c
-
-        enums, rulings = zip(*chosen, strict=True)
-        yield from map(explain.Resolved, enums, rulings, resolve_c(enums, rulings, site.macros))
-    if chosen := [pair for pair in ruled if pair[0].language == "python"]:
-        from enumcat.languages.python.enums import resolve_python
-
-        enums, rulings = zip(*chosen, strict=True)
-        lineages = [site.classes.lineage(enum) for enum in enums]
-        yield from map(explain.Resolved, enums, rulings, resolve_python(enums, rulings, lineages))
+    for language, resolver in site.resolvers.items():
+        enums = [enum for enum, _ in ruled if enum.language == language]
+        rulings = [ruling for enum, ruling in ruled if enum.language == language]
+        yield from map(explain.Resolved, enums, rulings, resolver.outcomes(enums, rulings))
 
 
-def _enum(
-    resolved: explain.Resolved, site: Site, cpp_sites: set[str], notes: dict[str, list[Note]]
-) -> Enum:
+def _enum(resolved: explain.Resolved, site: Site, notes: dict[str, list[Note]]) -> Enum:
     enum = resolved.enum
-    python = enum.language == "python"
-    language: Language = enum.language or ("c++" if enum.site in cpp_sites else "c")
-    traits = site.classes.lineage(enum).traits if python else set()
-    return Enum(
+    record = Enum(
         name=enum.name,
         scope=None if enum.name else enum.scope,
-        language=language,
-        bases=tuple(base.rpartition(".")[2] if "[" not in base else base for base in enum.bases),
+        language=enum.language or None,
         underlying_type=enum.underlying_type,
-        scoped=enum.scoped,
-        flags="Flag" in traits if "Enum" in traits else None,
         description=enum.description,
         deprecated=enum.deprecated,
-        ordered=enum.form > Form.LIST,
+        ordered=enum.form.ordered,
         source=enum.source,
         members=tuple(_members(resolved, notes.get(enum.source.page, []))),
     )
+    return site.resolvers[enum.language].described(record, enum)
 
 
 def _members(resolved: explain.Resolved, notes: Sequence[Note]) -> Iterator[Member]:
@@ -128,7 +101,7 @@ def _members(resolved: explain.Resolved, notes: Sequence[Note]) -> Iterator[Memb
 
 def _earlier_twin(enum: Declaration, outcome: Outcome, first_with: dict[object, str]) -> str | None:
     """Of two members with one value the later is the alias, so the order must be the source's."""
-    known = enum.form > Form.LIST and outcome.value is not None
+    known = enum.form.ordered and outcome.value is not None
     return first_with.get(value_key(outcome.value)) if known else None
 
 

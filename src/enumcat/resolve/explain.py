@@ -7,7 +7,7 @@ from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Doubt
 from enumcat.catalogue.model import Enum, Notice, Value
 from enumcat.languages.outcome import HIDDEN, NOT_COUNTED, Outcome
-from enumcat.resolve.rules import Ruling
+from enumcat.languages.protocol import Ruling
 
 
 class Resolved(NamedTuple):

@@ -2,10 +2,9 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 
-from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Form
-from enumcat.languages.c.tokens import texts
-from enumcat.resolve.combining import combine, member_names
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration
+from enumcat.resolve.combining import combine
 
 
 def merge_sightings(sightings: Iterable[Declaration]) -> list[Declaration]:
@@ -17,7 +16,7 @@ def merge_sightings(sightings: Iterable[Declaration]) -> list[Declaration]:
 def _merge_by_identity(sightings: list[Declaration]) -> list[Declaration]:
     groups: dict[Hashable, list[Declaration]] = {}
     for index, sighting in enumerate(sightings):
-        groups.setdefault(sighting.identity or index, []).append(sighting)
+        groups.setdefault(sighting.origin.identity or index, []).append(sighting)
     return [combine(group) for group in groups.values()]
 
 
@@ -37,61 +36,59 @@ def _merge_namesakes(enums: list[Declaration]) -> list[Declaration]:
 
 
 def _keys(enum: Declaration) -> Iterator[Hashable]:
-    python = enum.language == "python"
     if enum.name:
-        yield python, enum.name
+        yield enum.language, enum.name
     elif not _is_nameless_table(enum):
-        for member in sorted(member_names(enum)):
+        for member in sorted(enum.member_names):
             yield enum.scope, member
             # An inherited copy stands in another scope, but Doxygen keeps its anchor.
             yield enum.source.anchor or enum.scope, member
 
 
 def _are_one(first: Declaration, second: Declaration) -> bool:
-    ours, theirs = member_names(first), member_names(second)
-    if first.language == "python" or not ours or not theirs:
+    ours, theirs = first.member_names, second.member_names
+    if not ours or not theirs:
         return True
     if 2 * len(ours & theirs) <= min(len(ours), len(theirs)):
         return False
-    if min(first.form, second.form) < Form.SUMMARY or not _may_differ(first, second):
+    if not (first.form.is_countable and second.form.is_countable and _may_differ(first, second)):
         return True
     # A generator shows an enum once on a page.
-    same_page = first.source.page == second.source.page and not (
-        first.inherited or second.inherited
-    )
-    return not (same_page and not first.identity) and _spelling(first) == _spelling(second)
+    is_copy = first.origin.inherited or second.origin.inherited
+    same_page = first.source.page == second.source.page and not is_copy
+    return not (same_page and not first.origin.identity) and _spelling(first) == _spelling(second)
 
 
 def _may_differ(first: Declaration, second: Declaration) -> bool:
     """Two headers may each have an `enum state`, and flat text drops the classes of two `Mode`s."""
-    if first.identity and second.identity:
+    if first.origin.identity and second.origin.identity:
         return True
-    return first.form == second.form == Form.SUMMARY and len(names.split(first.name)) < 2
+    return first.form == second.form == forms.SUMMARY and len(names.split(first.name)) < 2
 
 
-def _spelling(enum: Declaration) -> list[tuple[str, list[str]]]:
-    return [(entry.name, texts(entry.expression or "")) for entry in enum.entries]
+def _spelling(enum: Declaration) -> list[tuple[str, str]]:
+    return [(entry.name, "".join((entry.expression or "").split())) for entry in enum.entries]
 
 
 def _is_nameless_table(enum: Declaration) -> bool:
-    return not enum.name and not enum.identity and enum.form == Form.TABLE
+    return not enum.name and not enum.origin.identity and enum.form == forms.TABLE
 
 
 def _absorb_partial(enums: list[Declaration]) -> list[Declaration]:
     """Text renderings lose scopes and even names. Find such an enum's fuller twin by members."""
-    members = [member_names(enum) for enum in enums]
+    members = [enum.member_names for enum in enums]
     holders: dict[str, list[int]] = {}
     for index, enum in enumerate(enums):
         for member in () if _is_nameless_table(enum) else members[index]:
             holders.setdefault(member, []).append(index)
     groups = {index: [enum] for index, enum in enumerate(enums)}
     for index, enum in enumerate(enums):
-        if enum.identity or not members[index]:
+        if enum.origin.identity or not members[index]:
             continue
         rarest = min((holders.get(member, []) for member in members[index]), key=len)
         hosts = [i for i in rarest if members[index] <= members[i] and _is_fuller(enums[i], enum)]
         exact = [i for i in hosts if members[i] == members[index]]
-        hosts = exact if exact or enum.form >= Form.SUMMARY else hosts
+        hosts = exact if exact or enum.form.is_countable else hosts
         if len(hosts) == 1 and hosts[0] in groups:
             groups[hosts[0]] += groups.pop(index)
         elif hosts and _is_nameless_table(enum):
@@ -100,10 +97,11 @@ def _absorb_partial(enums: list[Declaration]) -> list[Declaration]:
 
 
 def _is_fuller(host: Declaration, part: Declaration) -> bool:
+    if host.language != part.language:
+        return False
     if _is_nameless_table(part):
-        return host.language != "python"
-    if bool(host.name) != bool(part.name) or part.form == Form.CODE == host.form:
+        return True
+    if bool(host.name) != bool(part.name) or (part.form.is_code and host.form.is_code):
         return False
     whole, tail = names.split(host.name or host.scope), names.split(part.name or part.scope)
-    same_family = (host.language == "python") == (part.language == "python")
-    return same_family and len(whole) > len(tail) and names.ends_with(whole, tail)
+    return len(whole) > len(tail) and names.ends_with(whole, tail)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration
 from enumcat.catalogue.model import Notice, Value
+from enumcat.languages.protocol import Ruling
 
 _Target: TypeAlias = tuple[int, str]  # The index of an enum, and a member's name or "" for itself.
 
@@ -18,16 +19,6 @@ class Rules(Struct, frozen=True):
     drop: Sequence[str] = ()
     pin: Mapping[str, Value] = {}
     count: bool | Sequence[str] = True
-
-
-class Ruling(Struct):
-    """What the rules say about one enum."""
-
-    may_count: bool = True
-    vouched: bool = False
-    omitted: bool = False
-    dropped: set[str] = set()
-    pins: dict[str, Value] = {}
 
 
 def apply_rules(rules: Rules, enums: Sequence[Declaration]) -> tuple[list[Ruling], list[Notice]]:

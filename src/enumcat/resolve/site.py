@@ -1,20 +1,18 @@
 """All findings of a source, sorted by what they are good for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Finding, Form, Macro, Note
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration, Finding, Note, SourceFile
+from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Notice
-from enumcat.languages.c.conditionals import decide
-from enumcat.languages.c.macros import Macros
-from enumcat.languages.python.classes import Classes, only_members
-from enumcat.resolve.combining import member_names
+from enumcat.languages.protocol import Resolver
+from enumcat.languages.registry import UNKNOWN, language_named
+from enumcat.resolve.combining import combine
 from enumcat.resolve.grouping import merge_sightings
-from enumcat.resolve.sources import Listings
-
-_EVIDENCE = (Form.EXAMPLE, Form.LISTING)
+from enumcat.resolve.sources import Sources
 
 
 class Site:
@@ -22,41 +20,67 @@ class Site:
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         found = list(findings)
-        self.macros = Macros(item for item in found if isinstance(item, Macro))
         self.notes = [item for item in found if isinstance(item, Note)]
         self.notices = [item for item in found if isinstance(item, Notice)]
 
-        sightings = _with_examples_judged([item for item in found if isinstance(item, Declaration)])
-        code = [each for each in sightings if each.form in _EVIDENCE]
-        documented = [each for each in sightings if each.form not in _EVIDENCE]
-        self.listings = Listings(each for each in code if each.language != "python")
+        sightings = [item for item in found if isinstance(item, Declaration)]
+        files = [item for item in found if isinstance(item, SourceFile)]
+        sightings = _with_examples_judged(_with_languages_judged(sightings, files))
+        documented = [each for each in sightings if each.form.documents]
+        self.sources = Sources(each for each in sightings if not each.form.documents)
+        self.resolvers: dict[str, Resolver] = {
+            name: language_named(name).resolver(found)
+            for name in sorted({each.language for each in documented})
+        }
 
-        merged = merge_sightings(replace(each, entries=decide(each.entries)) for each in documented)
-        self.classes = Classes([each for each in merged if each.language == "python"])
-        announced = list(self._enums_among(_with_summaries_judged(merged, documented)))
+        merged = merge_sightings(self.resolvers[each.language].settled(each) for each in documented)
+        merged = _with_summaries_judged(merged, documented)
+        announced: list[Declaration] = []
+        for name, resolver in self.resolvers.items():
+            announced += resolver.enums_among([each for each in merged if each.language == name])
         self.enums = [enum for enum in announced if _has_content(enum)]
         self.unreadable = _unreadable(announced, self.enums)
 
-    def _enums_among(self, declarations: list[Declaration]) -> Iterator[Declaration]:
-        for declaration in declarations:
-            if declaration.language != "python":
-                yield declaration
-            elif self.classes.is_enum(declaration):
-                enum = only_members(declaration)
-                # An enum without members is normal in Python, as the base of others.
-                if member_names(enum) or not self._may_be_base(enum):
-                    yield enum
+    def source_of(self, enum: Declaration) -> Declaration | None:
+        """The source code of a documented enum, if any is at hand."""
+        resolver = self.resolvers[enum.language]
+        sources = [resolver.settled(source, enum) for source in self.sources.of(enum)]
+        return combine(sources) if sources else None
 
-    def _may_be_base(self, enum: Declaration) -> bool:
-        return enum.form == Form.CODE or not enum.bases or self.classes.is_base(enum)
+
+def _with_languages_judged(
+    sightings: list[Declaration], files: Sequence[SourceFile]
+) -> list[Declaration]:
+    """A page's guess gives way to another page of the same enum, or to the site's source files."""
+    of_site: dict[str, set[str]] = {}
+    for file in files:
+        of_site.setdefault(file.site, set()).add(file.language)
+    of_enum = {
+        each.origin.identity: each.language
+        for each in sightings
+        if each.origin.identity and not each.origin.language_is_guess
+    }
+
+    def judged(sighting: Declaration) -> str:
+        if sighting.origin.identity in of_enum:
+            return of_enum[sighting.origin.identity]
+        known = of_site.get(sighting.site)
+        if not known or sighting.language in known:
+            return sighting.language
+        return min(known) if len(known) == 1 else UNKNOWN
+
+    return [
+        replace(each, language=judged(each)) if each.origin.language_is_guess else each
+        for each in sightings
+    ]
 
 
 def _with_examples_judged(sightings: list[Declaration]) -> list[Declaration]:
     """On a site with no API reference, the code blocks are the reference."""
-    with_reference = {each.site for each in sightings if each.form not in _EVIDENCE}
+    with_reference = {each.site for each in sightings if each.form.documents}
     return [
-        replace(each, form=Form.CODE)
-        if each.form == Form.EXAMPLE and each.site not in with_reference
+        replace(each, form=replace(each.form, role=Role.REFERENCE))
+        if each.form.role is Role.EXAMPLE and each.site not in with_reference
         else each
         for each in sightings
     ]
@@ -65,12 +89,12 @@ def _with_examples_judged(sightings: list[Declaration]) -> list[Declaration]:
 def _with_summaries_judged(
     enums: list[Declaration], sightings: list[Declaration]
 ) -> list[Declaration]:
-    """A generator hides initialisers for a whole site or not at all, so one proves the setting."""
-    summaries = (each for each in sightings if each.form == Form.SUMMARY)
+    """A site that prints no initialiser at all is set to hide them."""
+    summaries = (each for each in sightings if each.form == forms.SUMMARY)
     shown = {each.site for each in summaries if any(entry.expression for entry in each.entries)}
     return [
-        replace(enum, form=Form.TABLE)
-        if enum.form == Form.SUMMARY and enum.site not in shown
+        replace(enum, form=forms.TABLE)
+        if enum.form == forms.SUMMARY and enum.site not in shown
         else enum
         for enum in enums
     ]
@@ -78,9 +102,9 @@ def _with_summaries_judged(
 
 def _has_content(enum: Declaration) -> bool:
     """An enum needs members, unless its source shows that it truly has none."""
-    return bool(member_names(enum)) or (enum.form == Form.CODE and not enum.entries)
+    return bool(enum.member_names) or (enum.form.is_code and not enum.entries)
 
 
 def _unreadable(announced: list[Declaration], read: list[Declaration]) -> list[Declaration]:
-    known = {name for enum in read for name in (names.last(enum.name), enum.typedef) if name}
+    known = {name for enum in read for name in (names.last(enum.name), enum.details.alias) if name}
     return [e for e in announced if not _has_content(e) and names.last(e.name) not in known]

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration, Entry
+from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
+from enumcat.languages.c.details import NAME, CDetails
 from enumcat.languages.c.entries import Atom, read_atoms, read_entries
 from enumcat.languages.c.tokens import Token, spell, tokenize
 
@@ -32,10 +34,10 @@ class Head(NamedTuple):
             (),
             form,
             source,
-            language="c++" if is_cpp else None,
+            NAME,
             scope=None if name else scope,
             underlying_type=self.underlying_type,
-            scoped=self.scoped or None,
+            details=CDetails("c++" if is_cpp else None, scoped=self.scoped or None),
         )
 
 
@@ -55,7 +57,7 @@ class Definition(NamedTuple):
     def declaration(self, form: Form, source: Source, scope: str | None = None) -> Declaration:
         """The definition as a finding."""
         scope = scope if self.head.name else self.member_scope or scope
-        enum = self.head.declaration(Form.LIST if self.entries is None else form, source, scope)
+        enum = self.head.declaration(forms.LIST if self.entries is None else form, source, scope)
         return replace(enum, entries=self.entries or ())
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Doubt, Entry, Form
+from enumcat.catalogue.findings import Declaration, Doubt, Entry
 from enumcat.catalogue.model import Basis, integer_of
 from enumcat.languages.c import expression as c_expression
 from enumcat.languages.c.integers import INT, Number, standard_constant
@@ -22,8 +22,8 @@ from enumcat.languages.outcome import (
     check_length,
     pinned,
 )
+from enumcat.languages.protocol import Ruling
 from enumcat.languages.worklist import NeededFirstError, run_all
-from enumcat.resolve.rules import Ruling
 
 
 def resolve_c(
@@ -84,7 +84,7 @@ class _Enum:
         previous = self._previous[0]
         if not self._ruling.may_count:
             return Outcome(doubt=NOT_COUNTED)
-        if self._declaration.form < Form.SUMMARY and not self._ruling.vouched:
+        if not self._declaration.form.is_countable and not self._ruling.vouched:
             return Outcome(doubt=HIDDEN)
         for macro in entry.suffix:
             if not self._site.macros.is_attribute(macro):

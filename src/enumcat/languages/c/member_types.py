@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from enumcat.catalogue.findings import Declaration
 from enumcat.catalogue.model import integer_of
+from enumcat.languages.c.details import c_details
 from enumcat.languages.c.integers import (
     INT,
     LONG,
@@ -27,12 +28,12 @@ class MemberTypes:
     """The typing rules of one enum."""
 
     def __init__(self, enum: Declaration) -> None:
-        self._language = enum.language
+        self._dialect = c_details(enum).dialect
         self._fixed = (
             type_named(texts(enum.underlying_type or "")) if enum.underlying_type else None
         )
         self._opaque = bool(enum.underlying_type) and self._fixed is None
-        self._scoped = bool(enum.scoped)
+        self._scoped = bool(c_details(enum).scoped)
         self._whole: IntType | None = None
 
     def convert(self, number: int) -> int:
@@ -53,7 +54,7 @@ class MemberTypes:
             t.promoted() if t.holds(number) else narrowest([number]) for t in initialiser
         )
         as_c = INT if INT.holds(number) else first
-        return {"c": (as_c, as_c), "c++": (first, second)}.get(self._language or "", (as_c, second))
+        return {"c": (as_c, as_c), "c++": (first, second)}.get(self._dialect or "", (as_c, second))
 
     def outside(self, number: int | None, outcomes: Sequence[Outcome]) -> Types:
         """A member's types after the closing brace."""

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, enclosing_scope
+from enumcat.catalogue.findings import Declaration
 from enumcat.catalogue.names import Path
+from enumcat.languages.c.details import c_details
 
 
 class Scopes:
@@ -23,7 +24,7 @@ class Scopes:
 
     def owners(self, path: Path, user: int) -> list[int]:
         """The enums, other than `user`, that `path` may mean in an initialiser of `user`."""
-        scope = enclosing_scope(self._enums[user]) if path[0] else ()
+        scope = self._enums[user].enclosing_scope if path[0] else ()
         path = path if path[0] else path[1:]
         for size in range(len(scope), -1, -1):
             if found := [i for i in self._by_path.get(scope[:size] + path, ()) if i != user]:
@@ -42,11 +43,9 @@ class Scopes:
 
 def _paths(enum: Declaration, member: str) -> list[Path]:
     through_name = [(*names.split(enum.name), member)] if enum.name else []
-    return (
-        through_name
-        if enum.scoped and enum.name
-        else [*through_name, (*enclosing_scope(enum), member)]
-    )
+    if c_details(enum).scoped and enum.name:
+        return through_name
+    return [*through_name, (*enum.enclosing_scope, member)]
 
 
 def _fits(enum: Declaration, path: Path) -> bool:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Form, Macro, parameter_names
-from enumcat.catalogue.model import Language, Source
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration, Macro, parameter_names
+from enumcat.catalogue.forms import Form
+from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import deprecation_in
 from enumcat.languages.c.comments import comment_text
 from enumcat.languages.c.definition import Definition, read_definition
+from enumcat.languages.c.details import Dialect, c_details, with_c_details
 from enumcat.languages.c.entries import read_atoms
 from enumcat.languages.c.tokens import (
     CHARACTER,
@@ -33,7 +35,7 @@ _LONGEST_CLASS_HEAD = 500
 
 
 def read_c(
-    text: str, form: Form, source: Source, language: Language | None = None, *, bare: bool = False
+    text: str, form: Form, source: Source, dialect: Dialect | None = None, *, bare: bool = False
 ) -> Iterator[Declaration | Macro]:
     """The enums and macros in a text. It is `bare` if nothing marks it as source code."""
     scopes = [""]  # The qualified name within each open brace.
@@ -53,14 +55,16 @@ def read_c(
                 if typedef and _SPECIFIERS.fullmatch(text, typedef.end(), mark.start())
                 else mark
             )
-            scope = scopes[-1] if language != "c" else None
+            scope = scopes[-1] if dialect != "c" else None
             enum = _declaration(definition, form, source, scope, is_typedef=lead is typedef)
             enum = _described(enum, comments if _adjoins(comments, lead, text) else [])
-            if not bare or definition.terminated or lead is typedef or enum.form == Form.LIST:
-                yield replace(enum, language=enum.language or language)
-            elif form == Form.CODE:
+            if not bare or definition.terminated or lead is typedef or enum.form == forms.LIST:
+                yield with_c_details(enum, dialect=c_details(enum).dialect or dialect)
+            elif form == forms.CODE:
                 # With no semicolon it may be a summary, from a page that hides initialisers.
-                yield replace(enum, form=Form.SUMMARY, scoped=enum.scoped or None)
+                yield with_c_details(
+                    replace(enum, form=forms.SUMMARY), scoped=definition.head.scoped or None
+                )
         elif mark.lastgroup == "word":
             after_enum = text[max(mark.start() - 8, 0) : mark.start()].rstrip().endswith("enum")
             opener = None if after_enum or mark[0] == "enum" else mark.end()
@@ -79,7 +83,7 @@ def _declaration(
     if alias and not definition.head.name:
         definition = definition._replace(head=definition.head._replace(name=alias))
     enum = definition.declaration(form, source, scope or None)
-    return replace(enum, typedef=alias, scoped=definition.head.scoped)
+    return with_c_details(enum, typedef=alias, scoped=definition.head.scoped)
 
 
 def _described(enum: Declaration, comments: list[re.Match[str]]) -> Declaration:

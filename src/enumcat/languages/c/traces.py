@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Doubt, Entry, Form, Macro, gap
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, Macro, gap
 from enumcat.languages.c.macros import Macros, named_like_attribute
 from enumcat.languages.c.tokens import texts
 
@@ -56,7 +57,7 @@ def without_macros(enum: Declaration, macros: Macros) -> Declaration:
 def without_counting_after_bits(enum: Declaration) -> Declaration:
     """In a list of `1 << n`, a member with no initialiser has most likely lost a long one."""
     shifts = ["<<" in (entry.expression or "") for entry in enum.entries]
-    if enum.form != Form.SUMMARY or not enum.drops_initialisers or sum(shifts) < 2:
+    if enum.form != forms.SUMMARY or not enum.origin.drops_initialisers or sum(shifts) < 2:
         return enum
     entries = list(enum.entries)
     for at, entry in enumerate(entries[1:], 1):
@@ -72,7 +73,7 @@ def _heads_with_placeholder(enum: Declaration) -> bool:
     if len(shown) < 3 or shown[0] is not enum.entries[0] or shown[0].expression:
         return False
     head, others = shown[0].name, [entry.name for entry in shown[1:]]
-    if not _PLACEHOLDER.fullmatch(head) or (enum.form == Form.CODE and head[0] != "X"):
+    if not _PLACEHOLDER.fullmatch(head) or (enum.form.is_code and head[0] != "X"):
         return False
     return all(len(name) > 1 for name in others) and not _AXES.fullmatch(others[0])
 

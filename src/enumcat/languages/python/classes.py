@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Entry, Form
+from enumcat.catalogue.findings import Declaration, Entry
+from enumcat.languages.python.details import class_details
 
 _STANDARD = {
     "Enum": {"Enum"},
@@ -41,7 +42,9 @@ class Classes:
         self._by_name: dict[str, list[Declaration]] = {}
         for declaration in classes:
             self._by_name.setdefault(names.last(declaration.name), []).append(declaration)
-        self._bases = {names.last(base) for declaration in classes for base in declaration.bases}
+        self._bases = {
+            names.last(base) for declaration in classes for base in class_details(declaration).bases
+        }
 
     def is_base(self, declaration: Declaration) -> bool:
         """Whether some documented class derives from a class of this name."""
@@ -50,16 +53,17 @@ class Classes:
     def is_enum(self, declaration: Declaration) -> bool:
         """Whether the bases say so or, where they do not settle it, the signature does."""
         lineage = self.lineage(declaration)
-        open_question = lineage.foreign or not declaration.bases
-        return "Enum" in lineage.traits or (declaration.looks_like_enum and open_question)
+        details = class_details(declaration)
+        open_question = lineage.foreign or not details.bases
+        return "Enum" in lineage.traits or (details.looks_like_enum and open_question)
 
     def lineage(self, declaration: Declaration) -> Lineage:
         """Follow the bases as far as the site documents them."""
-        lineage = Lineage(traits=set(declaration.overrides))
+        lineage = Lineage(traits=set(class_details(declaration).overrides))
         pending, seen = [declaration], {declaration.name}
         while pending:
             child = pending.pop()
-            for base in child.bases:
+            for base in class_details(child).bases:
                 parents = self._documented(base, child)
                 _add_base(lineage, names.split(base.partition("[")[0]), documented=bool(parents))
                 for parent in (parent for parent in parents if parent.name not in seen):
@@ -95,10 +99,10 @@ def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
 
 
 def _add_parent(lineage: Lineage, parent: Declaration) -> None:
-    lineage.traits.update(parent.overrides)
-    if parent.form != Form.CODE:
+    lineage.traits.update(class_details(parent).overrides)
+    if not parent.form.is_code:
         lineage.unseen.append(parent.name or "")
-    if not parent.bases and parent.looks_like_enum:
+    if not class_details(parent).bases and class_details(parent).looks_like_enum:
         lineage.traits.add("Enum")
 
 

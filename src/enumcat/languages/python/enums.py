@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Doubt, Entry, Form
+from enumcat.catalogue.findings import Declaration, Doubt, Entry
 from enumcat.catalogue.model import Basis, Value, integer_of
 from enumcat.languages.outcome import (
     NOT_COUNTED,
@@ -17,10 +17,10 @@ from enumcat.languages.outcome import (
     agree,
     pinned,
 )
+from enumcat.languages.protocol import Ruling
 from enumcat.languages.python import expression as expressions
 from enumcat.languages.python.classes import Lineage
 from enumcat.languages.worklist import NeededFirstError, run_all
-from enumcat.resolve.rules import Ruling
 
 # pybind11 and some Sphinx extensions print a member's repr where its value belongs.
 _REPR = re.compile(r"<[\w.|]+: (.+)>")
@@ -52,7 +52,7 @@ class _Enum:
         self._path = names.split(enum.name)
         self._ruling = ruling
         self._lineage = lineage
-        self._in_order = enum.form == Form.CODE
+        self._in_order = enum.form.is_code
         self._positions = {entry.name: at for at, entry in enumerate(enum.entries)}
         self._started: set[int] = set()
         self._autos: dict[int, int] = {}

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Doubt, Entry, Form, gap
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, gap
+from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import tidy
+from enumcat.languages.python.details import NAME, ClassDetails
 from enumcat.languages.python.expression import is_auto, parse_module
 
 _UNPACKED = Doubt("unknown-value", "members are assigned by unpacking")
@@ -47,10 +49,9 @@ def _declaration(
         _one_per_name(_abridged_entries(node, lines)),
         form,
         source,
-        language="python",
+        NAME,
         description=tidy(ast.get_docstring(node)),
-        bases=tuple(_spelled(base) for base in node.bases),
-        overrides=tuple(_overrides(node)),
+        details=ClassDetails(tuple(map(_spelled, node.bases)), tuple(_overrides(node))),
     )
 
 

@@ -63,9 +63,7 @@ def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[N
     for enum in enums:
         name = top.claim(_identifier(_type_name(enum, unique=short[names.last(enum.name)] == 1)))
         own = [_identifier(member.name) for member in enum.members]
-        if dialect.flat and (
-            enum.scoped or enum.language == "python" or any(shared[n] > 1 for n in own)
-        ):
+        if dialect.flat and (_is_a_scope(enum) or any(shared[each] > 1 for each in own)):
             own = [f"{name}_{member}" for member in own]
         inner = top if dialect.flat else _Namespace(dialect.reserved, own)
         constants, omitted = [], []
@@ -83,6 +81,11 @@ def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[N
         )
         warnings += _warnings(enum, omitted, dialect)
     return shaped, warnings
+
+
+def _is_a_scope(enum: Enum) -> bool:
+    """Only the members of C's plain enums are named to stand on their own."""
+    return bool(enum.scoped) or enum.language not in (None, "c", "c++")
 
 
 def _type_name(enum: Enum, *, unique: bool) -> str:

@@ -1,0 +1,49 @@
+"""What a sighting says about a C or C++ enum, and would not about any other."""
+
+from collections.abc import Sequence
+from typing import Literal, Self, TypeAlias
+
+from msgspec.structs import replace
+
+from enumcat.catalogue.findings import Declaration, Details
+
+NAME = "c"
+"""The plug-in's name. It serves both dialects."""
+
+Dialect: TypeAlias = Literal["c", "c++"]
+
+
+class CDetails(Details, frozen=True):
+    """Each field is None where the page does not say."""
+
+    dialect: Dialect | None = None
+    typedef: str | None = None
+    scoped: bool | None = None
+
+    @property
+    def alias(self) -> str | None:
+        return self.typedef
+
+    def merged(self, others: Sequence[Details]) -> Self:
+        sightings: list[CDetails] = [
+            self,
+            *(other for other in others if isinstance(other, CDetails)),
+        ]
+        return replace(
+            self,
+            dialect=max((each.dialect for each in sightings if each.dialect), default=None),
+            typedef=next((each.typedef for each in sightings if each.typedef), None),
+            scoped=max(
+                (each.scoped for each in sightings if each.scoped is not None), default=None
+            ),
+        )
+
+
+def c_details(enum: Declaration) -> CDetails:
+    """The details of a C or C++ enum."""
+    return enum.details if isinstance(enum.details, CDetails) else CDetails()
+
+
+def with_c_details(enum: Declaration, **changes: object) -> Declaration:
+    """The enum with some of its details replaced."""
+    return replace(enum, details=replace(c_details(enum), **changes))

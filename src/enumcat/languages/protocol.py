@@ -1,0 +1,70 @@
+"""What a language plug-in is. The defaults suit a language that has no evaluator."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.catalogue.forms import Form
+from enumcat.catalogue.model import Enum, Source, Value
+from enumcat.languages.outcome import Outcome
+
+
+class Code(Struct, frozen=True):
+    """Source text, and what its page says about it."""
+
+    text: str
+    form: Form
+    source: Source
+    label: str = ""
+    """The page's word for the language, in lower case."""
+    bare: bool = False
+    """Nothing marks the text as code, so prose may surround it."""
+
+
+class Ruling(Struct):
+    """What the user's rules say about one enum."""
+
+    may_count: bool = True
+    vouched: bool = False
+    omitted: bool = False
+    dropped: set[str] = set()
+    pins: dict[str, Value] = {}
+
+
+class Resolver(Protocol):
+    """One language's rules, at work on one catalogue. The methods are called in this order."""
+
+    def settled(self, sighting: Declaration, documented: Declaration | None = None) -> Declaration:
+        """A sighting without its conditions. For source code, `documented` is the same enum."""
+        return sighting
+
+    def enums_among(self, merged: Sequence[Declaration]) -> Sequence[Declaration]:
+        """Those of the declarations that are enums, with only those entries that can be members."""
+        return merged
+
+    def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
+        """A documented enum, corrected by its source code or else by what it gives away itself."""
+        return enum
+
+    def outcomes(
+        self, enums: Sequence[Declaration], rulings: Sequence[Ruling]
+    ) -> list[list[Outcome]]:
+        """An outcome for each entry of each enum."""
+
+    def described(self, record: Enum, enum: Declaration) -> Enum:
+        """The enum's record, with the fields that only this language can fill."""
+        return record
+
+
+class Language(Protocol):
+    """A language whose enums can be read. The registry makes it, and gives it its name."""
+
+    name: str
+
+    def read(self, code: Code) -> Iterator[Finding]:
+        """The enums in source text, and whatever else their values may rest on."""
+
+    def resolver(self, findings: Sequence[Finding]) -> Resolver:
+        """The language's rules, with all that the pages of one catalogue show."""
