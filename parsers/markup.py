@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import TypeAlias
 
 from lxml import etree
@@ -25,30 +24,20 @@ _LAYOUT = re.compile(r"\s*\n\s*")
 
 def parse_html(text: str, name: str) -> Element:
     """The root of a page. Raises `InputError` rather than lose the rest of it, as lxml would."""
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    parser = etree.HTMLParser(
+        encoding="utf-8", huge_tree=True, remove_comments=True, collect_ids=False
+    )
     # Content after `</html>` would land outside the root.
     ends = _CLOSING.search(text)
     if ends and _CLOSING.sub("", text[ends.start() :]).strip():
         text = _CLOSING.sub("", text)
     root = etree.fromstring(text.encode(errors="replace") or b"<p>", parser)
     fatal = [error.message for error in parser.error_log if error.level_name == "FATAL"]
-    if any("depth" in message for message in fatal) or _is_too_deep(root, text):
+    if any("depth" in message for message in fatal):  # libxml2 stops a little past our limit.
         raise LimitError(f"{name} nests its HTML more than {limits.HTML_DEPTH:,} deep, the limit")
     if fatal:
         raise InputError(f"{name} is HTML that cannot be read to its end: {fatal[0].strip()}")
     return root if root is not None else etree.Element("html")
-
-
-def _is_too_deep(root: Element | None, text: str) -> bool:
-    """libxml2's own limit is a little past ours. Only a page with that many tags can be between."""
-    return root is not None and text.count("<") > limits.HTML_DEPTH and bool(_past_limit()(root))
-
-
-@cache
-def _past_limit() -> etree.XPath:
-    return etree.XPath(
-        "/".join("*" * (limits.HTML_DEPTH + 10))
-    )  # Not counting `body` and the like.
 
 
 def has_class(element: Element, name: str) -> bool:

@@ -1,75 +1,76 @@
-"""One page of documentation. Decoding and parsing wait until a parser asks for them."""
+"""One page of documentation. Parsing waits until a generator asks for the tree or the lines."""
 
+import posixpath
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
-from enumcat.parsers.encoding import ascii_compatible, decode
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
-
-    from enumcat.parsers.rendering import Line
+from enumcat.catalogue.decoding import decode
+from enumcat.parsers.markup import Element, parse_html
+from enumcat.parsers.rendering import Line, plain_lines
 
 _HEAD = 4096
-_DOCUMENT = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
-_FRAGMENT = re.compile(rb"^\s*<(?:!--|\?xml|[a-z][a-z0-9]*[\s>])", re.IGNORECASE)
-_MARKDOWN = re.compile(rb"\]\(|\n```|<div\b[^<>]{0,200}+>\r?\n\r?\n[^<\s]")
-_PIPED = re.compile(rb"^[|] <(?:!doctype|html|\?xml)", re.IGNORECASE | re.MULTILINE)
+_BINARY = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")
+_DOCUMENT = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
+_FRAGMENT = re.compile(r"^\s*<(?:!--|\?xml|[a-z][a-z0-9]*[\s>])", re.IGNORECASE)
+_MARKDOWN = re.compile(r"\]\(|\n```|<div\b[^<>]{0,200}+>\n\n[^<\s]")
+_PIPED = re.compile(r"^[|] <(?:!doctype|html|\?xml)", re.IGNORECASE | re.MULTILINE)
 
 
 class Page:
-    """A page's bytes, under a name that is relative to its location."""
+    """A page's text, with Unix line ends, under a name that is relative to its location."""
 
     def __init__(self, name: str, data: bytes, charset: str | None = None) -> None:
         self.name = name
-        self.data = _without_pipes(ascii_compatible(data))
-        self.charset = charset
-
-    def has(self, *markers: bytes) -> bool:
-        """Whether the bytes hold any of the markers. This is far cheaper than parsing them."""
-        return any(map(self.data.__contains__, markers))
-
-    @property
-    def head(self) -> bytes:
+        self.size = len(data)
+        self.text = _without_pipes(_with_unix_line_ends(decode(data, charset)))
+        self.head = self.text[:_HEAD]
         """The first few kilobytes, where a generator signs its work."""
-        return self.data[:_HEAD]
+        self.is_binary = "\0" in self.head or data.startswith(_BINARY)
 
-    @property
-    def is_binary(self) -> bool:
-        """Whether this is no kind of text."""
-        return b"\0" in self.head or self.data.startswith((b"%PDF-", b"\x89PNG", b"\xff\xd8\xff"))
+    def has(self, *markers: str) -> bool:
+        """Whether the text holds any of the markers. This is far cheaper than parsing it."""
+        return any(marker in self.text for marker in markers)
+
+    def name_of(self, link: str) -> str:
+        """The name of the page that a link leads to. A saved page's links are whole URLs."""
+        path = unquote(link.partition("#")[0])
+        if not path:
+            return self.name
+        if "://" in path:
+            path = posixpath.basename(path)
+        return posixpath.normpath(posixpath.join(posixpath.dirname(self.name), path))
 
     @cached_property
     def is_html(self) -> bool:
         """Whether the content is HTML, whatever the name says. Markdown may hold tags too."""
         if document := _DOCUMENT.search(self.head):
-            return b"```" not in self.head[: document.start()]
-        return bool(_FRAGMENT.match(self.head)) and not _MARKDOWN.search(self.data)
+            return "```" not in self.head[: document.start()]
+        return bool(_FRAGMENT.match(self.head)) and not _MARKDOWN.search(self.text)
 
     @cached_property
-    def text(self) -> str:
-        """The content, with Unix line ends."""
-        return decode(self.data, self.charset).replace("\r\n", "\n").replace("\r", "\n")
-
-    @cached_property
-    def tree(self) -> "_Element":
+    def tree(self) -> Element:
         """The content as HTML."""
-        from enumcat.parsers.markup import parse_html
-
         return parse_html(self.text, self.name)
 
-    @cached_property
-    def lines(self) -> "list[Line]":
-        """The content as plain lines, whichever tool rendered it to text."""
-        from enumcat.parsers.rendering import plain_lines
+    @property
+    def is_parsed(self) -> bool:
+        """Whether the tree has been asked for, so that asking again costs nothing."""
+        return "tree" in vars(self)
 
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The content as plain lines, whichever tool rendered it to text."""
         return plain_lines(self.text)
 
 
-def _without_pipes(data: bytes) -> bytes:
+def _with_unix_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _without_pipes(text: str) -> str:
     """Source copied from a browser's view of it arrives as a table with one line to a row."""
-    if b"| <" not in data[:512] or not _PIPED.search(data, 0, 512):
-        return data
-    rows = (line.rstrip().removeprefix(b"|").removesuffix(b"|") for line in data.splitlines())
-    return b"\n".join(row.removeprefix(b" ").rstrip() for row in rows)
+    if "| <" not in text[:512] or not _PIPED.search(text, 0, 512):
+        return text
+    rows = (line.rstrip().removeprefix("|").removesuffix("|") for line in text.split("\n"))
+    return "\n".join(row.removeprefix(" ").rstrip() for row in rows)

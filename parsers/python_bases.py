@@ -1,10 +1,8 @@
 """The line `Bases: str, Enum`, which Sphinx and mkdocstrings both print under a class."""
 
 import re
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from enumcat.parsers.markup import Element
+from enumcat.parsers.markup import Element, prose
 
 _ARGUMENTS = re.compile(r"\[[^\[\]]*+\]")
 
@@ -17,10 +15,8 @@ def bases_in_text(line: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w[\w.]*", text))
 
 
-def bases_in(paragraph: "Element") -> tuple[str, ...]:
+def bases_in(paragraph: Element) -> tuple[str, ...]:
     """The bases, qualified by their tooltips: a library's own `Flag` is not the standard one."""
-    from enumcat.parsers.markup import prose
-
     hints = (
         each.get(key, "")
         for each in paragraph.iter()

@@ -1,58 +1,83 @@
-"""The parsers, in the order in which they are offered a page."""
+"""The generators. Those for HTML are not imported for a text page, nor the other way round."""
 
+import re
 from collections.abc import Iterator
-from typing import Protocol
+from functools import cache, lru_cache
+from pkgutil import resolve_name
+from typing import NamedTuple
 
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.names import did_you_mean
-from enumcat.parsers.code.html import CodeHtml
-from enumcat.parsers.code.text import CodeText
-from enumcat.parsers.doxygen.html import DoxygenHtml
-from enumcat.parsers.doxygen.text import DoxygenText
-from enumcat.parsers.mkdocs.html import MkdocsHtml
-from enumcat.parsers.mkdocs.text import MkdocsText
 from enumcat.parsers.page import Page
-from enumcat.parsers.sphinx.html import SphinxHtml
-from enumcat.parsers.sphinx.text import SphinxText
+from enumcat.parsers.protocol import Generator, Match, Strength
 
-
-class Parser(Protocol):
-    """Reads one generator's pages, as HTML or as text."""
-
-    name: str
-
-    def detect(self, page: Page) -> bool:
-        """Whether the page is this parser's to read. It is asked of every page, so scan bytes."""
-
-    def generator(self, page: Page) -> str | None:
-        """The generator's name, with its version if the page gives one."""
-
-    def parse(self, page: Page) -> Iterator[Finding]:
-        """What the page shows."""
-
-
-PARSERS: tuple[Parser, ...] = (
-    DoxygenHtml(),
-    SphinxHtml(),
-    MkdocsHtml(),
-    CodeHtml(),
-    MkdocsText(),
-    SphinxText(),
-    DoxygenText(),
-    CodeText(),
+# Of two matches that are equally strong, the earlier wins.
+FOR_HTML = (
+    "enumcat.parsers.doxygen.html:DoxygenHtml",
+    "enumcat.parsers.mkdocs.html:MkdocsHtml",
+    "enumcat.parsers.sphinx.html:SphinxHtml",
+    "enumcat.parsers.code.html:CodeHtml",
+)
+FOR_TEXT = (
+    "enumcat.parsers.mkdocs.text:MkdocsText",
+    "enumcat.parsers.sphinx.text:SphinxText",
+    "enumcat.parsers.doxygen.text:DoxygenText",
+    "enumcat.parsers.code.text:CodeText",
 )
 
 
-def parser_for(page: Page) -> Parser | None:
-    """The first parser that recognises the page's content."""
-    return next((parser for parser in PARSERS if parser.detect(page)), None)
+class Recognised(NamedTuple):
+    """A page's generator, and what it makes of the page."""
+
+    generator: Generator
+    match: Match
 
 
-def parser_named(name: str) -> Parser:
-    """The parser that a user asks for."""
-    known = {parser.name: parser for parser in PARSERS}
-    if name not in known:
-        hint = did_you_mean(name, known) or "."
-        raise InputError(f"there is no parser {name}{hint} The parsers are {', '.join(known)}")
-    return known[name]
+def generators() -> Iterator[Generator]:
+    """All of them, each imported when its turn comes."""
+    return map(_load, (*FOR_HTML, *FOR_TEXT))
+
+
+@lru_cache(maxsize=1)  # A crawl asks about each page several times in a row.
+def recognise(page: Page) -> Recognised | None:
+    """The generator with the strongest claim to the page."""
+    best = None
+    for generator in map(_load, FOR_HTML if page.is_html else FOR_TEXT):
+        match = generator.detect(page)
+        if match and (best is None or match.strength > best.match.strength):
+            best = Recognised(generator, match)
+        if match and match.strength is Strength.SIGNATURE:
+            break
+    return best
+
+
+def generator_named(name: str) -> Generator:
+    """The generator that a user asks for, as `parser`."""
+    for generator in generators():
+        if generator.name == name:
+            return generator
+    known = [generator.name for generator in generators()]
+    hint = did_you_mean(name, known) or "."
+    raise InputError(f"there is no parser {name}{hint} The parsers are {', '.join(known)}")
+
+
+def is_listing(name: str) -> bool:
+    """Whether any generator gives such a name to its copy of a source file."""
+    return any(_load(path).is_listing(name) for path in FOR_HTML)
+
+
+def is_in_asset_folder(name: str) -> bool:
+    """Whether the name leads through a folder in which some generator puts no page."""
+    return "/" in name and bool(_asset_folders(FOR_HTML).search(name))
+
+
+@cache
+def _asset_folders(paths: tuple[str, ...]) -> re.Pattern[str]:
+    folders = (re.escape(folder) for path in paths for folder in _load(path).asset_folders)
+    return re.compile(rf"(?:^|/)(?:{'|'.join(folders)})/")
+
+
+@cache
+def _load(path: str) -> Generator:
+    generator: Generator = resolve_name(path)()
+    return generator

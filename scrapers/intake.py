@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import InputError, LimitError, SelectorError
+from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Notice
-from enumcat.parsers.doxygen.files import is_listing_name
 from enumcat.parsers.harvest import Harvest
 from enumcat.parsers.page import Page
+from enumcat.parsers.registry import is_listing
 
 
 class Selection(Struct, frozen=True):
@@ -20,11 +21,13 @@ class Selection(Struct, frozen=True):
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
     index: str | None = None
-    """A Doxygen tag file, relative to the location."""
+    """A generator's index of its pages, relative to the location."""
     held: AbstractSet[str] = frozenset()
     """The pages that the stored catalogue rests on."""
     force: bool = False
     """Go on without pages that fail."""
+    role: Role | None = None
+    """What the enums on the pages are good for, whatever the pages make of them."""
 
 
 class Intake:
@@ -51,7 +54,7 @@ class Intake:
     def wants(self, name: str) -> bool:
         """`include` does not shut listings out: they add no enum, and keep values right."""
         include = self.selection.include
-        included = not include or self._matches(name, include) or is_listing_name(name)
+        included = not include or self._matches(name, include) or is_listing(name)
         return included and not self.excludes(name)
 
     def page(self, name: str, data: bytes, charset: str | None = None) -> Page:
@@ -61,7 +64,7 @@ class Intake:
     def take(self, page: Page) -> None:
         """Read the location's only page, or raise."""
         if page.is_binary:
-            kind = "a PDF" if page.data.startswith(b"%PDF") else "a binary file"
+            kind = "a PDF" if page.head.startswith("%PDF") else "a binary file"
             raise InputError(f"{self.location} is {kind}, not HTML or text; convert it to either")
         self._add(page)
 
@@ -90,7 +93,7 @@ class Intake:
 
     def _add(self, page: Page) -> None:
         try:
-            self.harvest.add(page, self.location)
+            self.harvest.add(page, self.location, self.selection.role)
         except (LookupError, ValueError, RuntimeError) as error:
             # Markup that a parser did not foresee must not cost the rest of the site.
             raise InputError(

@@ -5,16 +5,15 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from enumcat.parsers.registry import is_in_asset_folder
+
 _ASSET = re.compile(
     r"\.(?:js|mjs|css|map|md5|json|xml|tag|inv|dot|png|jpe?g|gif|svg|ico|webp|avif|bmp|pdf|eps|ps"
     r"|tex|sty|woff2?|ttf|otf|eot|mp[34]|webm|wasm|zip|tar|tgz|gz|xz|bz2|7z|whl|jar|chm|epub|qch"
     r"|doctree|pickle|pyc|ipynb|exe|dll|so|o|a|toml|lock|download)$",
     re.IGNORECASE,
 )
-# Sphinx's copies of its input, which would show each example a second time, and as a reference.
-_NO_PAGES = re.compile(
-    r"(?:^|/)(?:_sources|_static|_downloads|_images|__MACOSX|node_modules|\.\w[^/]*)(?:/|$)"
-)
+_NO_PAGES = re.compile(r"(?:^|/)(?:__MACOSX|node_modules|\.\w[^/]*)(?:/|$)")
 
 
 def is_url(location: str) -> bool:
@@ -24,7 +23,7 @@ def is_url(location: str) -> bool:
 
 def is_asset(name: str) -> bool:
     """Whether a name within a site is that of something other than a page."""
-    return bool(_ASSET.search(name) or _NO_PAGES.search(name))
+    return bool(_ASSET.search(name) or _NO_PAGES.search(name)) or is_in_asset_folder(name)
 
 
 def without_secrets(url: str) -> str:

@@ -12,12 +12,14 @@ from enumcat.languages.c.integers import INT, Number
 from enumcat.languages.c.tokens import texts, tokenize
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.python import expression as python_expression
+from enumcat.parsers.doxygen.tags import read_tags
 from enumcat.parsers.harvest import Harvest
+from enumcat.parsers.inventory import read_inventory
 from enumcat.parsers.page import Page
-from enumcat.parsers.registry import PARSERS
+from enumcat.parsers.registry import generators
 from enumcat.resolve.build import build
 from enumcat.resolve.rules import Rules
-from enumcat.scrapers.web import indexes
+from enumcat.scrapers.web.sitemaps import read_sitemap
 from support import PAGES, ROOT, SITES, SOURCES
 
 _WORDS = r"""
@@ -129,7 +131,7 @@ def test_a_python_expression_is_a_scalar_or_unknown(text):
 
 @given(
     damaged_pages() | soup(PIECES).map(str.encode) | st.binary(),
-    st.sampled_from([None, None, None, *(parser.name for parser in PARSERS)]),
+    st.sampled_from([None, None, None, *(each.name for each in generators())]),
 )
 def test_any_page_gives_a_sound_catalogue(data, parser):
     harvest = Harvest(parser)
@@ -151,11 +153,6 @@ def test_any_page_gives_a_sound_catalogue(data, parser):
 )
 def test_an_inventory_is_read_whole_or_not_at_all(junk, text, lost):
     header, packed = b"# Sphinx inventory version 2\n#\n#\n#\n", zlib.compress(text.encode())
-    items = indexes.read_inventory(header + packed[: len(packed) - lost])
+    items = read_inventory(header + packed[: len(packed) - lost])
     assert (items is None) == bool(lost)
-    assert (
-        indexes.read_inventory(junk)
-        is indexes.read_sitemap(junk)
-        is indexes.read_tags(junk)
-        is None
-    )
+    assert read_inventory(junk) is read_sitemap(junk) is read_tags(junk) is None

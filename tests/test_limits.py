@@ -44,7 +44,7 @@ def big_zip(path):
         (big_zip, "64 MiB"),
         (lambda path: path.write_bytes(gzip.compress(bytes(2**26), 1) * 48), "64 MiB"),
         (
-            lambda path: path.write_text("<html>" + "<div>" * 2030 + "<pre>enum E { A };</pre>"),
+            lambda path: path.write_text("<html>" + "<div>" * 2050 + "<pre>enum E { A };</pre>"),
             "2,000",
         ),
         (

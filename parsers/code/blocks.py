@@ -12,6 +12,7 @@ from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import tidy
 from enumcat.languages import registry
 from enumcat.languages.protocol import Code
+from enumcat.parsers.code.flattened import restore_lines
 
 _USUAL_LANGUAGE = "c"  # Of code that has no label, and does not give another language away.
 _GUTTER = re.compile(r"\|?\s*+((?:\d++\s++)++)\|(?:\s|$)")
@@ -112,6 +113,4 @@ def _restored(line: str, count: int | None = None) -> str:
     commented_out = count is None and re.match(r"\s*(?://|/?\*|#)", line)
     if keyword < 0 or commented_out or not ("//" in line or "#" in line):
         return line
-    from enumcat.parsers.code.flattened import restore_lines
-
     return restore_lines(line, count)

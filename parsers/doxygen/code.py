@@ -6,24 +6,26 @@ from collections.abc import Iterator
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
+from enumcat.languages.c.details import NAME
 from enumcat.languages.c.source import read_c
 from enumcat.parsers.code.blocks import Block, read_blocks, strip_numbers
+from enumcat.parsers.doxygen.languages import language_of
 from enumcat.parsers.markup import Element, find_all, has_class, raw_text
 from enumcat.parsers.page import Page
 
-_ENUM_IN_CODE = re.compile(rb"keyword\"?>\s*+enum(?:[^{;(]{0,400}+)\{")
+_ENUM_IN_CODE = re.compile(r"keyword\"?>\s*+enum(?:[^{;(]{0,400}+)\{")
 
 
 def listing(page: Page, parser: str) -> Iterator[Finding]:
     """The enums and macros of a source listing."""
-    if page.has(b"enum", b"define"):
+    if page.has("enum", "define") and language_of(page) in (None, NAME):
         for fragment in _fragments(page.tree):
             yield from read_c(_text(fragment), forms.LISTING, Source(page.name, None, parser))
 
 
 def examples(page: Page, parser: str) -> Iterator[Finding]:
     """The enums in the code that a page's prose quotes."""
-    if _ENUM_IN_CODE.search(page.data):
+    if _ENUM_IN_CODE.search(page.text):
         blocks = (Block(_text(fragment)) for fragment in _fragments(page.tree))
         yield from read_blocks(blocks, forms.EXAMPLE, Source(page.name, None, parser))
 

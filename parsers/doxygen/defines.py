@@ -2,20 +2,41 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 
-from enumcat.catalogue.findings import Macro, parameter_names
-from enumcat.parsers.encoding import decode
-from enumcat.parsers.markup import parse_html
+from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.findings import Macro, ShelvedMacros, parameter_names
+from enumcat.parsers.markup import Element, parse_html
 from enumcat.parsers.page import Page
 
 _ROW = re.compile(r"\s*+(\w++)\s*+(?:\(([\w\s,.]*+)\))?(.*)", re.DOTALL)
+_NAME = re.compile(r"define(?<=[#;]define)(?:&#?\w++;|\s|<[^<>]*+>)++(\w++)")
 _BODY_GAP = "\xa0" * 3
 
 
-def macros(rows: list[bytes], page: Page) -> Iterator[Macro]:
-    """The macros in the cells beside `#define`. Only these cells are parsed, not their page."""
-    cells = decode(b"<p>" + b"<p>".join(rows), page.charset)
-    for cell in parse_html(cells, page.name).iter("p"):
+def macros(page: Page) -> Iterator[Macro | ShelvedMacros]:
+    """The macros in the page's summary. A page that holds no enum is not parsed for them yet."""
+    names = frozenset(_NAME.findall(page.text))
+    if not names or not page.has("memItemLeft"):
+        return
+    if page.is_parsed:
+        yield from _macros(page.tree, page.name)
+    else:
+        yield ShelvedMacros(names, cache(partial(_read_later, page.text, page.name, names)))
+
+
+def _read_later(text: str, page: str, names: frozenset[str]) -> list[Macro]:
+    try:
+        return list(_macros(parse_html(text, page), page))
+    except InputError:  # A macro without a body leaves its users unknown, with a warning.
+        return [Macro(name, None, None, page) for name in names]
+
+
+def _macros(root: Element, page: str) -> Iterator[Macro]:
+    for keyword in root.xpath("descendant::td[@class='memItemLeft']"):
+        cell = keyword.getnext() if (keyword.text or "").strip() == "#define" else None
+        if cell is None:
+            continue
         text = "".join(map(str, cell.itertext()))
         head, gap, body = text.partition(_BODY_GAP)
         if row := _ROW.match(head):
@@ -24,5 +45,5 @@ def macros(rows: list[bytes], page: Page) -> Iterator[Macro]:
             if not gap and listed is not None and not rest.strip() and text[row.end(1)] != "(":
                 listed, rest = None, f"({listed})"
             yield Macro(
-                name, parameter_names(listed), " ".join((body or rest).split()) or None, page.name
+                name, parameter_names(listed), " ".join((body or rest).split()) or None, page
             )

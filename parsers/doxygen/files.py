@@ -16,6 +16,7 @@ _NO_ENUMS = re.compile(
     rf"classes|namespaces|namespacemembers(?:_\w+)?|.*(?:-members|-example|{_MEMBER_PAGE})"
     r"|.*_8(?:md|txt|dox|py)"
 )
+_SUFFIX = re.compile(r"_8(?<!__8)([a-z]+)(?:[-_]source)?$")
 _ESCAPE = re.compile(r"_(0.|[1-9a-z_])")
 _ESCAPED = {"_": "_", "1": ":", "3": "<", "4": ">", "5": "*", "6": "&", "00": ",", "01": " "}
 
@@ -53,6 +54,17 @@ def scope_in_name(name: str) -> str | None:
         return None
     scope = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1].upper()), compound[1])
     return scope.replace("< ", "<").replace(" >", ">")
+
+
+def suffix_in_name(name: str) -> str | None:
+    """`box_8hpp.html` and `box_8hpp_source.html` give `hpp`."""
+    found = _SUFFIX.search(_stem(name))
+    return found[1] if found else None
+
+
+def owner_of(page: str) -> str:
+    """With SEPARATE_MEMBER_PAGES a member's own page lacks the summary, which its owner's has."""
+    return re.sub(rf"{_MEMBER_PAGE}(?=\.\w+$)", "", page)
 
 
 def _stem(name: str) -> str:

@@ -1,9 +1,8 @@
 """The two places where a Doxygen page shows an enum: its summary row, and its details."""
 
-import posixpath
 import re
-from collections.abc import Iterator
-from urllib.parse import unquote
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -13,54 +12,71 @@ from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.definition import Definition, Head, read_definition, read_head
 from enumcat.languages.c.details import NAME, with_c_details
-from enumcat.languages.c.tokens import tokenize
+from enumcat.languages.c.tokens import CHARACTER, STRING, tokenize
+from enumcat.languages.registry import UNKNOWN
 from enumcat.parsers.doxygen.files import is_listing_name, scope_in_name
+from enumcat.parsers.doxygen.languages import language_of
 from enumcat.parsers.doxygen.scope import scope_of
 from enumcat.parsers.markup import Element, find, has_class, prose, raw_text
 from enumcat.parsers.page import Page
 
+_TAG = r"<(?!/?t[dr])[^<>]*+>"
+_GAP = rf"(?:\s|{_TAG})*+"
+_ENUM_CELL = re.compile(
+    rf"""mem(?: ItemLeft [^<>]*+> {_GAP} enum (?:\s++(?:class|struct))?+
+                (?! {_GAP} \w )                          # not `enum Mode`
+              | name [^<>]*+> {_GAP} (?:anonymous\s++)? enum\b (?:\s++(?:class|struct))?+
+                (?! {_GAP} [\w:]++ (?:{_TAG})*+ \s {_GAP} \w )  # not `enum Mode get`
+           )""",
+    re.VERBOSE,
+)
 _KEYWORD = re.compile(r"enum(?:\s+(?:class|struct))?")
 _OLD_LABELS = re.compile(r"\[([a-z, ]+)\]$")
+_FOREIGN_SEPARATOR = re.compile(r"(?<=\w)[.\\](?=[A-Za-z_])")
 _FIRST_WITH_STRONG_LABEL = (1, 8, 2)
 
 
-def enums(page: Page, parser: str, generator: str | None) -> Iterator[Declaration]:
+def may_hold_enums(page: Page) -> bool:
+    """Whether a row or a signature starts with `enum`, and is not plainly a function or a field."""
+    return page.has("enum") and bool(_ENUM_CELL.search(page.text))
+
+
+def enums(page: Page, parser: str, generator: str) -> Iterator[Declaration]:
     """A declaration for each summary row and each block of details. They are merged later."""
-    version = tuple(map(int, re.findall(r"\d+", generator or "")))
+    version = tuple(map(int, re.findall(r"\d+", generator)))
     reader = _Reader(page, parser, labels_scoped=version >= _FIRST_WITH_STRONG_LABEL)
-    for cell in page.tree.xpath(
-        "//td[@class='memItemLeft' or @class='memname'][contains(., 'enum')]"
-    ):
+    cells = page.tree.xpath("descendant::td[@class='memItemLeft' or @class='memname']")
+    for cell in filter(_starts_enum, cells):
         enum = reader.details(cell) if cell.get("class") == "memname" else reader.summary(cell)
         if enum:
             yield enum
 
 
-def _linked_page(page_name: str, href: str) -> str:
-    """The name of the page that a link leads to. A saved page's links are whole URLs."""
-    path = unquote(href.partition("#")[0])
-    path = posixpath.basename(path) if "://" in path else path
-    folder = posixpath.dirname(page_name)
-    return posixpath.normpath(posixpath.join(folder, path)) if path else page_name
+def _starts_enum(cell: Element) -> bool:
+    opening = (cell.text or "").strip()
+    if opening or len(cell) == 0:
+        return "enum" in opening
+    return "enum" in raw_text(cell)
 
 
 class _Reader:
     def __init__(self, page: Page, parser: str, *, labels_scoped: bool) -> None:
         self._page = page.name
+        self._name_of = page.name_of
+        self._language = language_of(page)
         self._parser = parser
         self._labels_scoped = labels_scoped
         self._scope = scope_of(page.name, page.tree)
         # A file's page links to its listing, and a class's page to that of its header.
-        links = page.tree.xpath(
-            "//div[@class='contents']/p/a/@href | //body/p/a/@href | //p/code/a/@href"
-        )
-        self._listings = self._listings_among(links)[:1]
+        links = (link for paragraph in page.tree.iter("p") for link in _file_links(paragraph))
+        self._listings = tuple(islice(self._listings_among(links), 1))
 
     def summary(self, cell: Element) -> Declaration | None:
         keyword, row, right = prose(cell) or "", cell.getparent(), cell.getnext()
         if not _KEYWORD.fullmatch(keyword) or row is None or right is None:
             return None
-        text = f"{keyword} {raw_text(right)}"
+        shown = f"{keyword} {raw_text(right)}"
+        text = _with_c_separators(shown)
         # ENUM_VALUES_PER_LINE = 0 leaves the braces out.
         definition = read_definition(text) or read_definition(text + "{}")
         if definition is None:
@@ -70,17 +86,18 @@ class _Reader:
         href = next((link.get("href", "") for link in right.iter("a") if link.get("href")), "")
         named_by_link = definition.head.name and not (right.text or "").strip() and right[:1]
         linked = href if not definition.head.name or (named_by_link and right[0].tag == "a") else ""
-        home = _linked_page(self._page, linked)
+        home = self._name_of(linked)
         anchor = _row_anchor(row) or (linked.partition("#")[2] if definition.head.name else None)
         enum = self._declaration(definition, forms.SUMMARY, anchor, home, has_class(row, "inherit"))
         origin = replace(enum.origin, drops_initialisers=True, related=(home, *self._listings))
-        return replace(enum, description=_brief(row), origin=origin)
+        return self._in_its_language(replace(enum, description=_brief(row), origin=origin), shown)
 
     def details(self, cell: Element) -> Declaration | None:
         block = next((up for up in cell.iterancestors("div") if has_class(up, "memitem")), None)
         text = prose(cell) or ""
         labels = _labels(block, text) if block is not None else []
-        text = _OLD_LABELS.sub("", text).replace("anonymous enum", "enum")
+        shown = _OLD_LABELS.sub("", text).replace("anonymous enum", "enum")
+        text = _with_c_separators(shown)
         head = read_head(list(tokenize(text))) if text.startswith("enum") else None
         body = find(block, "div", "memdoc") if block is not None else None
         if head is None or block is None or body is None or cell.getnext() is not None:
@@ -92,13 +109,13 @@ class _Reader:
         enum = self._declaration(head, forms.TABLE, _anchor(block), self._page, inherited)
         if self._labels_scoped:
             enum = with_c_details(enum, scoped=head.scoped)
-        listings = self._listings_among(body.xpath("p/a[contains(@href, '#l')]/@href")[:1])
+        listings = tuple(self._listings_among(body.xpath("p/a[contains(@href, '#l')]/@href")[:1]))
+        enum = replace(enum, origin=replace(enum.origin, related=listings))
         return replace(
-            enum,
+            self._in_its_language(enum, shown),
             entries=tuple(map(_entry, rows)),
             description=prose(body, lambda element: element in tables or _is_aside(element)),
             deprecated=_deprecation([child for child in body if child not in tables]),
-            origin=replace(enum.origin, related=listings),
         )
 
     def _declaration(
@@ -113,9 +130,33 @@ class _Reader:
             enum = replace(enum, name=name)
         return replace(enum, origin=Origin(anchor and f"{home}#{anchor}", inherited))
 
-    def _listings_among(self, links: list[str]) -> tuple[str, ...]:
-        pages = (_linked_page(self._page, str(link)) for link in links)
-        return tuple(page for page in pages if is_listing_name(page))
+    def _in_its_language(self, enum: Declaration, signature: str) -> Declaration:
+        if self._language:
+            return replace(enum, language=self._language)
+        guess = UNKNOWN if _FOREIGN_SEPARATOR.search(signature.partition("{")[0]) else NAME
+        return replace(enum, language=guess, origin=replace(enum.origin, language_is_guess=True))
+
+    def _listings_among(self, links: Iterable[str]) -> Iterator[str]:
+        pages = (self._name_of(str(link)) for link in links)
+        return filter(is_listing_name, pages)
+
+
+def _file_links(paragraph: Element) -> Iterator[str]:
+    """The links in "Go to the source code of this file" and in `#include <box.h>`."""
+    parent = paragraph.getparent()
+    at_top = parent is not None and (parent.tag == "body" or has_class(parent, "contents"))
+    for link in paragraph.iter("a"):
+        if at_top or next(link.iterancestors("code"), None) is not None:
+            yield link.get("href", "")
+
+
+def _with_c_separators(signature: str) -> str:
+    """The names of C#, Java and PHP are read as C++ would spell them, but not their strings."""
+    return re.sub(
+        rf"""{STRING}|{CHARACTER}|({_FOREIGN_SEPARATOR.pattern})""",
+        lambda found: "::" if found[1] else found[0],
+        signature,
+    )
 
 
 def _row_anchor(row: Element) -> str | None:

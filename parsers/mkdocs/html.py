@@ -1,39 +1,48 @@
 """The HTML of MkDocs and Zensical."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from enumcat.catalogue.findings import Finding
+from enumcat.parsers import inventory
 from enumcat.parsers.code.html import examples
+from enumcat.parsers.links import way_to_root
+from enumcat.parsers.mkdocs.classes import classes
 from enumcat.parsers.page import Page
+from enumcat.parsers.protocol import Generator, Lead, Match, Strength
 
-_SIGNED = re.compile(rb"(mkdocs|zensical)(?:-| version : )(\d+(?:\.\d+)+)", re.IGNORECASE)
+# As in `content="mkdocs-1.6.1, …"` or `MkDocs version : 1.6.1`, but not as prose would have it.
+_SIGNED = re.compile(
+    r"""(?:content=["']?|<!--\s*+)(mkdocs|zensical)(?:-| version : )(\d+(?:\.\d+)+)""", re.I
+)
+_OBJECT = re.compile(r"""class=["']?[\w -]*doc-object""")
 
 
-class MkdocsHtml:
+class MkdocsHtml(Generator):
     """mkdocstrings' classes: attribute headings and signatures, docstring sections, source."""
 
     name = "mkdocs-html"
+    title = "MkDocs"
+    index_title = "an objects.inv"
 
-    def detect(self, page: Page) -> bool:
-        return page.is_html and (
-            page.has(b"doc-object", b"_mkdocstrings.css") or bool(_signature(page))
-        )
-
-    def generator(self, page: Page) -> str | None:
-        signed = _signature(page)
-        if not signed:
-            return "MkDocs"
-        return f"{'MkDocs' if signed[1].lower() == b'mkdocs' else 'Zensical'} {signed[2].decode()}"
+    def detect(self, page: Page) -> Match | None:
+        # Material signs in the head, and the built-in themes in a comment at the end.
+        signed = _SIGNED.search(page.head) or _SIGNED.search(page.text[-2000:])
+        root = way_to_root(page, "assets/")
+        if signed:
+            title = self.title if signed[1].lower() == "mkdocs" else "Zensical"
+            return Match(Strength.MARKUP, f"{title} {signed[2]}", root)
+        if page.has("_mkdocstrings.css") or (page.has("doc-object") and _OBJECT.search(page.text)):
+            return Match(Strength.MARKUP, self.title, root)
+        return None
 
     def parse(self, page: Page) -> Iterator[Finding]:
-        if page.has(b"doc-class"):
-            from enumcat.parsers.mkdocs.classes import classes
-
+        if page.has("doc-class"):
             yield from classes(page, self.name)
         yield from examples(page, self.name)
 
+    def indexes(self, page: Page) -> Sequence[str]:
+        return (inventory.FILE_NAME,)
 
-def _signature(page: Page) -> re.Match[bytes] | None:
-    """Material signs in the head, and the built-in themes in a comment at the end."""
-    return _SIGNED.search(page.head) or _SIGNED.search(page.data[-2000:])
+    def read_index(self, data: bytes) -> list[Lead] | None:
+        return inventory.read_inventory(data)

@@ -1,33 +1,53 @@
 """Sphinx's HTML, in any theme."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from enumcat.catalogue.findings import Finding
+from enumcat.parsers import inventory
 from enumcat.parsers.code.html import examples
+from enumcat.parsers.links import way_to_root
 from enumcat.parsers.page import Page
+from enumcat.parsers.protocol import Generator, Lead, Match, Strength
+from enumcat.parsers.sphinx import c_domain, python_domain
 
-_MARKERS = (b"sig-name", b"descname", b"documentation_options", b"doctools.js", b"sphinx-doc.org")
-_VERSION = re.compile(rb"Sphinx(?:\s*</a>)?\s+(\d+\.\d+(?:\.\d+)?)")
-_WORTH_PARSING = re.compile(rb"""class=["']?(?:(?:c|cpp|py) )?(?:enum|class|attribute|flag|type)""")
+_MARKUP = ("sig-name", "descname", "documentation_options", "doctools.js")
+_VERSION = re.compile(r"Sphinx(?:\s*</a>)?\s+(\d+\.\d+(?:\.\d+)?)")
+_NO_ENUMS = re.compile(r"(?:^|/)(?:genindex|py-modindex|search|404)(?:[-./?]|$)|(?:^|/)_modules/")
+_WORTH_PARSING = re.compile(r"""class=["']?(?:(?:c|cpp|py) )?(?:enum|class|attribute|flag|type)""")
 
 
-class SphinxHtml:
+class SphinxHtml(Generator):
     """Sphinx's C, C++ and Python domains, Breathe included. Themes leave their markup alone."""
 
     name = "sphinx-html"
+    title = "Sphinx"
+    index_title = "an objects.inv"
+    # Its copies of its input would show each example a second time, and as a reference.
+    asset_folders = ("_sources", "_static", "_downloads", "_images")
 
-    def detect(self, page: Page) -> bool:
-        return page.is_html and page.has(*_MARKERS) and not page.has(b"doc-object")
-
-    def generator(self, page: Page) -> str | None:
-        version = _VERSION.search(page.data[-8000:])
-        return f"Sphinx {version[1].decode()}" if version else "Sphinx"
+    def detect(self, page: Page) -> Match | None:
+        if page.has(*_MARKUP):
+            strength = Strength.MARKUP
+        elif page.has("sphinx-doc.org"):
+            strength = Strength.WORDS
+        else:
+            return None
+        version = _VERSION.search(page.text[-8000:])
+        generator = f"Sphinx {version[1]}" if version else self.title
+        return Match(strength, generator, way_to_root(page, "_static/"))
 
     def parse(self, page: Page) -> Iterator[Finding]:
-        if _WORTH_PARSING.search(page.data):
-            from enumcat.parsers.sphinx import c_domain, python_domain
-
+        if _WORTH_PARSING.search(page.text):
             yield from c_domain.enums(page, self.name)
             yield from python_domain.classes(page, self.name)
         yield from examples(page, self.name)
+
+    def indexes(self, page: Page) -> Sequence[str]:
+        return (inventory.FILE_NAME,)
+
+    def read_index(self, data: bytes) -> list[Lead] | None:
+        return inventory.read_inventory(data)
+
+    def leads(self, page: Page) -> Iterator[Lead]:
+        return (lead for lead in super().leads(page) if not _NO_ENUMS.search(lead.target))

@@ -6,7 +6,11 @@ from collections.abc import Iterator
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
+from enumcat.parsers.code.blocks import read_blocks
+from enumcat.parsers.code.fences import text_blocks
 from enumcat.parsers.page import Page
+from enumcat.parsers.protocol import Generator, Match, Strength
+from enumcat.parsers.sphinx import text_c, text_python
 
 _TELLTALE = re.compile(
     r"^(?:enumerator [\w:.]++(?: ?=.*)?$"
@@ -17,25 +21,21 @@ _TELLTALE = re.compile(
 _VERSION = re.compile(r"Sphinx (\d+\.\d+(?:\.\d+)?)")
 
 
-class SphinxText:
+class SphinxText(Generator):
     """The text builder and w3m indent what an object holds; other renderings are flat."""
 
     name = "sphinx-text"
+    title = "Sphinx"
 
-    def detect(self, page: Page) -> bool:
-        if page.is_html or not page.has(b"enumerator", b"Values", b"Constants", b"class"):
-            return False
-        return bool(_TELLTALE.search("\n".join(line.text for line in page.lines)))
-
-    def generator(self, page: Page) -> str | None:
+    def detect(self, page: Page) -> Match | None:
+        if not page.has("enumerator", "Values", "Constants", "class"):
+            return None
+        if not _TELLTALE.search("\n".join(line.text for line in page.lines)):
+            return None
         version = _VERSION.search(page.text[-1000:])
-        return f"Sphinx {version[1]}" if version else "Sphinx"
+        return Match(Strength.MARKUP, f"Sphinx {version[1]}" if version else self.title)
 
     def parse(self, page: Page) -> Iterator[Finding]:
-        from enumcat.parsers.code.blocks import read_blocks
-        from enumcat.parsers.code.fences import text_blocks
-        from enumcat.parsers.sphinx import text_c, text_python
-
         source = Source(page.name, None, self.name)
         yield from text_c.enums(page, source)
         yield from text_python.classes(page.lines, source)

@@ -1,6 +1,5 @@
 """Visiting the pages under one root, and judging each that cannot be had."""
 
-import enum
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -9,26 +8,17 @@ from http import HTTPStatus
 from urllib.parse import quote, unquote
 
 from enumcat.catalogue.errors import LimitError, UpstreamError
+from enumcat.parsers.links import refresh_target
 from enumcat.parsers.page import Page
-from enumcat.parsers.registry import parser_for
+from enumcat.parsers.protocol import Need
+from enumcat.parsers.registry import recognise
 from enumcat.scrapers.intake import Intake
 from enumcat.scrapers.locations import is_asset
 from enumcat.scrapers.web.client import AT_ONCE, Access, Answer, Client, ForbiddenError, parse_url
 from enumcat.scrapers.web.exchange import describe
-from enumcat.scrapers.web.links import refresh_target
 
+_SORTED_FOLDER = "?C="  # A web server's list of files, by another column.
 _GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
-
-
-class Lead(enum.Enum):
-    """Why a page is asked for, which decides what its absence means."""
-
-    GUESS = enum.auto()
-    """It may well not exist."""
-    LINK = enum.auto()
-    """Some page links to it. It could be anything."""
-    INDEX = enum.auto()
-    """The generator names it, so it must be one of the generator's pages."""
 
 
 class _AbsentError(UpstreamError):
@@ -76,14 +66,13 @@ class Crawl:
             return data if answer.status == HTTPStatus.OK else None
         return None
 
-    def read(self, paths: Iterable[str | None], lead: Lead) -> None:
+    def read(self, paths: Iterable[str | None], need: Need) -> None:
         """Fetch and read the pages that are due, without looking at their links."""
-        for _ in self.visit(
-            [path for path in paths if path is not None and self.is_due(path)], lead
-        ):
+        due = [path for path in paths if path is not None and self.is_due(path)]
+        for _ in self.visit(due, need):
             pass
 
-    def visit(self, paths: Iterable[str], lead: Lead) -> Iterator[tuple[str, Page]]:
+    def visit(self, paths: Iterable[str], need: Need) -> Iterator[tuple[str, Page]]:
         """Fetch and read the pages that are new, a few ahead of the one being read."""
         fresh = deque(filter(self._claim, paths))
         self.intake.check_totals(len(self.seen), self._size)
@@ -95,7 +84,7 @@ class Crawl:
                     started.append(
                         (path, self._client.get(self.root + path, self._access, within=self.root))
                     )
-                yield from self._settle(*started.popleft(), lead)
+                yield from self._settle(*started.popleft(), need)
                 self._done += 1
                 self.intake.progress(self._done, self._done + len(fresh) + len(started))
         finally:
@@ -106,7 +95,7 @@ class Crawl:
     def take(self, path: str, page: Page) -> None:
         """Read a page that has been fetched."""
         self.seen.add(page_name(path))
-        self._size += len(page.data)
+        self._size += page.size
         self.intake.check_totals(len(self.seen), self._size)
         if self.intake.wants(page_name(path)) and page.name not in self.intake.harvest.formats:
             self.intake.take_among_others(page)
@@ -123,37 +112,39 @@ class Crawl:
         parts = name.split("/")
         # A relative link on an error page sent as 200 leads to a/a/a/... without end.
         endless = len(parts) - len(set(parts)) > 3
-        unwanted = is_asset(name.partition("?")[0]) or self.intake.excludes(name)
+        unwanted = (
+            is_asset(name.partition("?")[0]) or self.intake.excludes(name) or _SORTED_FOLDER in name
+        )
         if name in self.seen or endless or unwanted:
             return False
         self.seen.add(name)
         return True
 
-    def _settle(self, path: str, future: Future[Answer], lead: Lead) -> Iterator[tuple[str, Page]]:
+    def _settle(self, path: str, future: Future[Answer], need: Need) -> Iterator[tuple[str, Page]]:
         name = self.intake.prefix + page_name(path)
         held = name in self.intake.selection.held
         try:
-            final, page = self._receive(path, future.result(), lead, held=held)
+            final, page = self._receive(path, future.result(), need, held=held)
         except (UpstreamError, LimitError) as error:
-            if held or not _is_excused(error, lead):
+            if held or not _is_excused(error, need):
                 self._fail(name, str(error))
-            elif lead != Lead.GUESS:
+            elif need != Need.GUESS:
                 self.intake.skip(name, str(error), "dead-link")
         else:
             self.take(final, page)
             yield final, page
 
-    def _receive(self, path: str, answer: Answer, lead: Lead, *, held: bool) -> tuple[str, Page]:
+    def _receive(self, path: str, answer: Answer, need: Need, *, held: bool) -> tuple[str, Page]:
         url, data = self.root + path, answer.read()
         if not answer.url.startswith(self.root):
             raise _ElsewhereError(f"{url} redirects to {answer.url}")
         if answer.status != HTTPStatus.OK:
-            absent = answer.status in _GONE or lead == Lead.GUESS
+            absent = answer.status in _GONE or need == Need.GUESS
             kind = _AbsentError if absent else UpstreamError
             raise kind(f"{url}: the answer is {describe(answer.status)}")
         final = answer.url.removeprefix(self.root)
         page = self.intake.page(page_name(final), data, answer.charset)
-        if (held or lead == Lead.INDEX) and not _is_documentation(page, lead):
+        if (held or need == Need.NAMED) and not _is_documentation(page, need):
             self._client.cache.forget(answer.url)
             raise UpstreamError(f"{url} answers with something that is not documentation")
         return final, page
@@ -169,13 +160,13 @@ def page_name(path: str) -> str:
     return unquote(path + "index.html" if path.endswith("/") or not path else path)
 
 
-def _is_excused(error: Exception, lead: Lead) -> bool:
+def _is_excused(error: Exception, need: Need) -> bool:
     """Whether a page that never held an enum may go missing in this way."""
     out_of_reach = isinstance(error, ForbiddenError | LimitError | _ElsewhereError)
-    return isinstance(error, _AbsentError) or (out_of_reach and lead != Lead.INDEX)
+    return isinstance(error, _AbsentError) or (out_of_reach and need != Need.NAMED)
 
 
-def _is_documentation(page: Page, lead: Lead) -> bool:
-    parser = parser_for(page)
-    known = parser and (parser.generator(page) or lead != Lead.INDEX)
+def _is_documentation(page: Page, need: Need) -> bool:
+    recognised = recognise(page)
+    known = recognised and (recognised.match.generator or need != Need.NAMED)
     return bool(known or refresh_target(page))

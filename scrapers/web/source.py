@@ -6,17 +6,16 @@ from http import HTTPStatus
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import InputError, LimitError, SelectorError, UpstreamError
+from enumcat.parsers.links import refresh_target
 from enumcat.parsers.page import Page
 from enumcat.scrapers.archives import read_archive
 from enumcat.scrapers.containers import is_archive
 from enumcat.scrapers.intake import Intake
 from enumcat.scrapers.locations import folder_of, without_secrets
 from enumcat.scrapers.web.client import Access, Answer, Client, parse_url
-from enumcat.scrapers.web.completion import Completion
 from enumcat.scrapers.web.crawl import Crawl, page_name
-from enumcat.scrapers.web.discovery import read_site
 from enumcat.scrapers.web.exchange import describe
-from enumcat.scrapers.web.links import refresh_target
+from enumcat.scrapers.web.queue import Queue
 
 _SITE = re.compile(r"[^?]*/(?:index\.(?:x?html?|php))?(?:\?.*)?")
 
@@ -50,12 +49,12 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
     page = intake.page(page_name(path), data, answer.charset)
     if _SITE.fullmatch(asked) or _SITE.fullmatch(answer.url):
         crawl.take(path, page)
-        read_site(crawl, path, page)
+        Queue(crawl).read_site(path, page)
         crawl.check_nothing_is_lost()
     else:
         intake.take(page)
         crawl.seen.add(page_name(path))
-        Completion(crawl).run(listings_only=True)
+        Queue(crawl).read_related(listings_only=True)
     if page.name in intake.selection.held and not intake.harvest.formats.get(page.name, True):
         client.cache.forget(answer.url)
 

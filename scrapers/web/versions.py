@@ -5,10 +5,10 @@ from urllib.parse import unquote, urlsplit
 
 import msgspec
 
+from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import UpstreamError
-from enumcat.parsers.encoding import ascii_compatible
 from enumcat.scrapers.web.client import Access, Client
-from enumcat.scrapers.web.indexes import read_sitemap
+from enumcat.scrapers.web.sitemaps import read_sitemap
 from enumcat.scrapers.web.source import fetch
 
 
@@ -36,7 +36,7 @@ def list_releases(url: str, template: str, client: Client, access: Access) -> li
 
 def _versions(data: bytes) -> list[_Version | str]:
     try:
-        return msgspec.json.decode(ascii_compatible(data), type=list[_Version | str])
+        return msgspec.json.decode(decode(data), type=list[_Version | str])
     except (ValueError, RecursionError):
         return []
 

@@ -4,6 +4,7 @@ from enumcat.catalogue.errors import UpstreamError
 from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.names import plural
 from enumcat.extraction import Extraction, Job
+from enumcat.parsers.registry import generators
 from enumcat.scrapers.locations import is_url, without_secrets
 
 
@@ -19,8 +20,7 @@ def check_whole(extraction: Extraction, stored: Catalogue | None, job: Job) -> N
     remote = any(map(is_url, job.locations))
     for source in (enum.source for enum in stored.enums if enum.source) if stored else ():
         now = extraction.formats.get(source.page, source.parser)
-        was_generated = not source.parser.startswith("code-")
-        if (now is None and (remote or was_generated)) or (was_generated and now == "code-html"):
+        if _stopped_being_documentation(source.parser, now, remote=remote):
             raise UpstreamError(
                 f"{source.page} in {where} held enums, and is now not documentation"
             )
@@ -29,3 +29,14 @@ def check_whole(extraction: Extraction, stored: Catalogue | None, job: Job) -> N
     before, after = len(stored.enums) if stored else 0, len(extraction.catalogue.enums)
     if 2 * after < before:
         raise UpstreamError(f"{where} had {plural(before, 'enum')} and now shows {after:,}")
+
+
+def _stopped_being_documentation(before: str, now: str | None, *, remote: bool) -> bool:
+    """`before` and `now` name the parsers. A local file may simply have lost its last enum."""
+    if now is None:
+        return remote or _is_generated(before)
+    return _is_generated(before) and not _is_generated(now)
+
+
+def _is_generated(parser: str) -> bool:
+    return any(each.name == parser and each.title for each in generators())

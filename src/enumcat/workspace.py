@@ -7,12 +7,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from enumcat.catalogue import releases, store
+from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.names import did_you_mean
 from enumcat.changes.policy import Policy
 from enumcat.config import FILE_NAME, Config, read_config
-from enumcat.parsers.encoding import ascii_compatible, decode
 from enumcat.scrapers.locations import common_folder, is_url
 
 
@@ -74,11 +74,7 @@ class Workspace:
             return None
         if reference == "-":
             piped = _is_json(sys.stdin.buffer.peek(64))  # type: ignore[union-attr]
-            return (
-                store.from_json(decode(ascii_compatible(sys.stdin.buffer.read())), "stdin")
-                if piped
-                else None
-            )
+            return store.from_json(decode(sys.stdin.buffer.read()), "stdin") if piped else None
         path = Path(reference)
         if os.path.isfile(path):  # noqa: PTH113 - `Path.is_file` raises on an overlong name
             return store.load(path) if _holds_catalogue(path) else None
@@ -132,4 +128,4 @@ def _holds_catalogue(path: Path) -> bool:
 
 
 def _is_json(head: bytes) -> bool:
-    return b"".join(ascii_compatible(head).split()).startswith(b'{"')
+    return "".join(decode(head).split()).startswith('{"')

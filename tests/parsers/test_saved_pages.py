@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import enumcat
-from support import PAGES, ROOT, SITES, codes, member, outline, read, write_files
+from support import PAGES, ROOT, SITES, codes, member, outline, read, values, write_files
 
 HTML = [
     SITES / "doxygen-traps/traps_8h.html",
@@ -32,6 +32,14 @@ def outside_pre(change):
     )
 
 
+def saved_as(encoding):
+    def save(text):
+        labelled = re.sub(r'(?i)(charset="?)utf-8', rf"\1{encoding}", text)
+        return labelled.encode(encoding, "xmlcharrefreplace")
+
+    return save
+
+
 def mhtml(text):
     message = EmailMessage()
     message.set_content(text, subtype="html", cte="quoted-printable")
@@ -43,8 +51,6 @@ ANY_PAGE = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "bom": lambda text: "\ufeff" + text,
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 without a bom": lambda text: text.encode("utf-16-le"),
-    "gb18030": lambda text: text.encode("gb18030"),
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
     "doubled lines": lambda text: text.replace("\n", "\n\n"),
     "no blank lines": lambda text: re.sub(r"\n\s*\n", "\n", text),
@@ -52,8 +58,9 @@ ANY_PAGE = {
     "tabs to spaces": lambda text: text.expandtabs(4),
 }
 HTML_ONLY = {
-    "windows-1252": lambda text: text.encode("cp1252", "xmlcharrefreplace"),
-    "shift_jis": lambda text: text.encode("shift_jis", "xmlcharrefreplace"),
+    "windows-1252": saved_as("windows-1252"),
+    "shift_jis": saved_as("shift_jis"),
+    "gb18030": saved_as("gb18030"),
     "no charset": lambda text: re.sub(r"<meta[^>]*charset[^>]*>", "", text),
     "xml declaration": lambda text: '<?xml version="1.0" encoding="UTF-8"?>\n' + text,
     "minified": outside_pre(
@@ -61,6 +68,9 @@ HTML_ONLY = {
     ),
     "pretty": lambda text: BeautifulSoup(text, "lxml").prettify(),
     "nested": lambda text: re.sub(r"<body[^>]*>", lambda body: body[0] + "<div>" * 300, text),
+    "hexadecimal entities": lambda text: text.replace("&#160;", "&#xA0;").replace(
+        "#define", "&#x23;define"
+    ),
     "mhtml": mhtml,
     "pipes": lambda text: "".join(f"| {line} |\n" for line in text.lstrip().splitlines()),
 }
@@ -89,7 +99,7 @@ def test_the_same_enums_and_values(page, change):
         ("cp1252", "Größe – naïve"),
         ("gb18030", "输入张量的格式"),
         ("gb18030", "5 µs"),
-        ("shift_jis", "入力の形式です"),
+        ("shift_jis", "入力テンソルの形式です。この値を変更しないでください。"),
     ],
 )
 @pytest.mark.parametrize("declared", [True, False])
@@ -108,6 +118,13 @@ def test_a_browsers_folder_of_files_is_passed_over(tmp_path):
     assert outline(enumcat.extract("saved")) == outline(read(page))
 
 
-def test_a_value_that_rests_on_a_guessed_encoding_gives_a_warning():
-    catalogue = read("m.E\nBases: Enum\nA = 'µm' class-attribute".encode("cp1252"))
-    assert (member(catalogue, "A").value, codes(catalogue)) == ("µm", ["guessed-encoding"])
+def test_a_string_with_an_undecodable_byte_is_unknown():
+    page = "<html><meta charset=utf-8><pre>class E(Enum):\n A = 'µm'\n B = 'b'</pre>"
+    catalogue = read(page.encode("cp1252"))
+    assert (values(catalogue), codes(catalogue)) == ({"A": None, "B": "b"}, ["undecodable-value"])
+
+
+def test_utf16_without_a_bom_is_refused_by_name(tmp_path):
+    write_files(tmp_path, {"page.txt": "enum E { A };".encode("utf-16-le")})
+    with pytest.raises(enumcat.InputError, match=r"page\.txt is a binary file"):
+        enumcat.extract("page.txt")

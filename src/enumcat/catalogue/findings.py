@@ -1,6 +1,6 @@
 """What parsers report: the things that a page shows, before any merging or arithmetic."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Self, TypeAlias
 
 from msgspec import Struct
@@ -153,6 +153,13 @@ class Macro(Struct, frozen=True):
     page: str = ""
 
 
+class ShelvedMacros(Struct, frozen=True):
+    """Macros whose page is parsed only if one of them proves to matter. Hardly any does."""
+
+    names: frozenset[str]
+    read: Callable[[], Sequence[Macro]]
+
+
 def parameter_names(listed: str | None) -> tuple[str, ...] | None:
     """A macro's `parameters`, from the text between its brackets if it has any."""
     return None if listed is None else tuple(listed.replace(",", " ").split())
@@ -166,4 +173,4 @@ class Note(Struct, frozen=True):
     text: str
 
 
-Finding: TypeAlias = Declaration | SourceFile | Macro | Note | Notice
+Finding: TypeAlias = Declaration | SourceFile | Macro | ShelvedMacros | Note | Notice

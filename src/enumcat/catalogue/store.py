@@ -1,6 +1,5 @@
 """Catalogues as files: the same bytes for the same catalogue, and writes that cannot tear."""
 
-import codecs
 import os
 import re
 import time
@@ -11,6 +10,7 @@ from typing import BinaryIO
 
 import msgspec
 
+from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import DamagedError, InputError, cause_of
 from enumcat.catalogue.model import FORMAT, Catalogue
 
@@ -60,13 +60,9 @@ def from_json(text: str, name: str) -> Catalogue:
 def read_text(path: Path) -> str:
     """One of enumcat's own files, as an editor or a Windows shell may have saved it."""
     try:
-        data = path.read_bytes()
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return data.decode("utf-16" if wide else "utf-8-sig")
+        return decode(path.read_bytes())
     except OSError as error:
         raise InputError(f"cannot read {path}: {cause_of(error)}") from None
-    except UnicodeDecodeError as error:
-        raise DamagedError(f"{path} is not UTF-8 at byte {error.start}; save it as UTF-8") from None
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -9,6 +9,8 @@ from enumcat.catalogue.model import Basis, Value, value_key
 HIDDEN = Doubt("hidden-values", "the pages show neither their values nor that counting is safe")
 NOT_COUNTED = Doubt("not-counted", "the rules switch counting off")
 
+_UNDECODABLE = "\N{REPLACEMENT CHARACTER}"
+
 
 class Outcome(Struct, frozen=True):
     """A value and how it is known, or the doubt that keeps it unknown."""
@@ -55,9 +57,12 @@ def too_deep() -> UnknownValueError:
 
 
 def agree(member: str, readings: list[Outcome]) -> Outcome:
-    """The outcome of a member that several pages give an initialiser."""
+    """The outcome of a member, from the reading of each initialiser that pages give it."""
     if readings[0].doubt and readings[0].doubt.code == UndecidedError.code:
         return readings[0]
+    if any(isinstance(each.value, str) and _UNDECODABLE in each.value for each in readings):
+        reason = f"the text of {member} has bytes that are no character in the page's encoding"
+        return Outcome(doubt=Doubt("undecodable-value", reason))
     known = [reading for reading in readings if reading.value is not None]
     if len({value_key(reading.value) for reading in known}) > 1:
         values = " and ".join(dict.fromkeys(repr(reading.value) for reading in known))

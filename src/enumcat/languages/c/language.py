@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Finding, Macro
+from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.model import Enum
 from enumcat.languages.c import traces
 from enumcat.languages.c.checking import checked
@@ -37,7 +37,7 @@ class C:
 
 class _Resolver(Resolver):
     def __init__(self, findings: Sequence[Finding]) -> None:
-        self._macros = Macros(each for each in findings if isinstance(each, Macro))
+        self._macros = Macros(findings)
         self._cpp_sites: set[str] = set()
 
     def settled(self, sighting: Declaration, documented: Declaration | None = None) -> Declaration:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from enumcat.catalogue import limits
-from enumcat.catalogue.findings import Macro
+from enumcat.catalogue.findings import Finding, Macro, ShelvedMacros
 from enumcat.languages.c.tokens import texts
 from enumcat.languages.outcome import UndecidedError, UnknownValueError, too_deep
 
@@ -26,13 +26,21 @@ class _Pending(NamedTuple):
 class Macros:
     """All definitions of each macro. One that is defined in two ways has no value."""
 
-    def __init__(self, macros: Iterable[Macro] = ()) -> None:
+    def __init__(self, findings: Iterable[Finding]) -> None:
         self._by_name: dict[str, list[Macro]] = {}
-        for macro in macros:
-            self._by_name.setdefault(macro.name, []).append(macro)
+        self._shelved: dict[str, list[ShelvedMacros]] = {}
+        for finding in findings:
+            if isinstance(finding, Macro):
+                self._by_name.setdefault(finding.name, []).append(finding)
+            elif isinstance(finding, ShelvedMacros):
+                for name in finding.names:
+                    self._shelved.setdefault(name, []).append(finding)
 
     def definitions(self, name: str) -> Sequence[Macro]:
         """Every `#define` of the name."""
+        for shelf in self._shelved.pop(name, ()):
+            found = [macro for macro in shelf.read() if macro.name == name]
+            self._by_name.setdefault(name, []).extend(found)
         return self._by_name.get(name, ())
 
     def is_attribute(self, name: str) -> bool:
@@ -54,7 +62,7 @@ class Macros:
                 return result
             name, within = pending.pop()
             qualified = result[-1:] == ["::"]
-            if name not in self._by_name or name in within or qualified or is_member(name):
+            if name in within or qualified or not self.definitions(name) or is_member(name):
                 result.append(name)
             elif len(within) > limits.EXPRESSION_DEPTH:
                 raise too_deep()
@@ -67,7 +75,7 @@ class Macros:
     def _replacement(
         self, name: str, within: frozenset[str], pending: list[_Pending]
     ) -> list[_Pending]:
-        shown = [macro for macro in self._by_name[name] if macro.body is not None]
+        shown = [macro for macro in self.definitions(name) if macro.body is not None]
         variants = {(macro.parameters, tuple(texts(macro.body or ""))) for macro in shown}
         if not variants:
             raise UnknownValueError(f"the macro {name} has no body on the site")

@@ -1,0 +1,51 @@
+"""`objects.inv`, which Sphinx and mkdocstrings both write."""
+
+import re
+from typing import NamedTuple
+
+from enumcat.parsers.packed import inflated
+from enumcat.parsers.protocol import Lead, Need
+
+FILE_NAME = "objects.inv"
+
+_LINE = re.compile(r"(?<=\s)(\w++:[\w-]++) ++-?\d++ (\S*+)")
+_ROLES = re.compile(r"c(?:pp)?:enum\w*|c:type|py:(?:class|enum|flag)")
+
+
+class _Item(NamedTuple):
+    role: str
+    name: str
+    page: str
+
+
+def read_inventory(data: bytes) -> list[Lead] | None:
+    """The pages that may hold enums, or None if the bytes are not a whole inventory."""
+    items = _items(data)
+    if items is None:
+        return None
+    classes = {item.name for item in items if item.role == "py:class"}
+    pages = [
+        item.page
+        for item in items
+        if _ROLES.fullmatch(item.role)
+        or (item.role == "py:attribute" and item.name.rpartition(".")[0] in classes)
+    ]
+    if pages:  # Exhale's copies of the headers give the values that Breathe hides.
+        pages += [item.page for item in items if "program_listing" in item.page]
+    return [Lead(page, Need.NAMED) for page in dict.fromkeys(pages)]
+
+
+def _items(data: bytes) -> list[_Item] | None:
+    *header, packed = data.split(b"\n", 4)
+    if len(header) < 4 or header[0].strip() != b"# Sphinx inventory version 2":
+        return None
+    text = inflated(packed)
+    if text is None:
+        return None
+    items = []
+    for line in text.decode(errors="replace").splitlines():
+        if found := _LINE.search(line):
+            name = line[: found.start()].strip()
+            target = found[2][:-1] + name if found[2].endswith("$") else found[2]
+            items.append(_Item(found[1], name, target.partition("#")[0]))
+    return items
