@@ -88,5 +88,6 @@ def _walk(root: str, intake: Intake) -> Iterator[tuple[str, os.DirEntry[str]]]:
                     yield name, entry
             elif entry.is_dir() and not is_asset(name + "/") and entry.name not in saved:
                 real = os.path.realpath(entry.path)
-                pending += [] if real in entered else [(name + "/", entry.path)]
+                if real not in entered:
+                    pending.append((name + "/", entry.path))
                 entered.add(real)

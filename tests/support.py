@@ -42,6 +42,21 @@ def write_files(folder, files):
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def doxygen(sources, settings=""):
+    """The folder of HTML that the installed Doxygen makes of some files, within the current one."""
+    folder = Path(tempfile.mkdtemp(dir=Path.cwd()))
+    write_files(folder / "src", sources)
+    config = f"INPUT = src\nRECURSIVE = YES\nGENERATE_LATEX = NO\nHAVE_DOT = NO\nSEARCHENGINE = NO\n{settings}"
+    subprocess.run(
+        [program("doxygen"), "-"],
+        input=config.encode(),
+        cwd=folder,
+        check=True,
+        capture_output=True,
+    )
+    return folder / "html"
+
+
 def enum(catalogue, name):
     (found,) = (each for each in catalogue.enums if each.name == name)
     return found

@@ -17,7 +17,7 @@ HTML = [
     path for path in ARCHIVES if not any(word in path.name for word in ("text", "markdown", "flat"))
 ]
 # This archive has no inventory, and lacks the pages that link to a quarter of its enums.
-BROKEN_UP = {"sphinx-linux.tar.xz"}
+OUT_OF_REACH = {"sphinx-linux.tar.xz": 21}
 
 
 @pytest.mark.parametrize(
@@ -45,9 +45,8 @@ def test_each_site_by_url_equals_its_folder_for_a_share_of_its_pages(tmp_path, s
                 links = "".join(f'<a href="{page.name}">' for page in folder.iterdir())
                 (folder / "index.html").write_text(f"<html>{links}</html>")
             found = outline(enumcat.extract([server.url + root for root in roots], index=index))
-            assert found == [
-                each for each in expected if each in found or archive.name not in BROKEN_UP
-            ], archive.name
+            assert found == [each for each in expected if each in found], archive.name
+            assert len(found) == len(expected) - OUT_OF_REACH.get(archive.name, 0), archive.name
             if "doxygen" in archive.name:
                 pages["tags" if index else "lists"] += len(list(folder.rglob("*.html")))
                 requests["tags" if index else "lists"] += len(server.log)

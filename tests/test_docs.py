@@ -15,9 +15,10 @@ from enumcat.changes.model import SEVERITY_OF
 from enumcat.cli.arguments import build_parser
 from enumcat.config import Config, Library, read_config
 from enumcat.parsers import registry
-from support import ENUMCAT, ROOT, program, read, values
+from support import ENUMCAT, ROOT, program, read, values, write_files
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = build_parser()._subparsers._group_actions[0].choices
 
 
 def text(name):
@@ -90,14 +91,24 @@ def test_configuration_examples_are_valid(block):
     assert read_config(Path("enumcat.toml")).library
 
 
-def test_the_example_parser_works(monkeypatch):
-    namespace = {}
-    exec(blocks("python")[0].values[0], namespace)
-    monkeypatch.setattr(registry, "PARSERS", (namespace["TabledocHtml"](), *registry.PARSERS))
-    page = (
-        '<table class="tabledoc-enum"><caption>E</caption><tr><td>A<td>1 + 1<tr><td>B<td></table>'
-    )
-    assert values(read(page), "E") == {"A": 2, "B": None}
+def test_the_example_generator_reads_and_crawls(tmp_path, monkeypatch, serve):
+    def table(name):
+        return f'<table class="tabledoc"><caption>{name}</caption><tr><td>A<td>1 + 1<tr><td>B<td></table>'
+
+    site = {
+        "index.html": '<p class="tabledoc"><a href="guide.html">Guide</a></p>',
+        "enums.txt": "Tabledoc index\nunlinked.html\n",
+        "unlinked.html": table("E"),
+        "guide.html": "<p>No enum here.</p>",
+    }
+    write_files(tmp_path / "www", site)
+    write_files(tmp_path, {"tabledoc.py": blocks("python")[0].values[0]})
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(registry, "FOR_HTML", (*registry.FOR_HTML, "tabledoc:TabledocHtml"))
+    server = serve(tmp_path / "www")
+    catalogue = enumcat.extract(server.url)
+    assert (values(catalogue, "E"), catalogue.generators) == ({"A": 2, "B": None}, ("Tabledoc",))
+    assert sorted(server.paths(200)) == ["", "enums.txt", "unlinked.html"]
 
 
 def test_each_rule_has_a_true_before_and_after():
@@ -111,13 +122,24 @@ def test_each_rule_has_a_true_before_and_after():
         ]
 
 
-def test_every_public_name_key_and_flag_is_documented():
-    assert all(getattr(enumcat, name) and f"`{name}" in text("api.md") for name in enumcat.__all__)
+def code_words(markdown):
+    """The whole words within backticks, so that `--in` is not found in `--include`."""
+    spans = re.findall(r"`([^`]+)`", re.sub(r"(?ms)^```.*?^```", "", markdown))
+    return {word for span in spans for word in re.findall(r"[\w-]+", span)}
+
+
+def test_every_public_name_and_key_is_documented():
+    assert set(enumcat.__all__) - code_words(text("api.md")) == set()
     keys = {*Config.__struct_fields__, *Library.__struct_fields__} - {"library"}
-    assert [key for key in keys if f"`{key}`" not in text("refresh.md")] == []
-    commands = build_parser()._subparsers._group_actions[0].choices
-    flags = {flag for command in commands.values() for flag in command._option_string_actions}
-    assert [word for word in {*commands, *flags} - {"-h"} if word not in text("commands.md")] == []
+    first_cells = "".join(re.findall(r"(?m)^\|([^|]*)\|", text("refresh.md")))
+    assert keys - code_words(first_cells) == set()
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_flag_is_documented_under_its_command(name):
+    (section,) = re.findall(rf"(?ms)^## {name}\n(.*?)(?=^## |\Z)", text("commands.md"))
+    flags = {flag for flag in COMMANDS[name]._option_string_actions if flag.startswith("--")}
+    assert flags - {"--help", "--config"} - code_words(section) == set()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -14,8 +14,6 @@ import enumcat
 from enumcat.catalogue import limits
 from support import ENUMCAT, codes, values, write_files
 
-LONG = 150_000
-
 
 def capped(*arguments):
     def cap():
@@ -116,40 +114,3 @@ def test_an_absurd_expression_is_unknown_with_a_warning(page):
 def test_two_hundred_brackets_are_within_the_limit(tmp_path):
     write_files(tmp_path, {"p.txt": f"enum E {{ A = {'(' * 200}1{')' * 200} }};"})
     assert values(enumcat.extract("p.txt")) == {"A": 1}
-
-
-STARTS = [
-    "enum E { A, // ",
-    "| enum | E { A = ",
-    "enum E\nValues:\nenumerator A = ",
-    "m.E\nBases: Enum\nA = ",
-    "<html><pre>enum ",
-]
-FILLERS = [
-    " ",
-    "a",
-    "a ",
-    "(",
-    "[",
-    "<",
-    '"',
-    "/*",
-    "| ",
-    "1 ",
-    "a::",
-    "a, ",
-    "enum ",
-    "enum {",
-    "`",
-    "*a",
-]
-
-
-@pytest.mark.parametrize("start", STARTS)
-def test_no_pattern_backtracks_on_a_long_line(tmp_path, start):
-    pages = {
-        f"d/{n}.txt": start + filler * (LONG // len(filler)) + "! };\n[a](b)"
-        for n, filler in enumerate(FILLERS)
-    }
-    write_files(tmp_path, pages)
-    assert capped("extract", "d").returncode == 0

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from enumcat.catalogue import forms
@@ -13,10 +12,9 @@ from enumcat.catalogue.prose import tidy
 from enumcat.languages import registry
 from enumcat.languages.protocol import Code
 from enumcat.parsers.code.flattened import restore_lines
+from enumcat.parsers.code.numbering import gutter_row, strip_numbers, strip_numbers_in_prose
 
 _USUAL_LANGUAGE = "c"  # Of code that has no label, and does not give another language away.
-_GUTTER = re.compile(r"\|?\s*+((?:\d++\s++)++)\|(?:\s|$)")
-_NUMBERED = re.compile(r"\s*+(\d{1,6})(?!\d)[ :|]?")
 _NAMES_ONLY = re.compile(r"(?:\s*+[A-Za-z_][\w:.]*+,?)++\s*+")
 _HEADING = re.compile(
     r"^[#\s]{0,12}+(?:[Ee]num(?: class)? ([A-Za-z_][\w:.]*+)"
@@ -47,19 +45,6 @@ def read_blocks(blocks: Iterable[Block], form: Form, source: Source) -> Iterator
                 yield from found
 
 
-def strip_numbers(lines: list[str]) -> list[str]:
-    """The lines without the rising numbers that they start with, if a run of them does."""
-    marks = [_NUMBERED.match(line) for line in lines]
-    numbered = [(at, int(mark[1])) for at, mark in enumerate(marks) if mark]
-    result = list(lines)
-    for (first, low), (second, high) in pairwise(numbered):
-        # Doxygen skips the numbers of the comments that it strips.
-        if 0 < high - low <= 200 and not any(line.strip() for line in lines[first + 1 : second]):
-            for at in (first, second):
-                result[at] = _NUMBERED.sub("", lines[at], count=1)
-    return result
-
-
 def _read(block: Block, form: Form, source: Source) -> Iterator[Finding]:
     if not block.bare and block.introduction and _NAMES_ONLY.fullmatch(block.text):
         members = tuple(re.findall(r"(\w+)(?![\w:.])", block.text))
@@ -84,15 +69,13 @@ def _without_line_numbers(block: Block) -> Iterator[Block]:
     kept: list[str] = []
     introduction = None
     for line in block.text.split("\n"):
-        gutter = _GUTTER.match(line)
-        if gutter and _counts_up(numbers := gutter[1].split()):
-            code = line[gutter.end() :].rstrip().removesuffix("|")
-            yield Block(_restored(code, len(numbers)), block.label, introduction)
+        if row := gutter_row(line):
+            yield Block(_restored(*row), block.label, introduction)
         else:
             kept.append(line)
             introduction = last_sentence(line) or introduction
+    lines = strip_numbers_in_prose(kept) if block.bare else strip_numbers(kept)
     # Within real source, `A, // B, };` ends in a comment; only a line with no sequel is flattened.
-    lines = strip_numbers(kept)
     if block.bare or sum(bool(line.strip()) for line in lines) == 1:
         lines = [_restored(line) for line in lines]
     yield block._replace(text="\n".join(lines))
@@ -101,11 +84,6 @@ def _without_line_numbers(block: Block) -> Iterator[Block]:
 def last_sentence(text: str | None) -> str | None:
     """The sentence that ends a paragraph."""
     return re.split(r"(?<=[.!?。]) (?=[A-Z])", tidy(text) or "")[-1] or None
-
-
-def _counts_up(numbers: list[str]) -> bool:
-    first = int(numbers[0][:9])
-    return all(number == str(first + step) for step, number in enumerate(numbers))
 
 
 def _restored(line: str, count: int | None = None) -> str:

@@ -1,14 +1,18 @@
 """Code in Markdown or plain text: fenced, bare, or flattened to one line."""
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
-from enumcat.parsers.code.blocks import read_blocks
-from enumcat.parsers.code.fences import text_blocks
+from enumcat.parsers.code.blocks import Block, last_sentence, read_blocks
+from enumcat.parsers.markdown import with_pre_fenced
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
+
+_FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)[ {.]*+([\w+#]*+)[^`]*+")
 
 
 class CodeText(Generator):
@@ -23,3 +27,25 @@ class CodeText(Generator):
         yield from read_blocks(
             text_blocks(page.text), forms.CODE, Source(page.name, None, self.name)
         )
+
+
+def text_blocks(text: str) -> Iterator[Block]:
+    """The fenced blocks of a text, then all the rest as one bare block."""
+    rest: list[str] = []
+    lines = iter(with_pre_fenced(text).replace("\xa0", " ").split("\n"))
+    introduction = None
+    for line in lines:
+        fence = _FENCE.fullmatch(line)
+        # A row of tildes under a heading is reStructuredText.
+        if fence and not (fence[1][0] == "~" and len(fence[1]) > 4 and rest and rest[-1].strip()):
+            code = "\n".join(_until(lines, fence[1]))
+            yield Block(code, fence[2], last_sentence(introduction))
+            introduction = None
+        else:
+            rest.append(line)
+            introduction = line if line.strip() else introduction
+    yield Block("\n".join(rest), bare=True)
+
+
+def _until(lines: Iterator[str], fence: str) -> Iterator[str]:
+    return takewhile(lambda line: not line.strip().startswith(fence), lines)

@@ -8,7 +8,8 @@ from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.details import NAME
 from enumcat.languages.c.source import read_c
-from enumcat.parsers.code.blocks import Block, read_blocks, strip_numbers
+from enumcat.parsers.code.blocks import Block, read_blocks
+from enumcat.parsers.code.numbering import strip_numbers
 from enumcat.parsers.doxygen.languages import language_of
 from enumcat.parsers.markup import Element, find_all, has_class, raw_text
 from enumcat.parsers.page import Page

@@ -10,8 +10,8 @@ from enumcat.catalogue.findings import Declaration, Entry, Origin
 from enumcat.catalogue.model import Source
 from enumcat.languages.python.details import NAME, ClassDetails
 from enumcat.languages.python.source import read_classes
-from enumcat.parsers.code.blocks import strip_numbers
-from enumcat.parsers.code.pre import code_blocks
+from enumcat.parsers.code.html import code_blocks
+from enumcat.parsers.code.numbering import strip_numbers
 from enumcat.parsers.markup import Element, find, find_all, has_class, prose, raw_text, signature
 from enumcat.parsers.mkdocs.attributes import attribute, with_source
 from enumcat.parsers.page import Page

@@ -12,9 +12,9 @@ from enumcat.languages.c.details import NAME, with_c_details
 from enumcat.parsers.markup import Element, find, has_class, prose
 from enumcat.parsers.page import Page
 from enumcat.parsers.sphinx import objects, signatures
-from enumcat.parsers.sphinx.ids import path_in_id
 
 _DOXYGEN_ID = re.compile(r"_1g?a[0-9a-f]{32}$")
+_PART = re.compile(r"(Ut)?(\d+)_?|St")
 
 
 def enums(page: Page, parser: str) -> Iterator[Declaration]:
@@ -29,7 +29,7 @@ def enums(page: Page, parser: str) -> Iterator[Declaration]:
         if kind == "enumerator":
             parent = objects.parent_of(block)
             if parent is None or not _declares_enum(parent):
-                owner = "::".join((path_in_id(term.get("id", "")) or [])[:-1])
+                owner = "::".join((_path_in_id(term.get("id", "")) or [])[:-1])
                 if not owner and found and domain == "c" and _follows_enum(block):
                     owner = found[-1].name or ""
                 strays.setdefault(owner, []).extend(_enumerators(block))
@@ -80,7 +80,7 @@ def _enum(block: Element, term: Element, source: Source) -> Declaration:
         form=form,
         description=objects.description_of(body),
         deprecated=objects.deprecation_of(body),
-        origin=Origin(source.anchor if own and path_in_id(source.anchor or "") else None),
+        origin=Origin(source.anchor if own and _path_in_id(source.anchor or "") else None),
     )
 
 
@@ -89,7 +89,7 @@ def _path(block: Element) -> list[str]:
     path: list[str] = []
     current: Element | None = block
     while current is not None and (term := current.find("dt")) is not None:
-        if whole := path_in_id(term.get("id", "")):
+        if whole := _path_in_id(term.get("id", "")):
             return whole + path
         # The second showing of an object has no id.
         parts = (find(term, None, "descclassname"), find(term, None, "descname"))
@@ -135,3 +135,23 @@ def _terms(heading: Element) -> Iterator[Element]:
             yield part
         elif part.tag != "blockquote":
             return
+
+
+def _path_in_id(identifier: str) -> list[str] | None:
+    """`_CPPv4N2ns4ModeE` and `c.ns.Mode` give [ns, Mode]. An anonymous part is empty."""
+    if identifier.startswith("c."):
+        return ["" if part.startswith("@") else part for part in identifier[2:].split(".")]
+    if not re.match(r"_CPPv\d", identifier):
+        return None
+    text = identifier[6:]
+    if text.startswith("N"):
+        text = text[1:].removesuffix("E")
+    parts, at = [], 0
+    while at < len(text):
+        part = _PART.match(text, at)
+        if part is None:
+            return None  # A template, whose mangling is not worth undoing: the page nests it too.
+        start = part.end() if part[1] or not part[2] else part.end(2)
+        at = start + int(part[2] or 0)
+        parts.append("" if part[1] else text[start:at] or "std")
+    return parts

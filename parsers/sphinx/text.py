@@ -7,7 +7,7 @@ from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.parsers.code.blocks import read_blocks
-from enumcat.parsers.code.fences import text_blocks
+from enumcat.parsers.code.text import text_blocks
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
 from enumcat.parsers.sphinx import text_c, text_python

@@ -5,9 +5,12 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 import msgspec
+from platformdirs import user_cache_path
 
 from enumcat.catalogue.errors import InputError, cause_of
 from enumcat.catalogue.store import replacing, sweep_drafts
@@ -28,8 +31,6 @@ class Cache:
     """Two files for each URL. A record names its body's digest, so damage to either is a miss."""
 
     def __init__(self) -> None:
-        from platformdirs import user_cache_path
-
         self._folder = Path(os.environ.get("ENUMCAT_CACHE_DIR") or user_cache_path("enumcat"))
         sweep_drafts(self._folder)
 
@@ -48,8 +49,6 @@ class Cache:
     @contextmanager
     def drafting(self) -> Iterator[BinaryIO]:
         """A nameless file to receive a body in, which may be too large for memory."""
-        from tempfile import TemporaryFile
-
         with self._writing():
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             body = TemporaryFile(dir=self._folder)  # noqa: SIM115 - the caller keeps it on success
@@ -63,8 +62,6 @@ class Cache:
 
     def keep(self, url: str, record: Record, body: BinaryIO) -> None:
         """Store an answer. The body is left at its start."""
-        from shutil import copyfileobj
-
         with self._writing():
             signed = msgspec.structs.replace(record, digest=_digest(record, body))
             with replacing(self._path(url, "body")) as file:

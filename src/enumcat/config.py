@@ -1,5 +1,6 @@
 """`enumcat.toml`: its keys, and the checks that their values must pass."""
 
+import math
 import os
 import re
 import tomllib
@@ -126,14 +127,11 @@ def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
 
 
 def _tables(value: object) -> list[tuple[object, dict[str, Any]]]:
-    items = (
-        value.items()
-        if isinstance(value, dict)
-        else enumerate(value)
-        if isinstance(value, list)
-        else ()
-    )
-    return [(key, table) for key, table in items if isinstance(table, dict)]
+    if isinstance(value, list):
+        value = dict(enumerate(value))
+    if not isinstance(value, dict):
+        return []
+    return [(key, table) for key, table in value.items() if isinstance(table, dict)]
 
 
 def _faults(name: object, library: Library) -> Iterator[str]:
@@ -152,7 +150,7 @@ def _faults(name: object, library: Library) -> Iterator[str]:
             yield f'header {header} must come from the environment, as in "Bearer ${{TOKEN}}"'
     for table in (library, *library.release.values()):
         for member, pin in table.pin.items():
-            if isinstance(pin, float) and pin - pin != 0:
+            if isinstance(pin, float) and not math.isfinite(pin):
                 yield f'the pin of "{member}" is not a finite number'
 
 

@@ -163,3 +163,23 @@ def test_a_sentence_above_a_block_of_names_is_their_note():
         (),
         ("These are slow:",),
     ]
+
+
+@pytest.mark.parametrize("wrap", ["{}", "<pre>{}</pre>", "```c\n{}\n```", "namespace n {{\n{}\n}}"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "enum E { M =\n1 |\n2 |\n4, B };",
+        "enum E { M =\n1 | 2 |\n4,\nB };",
+        "enum E { M = (\n1 +\n2 +\n4),\nB };",
+        "#define ALL \\\n1 | \\\n2 | \\\n4\nenum E { M = ALL, B };",
+    ],
+)
+def test_operands_at_the_start_of_lines_are_no_line_numbers(wrap, code):
+    assert values(read(wrap.format(code))) == {"M": 7, "B": 8}
+
+
+@pytest.mark.parametrize("wrap", ["Prose.\n\n{}\n\nMore prose.", "<pre>{}</pre>"])
+def test_a_block_that_is_numbered_throughout_loses_only_its_numbers(wrap):
+    code = "7 enum E { M =\n8 1 |\n9 2 |\n10 4, B };"
+    assert values(read(wrap.format(code))) == {"M": 7, "B": 8}

@@ -18,7 +18,7 @@ LISTING = "Go to the documentation of this file.\n{}"
         ("E { A, B }", 'enum E {\n#include "more.def"\nA, B };', [None, None]),
         ("E { One, Two, Last }", "enum E { ALL(ITEM)\n Last };", [0, 1, 2]),
         ("E { X, One, Two }", "enum E { X, One, Two };", [0, 1, 2]),
-        ("E { X, One, Two }", "enum E {\n#define X(n) n,\nLIST\n#undef X\nLast };", [0, 1, None]),
+        ("E { X, One, Two }", "enum E {\n#define X(n) n,\nLIST\n#undef X\nLast };", [0, 1]),
         ("E { A = (1 << 3), B }", "enum E { A = BIT(3), B };", [8, 9]),
         (
             "E { A = 1 }",
@@ -40,8 +40,7 @@ def test_the_listing_decides_the_values(summary, listing, expected):
     )
     (found,) = (each for each in catalogue.enums if each.name != "Shows")
     listed = [m.value for m in found.members]
-    assert listed == expected[: len(listed)]
-    assert len(listed) >= min(len(expected), 2)
+    assert listed == expected
     assert found.source.listing == "1.txt"
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from packaging.version import InvalidVersion, Version
+
 _SAFE = re.compile(r"\w(?:[\w.+~ -]{0,98}[\w+])?")
 _VERSION_START = re.compile(r"\D*")
 
@@ -19,7 +21,6 @@ def is_moving(name: str) -> bool:
 
 def in_order(names: Iterable[str]) -> list[str]:
     """Oldest first: 1.9, 1.10rc1, 1.10, then `stable`, then any other moving name."""
-    from packaging.version import InvalidVersion, Version
 
     def key(name: str) -> tuple[int, Version, list[tuple[int, str]]]:
         numbered = _VERSION_START.sub("", name, count=1)

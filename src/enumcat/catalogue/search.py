@@ -90,5 +90,6 @@ def split_flags(enum: Enum, value: int) -> tuple[Member, ...]:
 def all_names(catalogue: Catalogue) -> Iterator[str]:
     """Every enum's and member's name, for suggestions."""
     for enum in catalogue.enums:
-        yield from [enum.name] if enum.name else []
+        if enum.name:
+            yield enum.name
         yield from (names.member_title(enum.name or enum.scope, m.name) for m in enum.members)

@@ -124,16 +124,11 @@ def _events(
     if before and after:
         for change in compare_enums(before, after):
             kind = change.kind if change.kind in _TOLD_AS_THEY_ARE else _EVENTS.get(change.kind)
-            if (
-                change.member
-                and kind
-                and not isinstance(change.old, list)
-                and not isinstance(change.new, list)
-            ):
-                yield (
-                    change.member,
-                    Event(release, kind, None if kind == "added" else change.old, change.new),
-                )
+            old = None if kind == "added" else change.old
+            if isinstance(old, list) or isinstance(change.new, list):
+                continue  # Only a change to a whole enum lists members.
+            if change.member and kind:
+                yield change.member, Event(release, kind, old, change.new)
     elif after:
         kind = "present" if first else "added"
         yield from (

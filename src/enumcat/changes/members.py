@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Enum, Member, Value, integer_of, value_key
-from enumcat.changes.model import SEVERITY_OF, Change, Kind
+from enumcat.changes.model import SEVERITY_OF, Change, Kind, Neighbours, cause_in_words
 from enumcat.changes.renames import find_renames
 from enumcat.languages.c.integers import type_named
 from enumcat.languages.c.tokens import texts
@@ -42,7 +42,11 @@ def uncompared(old: Enum, new: Enum) -> int:
 
 
 def _change(
-    fact: _Fact, enum: Enum, *members: Member, risky: bool = False, cause: str | None = None
+    fact: _Fact,
+    enum: Enum,
+    *members: Member,
+    risky: bool = False,
+    after: tuple[Neighbours, ...] = (),
 ) -> Change:
     rests_on_values = fact.kind.startswith("value-") or fact.kind == "member-renamed"
     return Change(
@@ -54,7 +58,8 @@ def _change(
         old=fact.old,
         new=fact.new,
         counted=rests_on_values and any(member.basis == "counted" for member in members),
-        cause=cause,
+        cause="".join(text for text, _ in cause_in_words(after)) or None,
+        after=after,
     )
 
 
@@ -113,7 +118,7 @@ class _Members:
         for member in self._removed.values():
             yield _change(_Fact("member-removed", old=member.value), self._new, member)
         added: list[str] = []
-        cause: str | None = None
+        cause: tuple[Neighbours, ...] = ()
         last = shift = -1
         for position, member in enumerate(self._new.members):
             twin = self._before.get(self._renames.get(member.name, member).name)
@@ -124,7 +129,7 @@ class _Members:
             skipped = self._old.members[last + 1 : twin.position] if self._removed else ()
             here = _Placed(position, member)
             # A cause holds for as long as the members after it move by the same amount.
-            inherited = cause if _shift(twin, here) == shift else None
+            inherited = cause if _shift(twin, here) == shift else ()
             cause = _cause(added, [m.name for m in skipped if m.name in self._removed]) or inherited
             added, last, shift = [], max(last, twin.position), _shift(twin, here)
             yield from self._of_pair(twin, here, cause)
@@ -140,12 +145,14 @@ class _Members:
             )
         return _change(_Fact("member-added", new=member.value), self._new, member)
 
-    def _of_pair(self, before: _Placed, after: _Placed, cause: str | None) -> Iterator[Change]:
+    def _of_pair(
+        self, before: _Placed, after: _Placed, cause: tuple[Neighbours, ...]
+    ) -> Iterator[Change]:
         old, new = before.member, after.member
         for fact in (*self._value_facts(before, after), *_prose_facts(old, new)):
             marker = fact.kind == "value-changed" and new.name in self._markers
             shifted = fact.kind in ("value-changed", "position-changed")
-            yield _change(fact, self._new, old, new, risky=marker, cause=cause if shifted else None)
+            yield _change(fact, self._new, old, new, risky=marker, after=cause if shifted else ())
 
     def _value_facts(self, before: _Placed, after: _Placed) -> Iterator[_Fact]:
         old, new = before.member, after.member
@@ -191,14 +198,12 @@ def _closing_markers(enum: Enum) -> set[str]:
     return markers
 
 
-def _cause(added: list[str], removed: list[str]) -> str | None:
-    parts = [
-        f"the {state} {_few(members)}"
-        for state, members in (("new", added), ("removed", removed))
-        if members
-    ]
-    return "after " + " and ".join(parts) if parts else None
+def _cause(added: list[str], removed: list[str]) -> tuple[Neighbours, ...]:
+    groups = (Neighbours("new", tuple(added)), Neighbours("removed", tuple(removed)))
+    return tuple(_shortened(group) for group in groups if group.names)
 
 
-def _few(members: list[str]) -> str:
-    return ", ".join(members) if len(members) <= 3 else f"{members[0]} and {len(members) - 1} more"
+def _shortened(group: Neighbours) -> Neighbours:
+    if len(group.names) <= 3:
+        return group
+    return Neighbours(group.state, group.names[:1], more=len(group.names) - 1)

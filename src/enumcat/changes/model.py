@@ -1,5 +1,6 @@
 """A diff, format 1. These records are `diff --format json`, field for field."""
 
+from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
@@ -46,6 +47,24 @@ SEVERITY_OF: dict[Kind, Severity] = {
 }
 
 
+class Neighbours(Struct, frozen=True):
+    """The members that came or went right before a shifted one."""
+
+    state: Literal["new", "removed"]
+    names: tuple[str, ...]
+    more: int = 0
+    """How many there are beyond those named."""
+
+
+def cause_in_words(after: Sequence[Neighbours]) -> Iterator[tuple[str, bool]]:
+    """The pieces of "after the new A, B", each with whether it is quoted from the pages."""
+    for at, group in enumerate(after):
+        yield f"{' and' if at else 'after'} the {group.state} ", False
+        yield ", ".join(group.names), True
+        if group.more:
+            yield f" and {group.more} more", False
+
+
 class Change(Struct, frozen=True, kw_only=True):
     """One difference. `enum` and `member` are the new names where there are any."""
 
@@ -61,6 +80,8 @@ class Change(Struct, frozen=True, kw_only=True):
     """The change rests on a value that was counted, not read."""
     cause: str | None = None
     """The additions and removals that a shifted member comes after."""
+    after: tuple[Neighbours, ...] = ()
+    """The same, as data."""
     accepted: str | None = None
     """The reason in the `accept` entry that covers the change."""
     watched: bool = True

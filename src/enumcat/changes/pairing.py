@@ -63,7 +63,8 @@ class _Pairing:
             shared = len(ours[before] & theirs[after])
             likeness = 2 * shared / (len(ours[before]) + len(theirs[after]))
             titles = sorted(enum.name or "" for enum in (self.old[before], self.new[after]))
-            ranked += [(-likeness, titles, before, after)] if likeness > least else []
+            if likeness > least:
+                ranked.append((-likeness, titles, before, after))
         for _, _, before, after in sorted(ranked):
             if before in self.old and after in self.new:
                 self._pair(before, after)

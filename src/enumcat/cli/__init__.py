@@ -26,8 +26,7 @@ def main(argv: Sequence[str]) -> int:
     console.use_utf8()
     try:
         arguments = build_parser().parse_args(argv)
-        module, function = arguments.handler
-        status: int = getattr(import_module(f"{__name__}.{module}"), function)(arguments)
+        status: int = import_module(f"{__name__}.{arguments.command}").run(arguments)
     except EnumcatError as error:
         console.error(str(error))
         return error.exit_code

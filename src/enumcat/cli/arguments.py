@@ -27,7 +27,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser() -> argparse.ArgumentParser:
-    """The parser of the whole command line. Each command names its `handler`."""
+    """The parser of the whole command line. Each command has a module of its name."""
     parser = _Parser(
         prog="enumcat",
         description="Catalogue the enums in API documentation, and say what changed.",
@@ -53,7 +53,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _command(
-    commands: "_Commands", module: str, name: str, summary: str, *examples: str, config: bool = True
+    commands: "_Commands", name: str, summary: str, *examples: str, config: bool = True
 ) -> argparse.ArgumentParser:
     command = commands.add_parser(
         name,
@@ -63,7 +63,7 @@ def _command(
         + "".join(f"\n  enumcat {name} {example}".rstrip() for example in examples),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    command.set_defaults(handler=(module, name))
+    command.set_defaults(command=name)
     if config:
         command.add_argument("--config", metavar="FILE", help="default: the nearest enumcat.toml")
     return command
@@ -89,7 +89,7 @@ def _verdict(command: argparse.ArgumentParser, fail_on: str) -> None:
 def _extract(commands: "_Commands") -> None:
     examples = "docs/html -o enums.json", "https://example.org/api/ --drop LayerType::X"
     summary = "read documentation into one catalogue"
-    command = _command(commands, "making", "extract", summary, *examples, config=False)
+    command = _command(commands, "extract", summary, *examples, config=False)
     where = "a file, folder, zip or tar archive, URL, or - for stdin"
     command.add_argument("locations", metavar="LOCATION", nargs="+", help=where)
     _output(command)
@@ -108,9 +108,7 @@ def _extract(commands: "_Commands") -> None:
 
 def _refresh(commands: "_Commands") -> None:
     examples = "", "armnn@23.08 --fail-on risky --format markdown"
-    command = _command(
-        commands, "making", "refresh", "bring the stored catalogues up to date", *examples
-    )
+    command = _command(commands, "refresh", "bring the stored catalogues up to date", *examples)
     command.add_argument("targets", metavar="LIBRARY[@RELEASE]", nargs="*", help="default: all")
     command.add_argument("--all", action="store_true", help="fetch old releases again too")
     command.add_argument(
@@ -127,9 +125,7 @@ def _diff(commands: "_Commands") -> None:
         "armnn@23.05 armnn@23.08 --fail-on risky",
         "old-docs/ new-docs/ --only 'Data*'",
     )
-    command = _command(
-        commands, "comparing", "diff", "say what changed between two releases", *examples
-    )
+    command = _command(commands, "diff", "say what changed between two releases", *examples)
     command.add_argument("old", metavar="OLD", help=_CATALOGUE)
     command.add_argument(
         "new", metavar="NEW", nargs="?", help="left out: OLD's two newest releases"
@@ -142,9 +138,7 @@ def _diff(commands: "_Commands") -> None:
 
 def _history(commands: "_Commands") -> None:
     summary = "say when each member came, went or changed"
-    command = _command(
-        commands, "comparing", "history", summary, "armnn", "armnn DataType --format json"
-    )
+    command = _command(commands, "history", summary, "armnn", "armnn DataType --format json")
     command.add_argument("library", metavar="LIBRARY", help="a stored library")
     command.add_argument(
         "name", metavar="NAME", nargs="?", help="an enum or a member; may be a glob"
@@ -154,7 +148,7 @@ def _history(commands: "_Commands") -> None:
 
 def _show(commands: "_Commands") -> None:
     summary = "list what is stored, a catalogue's enums, or an enum's members"
-    command = _command(commands, "using", "show", summary, "", "armnn", "enums.json 'Data*'")
+    command = _command(commands, "show", summary, "", "armnn", "enums.json 'Data*'")
     command.add_argument("catalogue", metavar="CATALOGUE", nargs="?", help=_CATALOGUE)
     command.add_argument(
         "name", metavar="NAME", nargs="?", help="an enum or a member; may be a glob"
@@ -163,7 +157,7 @@ def _show(commands: "_Commands") -> None:
 
 def _find(commands: "_Commands") -> None:
     summary = "search everything stored by name or value"
-    command = _command(commands, "using", "find", summary, "float16", "'*::Dma*'", "0x6")
+    command = _command(commands, "find", summary, "float16", "'*::Dma*'", "0x6")
     what = "part of a name, a glob, or a value, which is also split into flags"
     command.add_argument("query", metavar="TEXT-OR-VALUE", help=what)
     command.add_argument("--in", dest="catalogue", metavar="CATALOGUE", help="search only this")
@@ -171,9 +165,7 @@ def _find(commands: "_Commands") -> None:
 
 def _export(commands: "_Commands") -> None:
     examples = "armnn@23.08 --to rust -o enums.rs", "enums.json DataType 'Layer*' --to python"
-    command = _command(
-        commands, "using", "export", "write a catalogue as code or as a sheet", *examples
-    )
+    command = _command(commands, "export", "write a catalogue as code or as a sheet", *examples)
     command.add_argument("catalogue", metavar="CATALOGUE", help=_CATALOGUE)
     command.add_argument("names", metavar="NAME", nargs="*", help="enums or globs; default: all")
     command.add_argument("--to", choices=("python", "c", "rust", "csv"), required=True)
@@ -183,13 +175,11 @@ def _export(commands: "_Commands") -> None:
 
 def _report(commands: "_Commands") -> None:
     summary = "write one HTML page of everything stored"
-    _output(
-        _command(commands, "comparing", "report", summary, "", "-o site/enums.html"), "report.html"
-    )
+    _output(_command(commands, "report", summary, "", "-o site/enums.html"), "report.html")
 
 
 def _schema(commands: "_Commands") -> None:
-    command = _command(commands, "about", "schema", "print a JSON Schema", "", "diff", config=False)
+    command = _command(commands, "schema", "print a JSON Schema", "", "diff", config=False)
     kinds = ("catalogue", "diff", "history")
     command.add_argument(
         "of", choices=kinds, nargs="?", default=kinds[0], help="default: catalogue"
@@ -199,6 +189,6 @@ def _schema(commands: "_Commands") -> None:
 def _completion(commands: "_Commands") -> None:
     example = "bash > ~/.local/share/bash-completion/completions/enumcat"
     command = _command(
-        commands, "about", "completion", "print a shell's completion script", example, config=False
+        commands, "completion", "print a shell's completion script", example, config=False
     )
     command.add_argument("shell", choices=("bash", "zsh", "tcsh"))

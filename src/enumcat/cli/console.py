@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import get_terminal_size
 from typing import TYPE_CHECKING, TextIO
 
 from enumcat.catalogue.errors import InputError, cause_of
@@ -14,6 +15,7 @@ from enumcat.reports.escaping import printable
 
 if TYPE_CHECKING:
     from enumcat.catalogue.model import Catalogue, Notice
+    from enumcat.reports.tables import Table
 
 _SHOWN_OF_A_KIND = 3
 
@@ -35,6 +37,11 @@ def emit(text: str, file: str | None = None) -> None:
         _write(sys.stdout, text)
 
 
+def print_tables(tables: "Iterable[Table]") -> None:
+    """Write tables to stdout, as wide as it allows."""
+    emit("\n".join(table.render(_width(), colour=has_colour()) for table in tables))
+
+
 def say(message: str) -> None:
     """One line for the user."""
     _write(sys.stderr, printable(message) + "\n")
@@ -51,12 +58,17 @@ def warn(notices: "Iterable[Notice]", about: str = "") -> None:
     for notice in notices:
         counts[notice.code] += 1
         if counts[notice.code] <= _SHOWN_OF_A_KIND or not sys.stderr.isatty():
-            page = notice.page if notice.page not in (None, *notice.message.split()) else None
-            place = "".join(f"{part}: " for part in (about, page) if part)
-            say(f"warning [{notice.code}] {place}{notice.message}")
+            say(f"warning [{notice.code}] {_place(notice, about)}{notice.message}")
     for code, count in counts.items():
         if (folded := count - _SHOWN_OF_A_KIND) > 0 and sys.stderr.isatty():
             say(f"warning [{code}] and {folded:,} more of this kind ({count:,} in all)")
+
+
+def _place(notice: "Notice", about: str) -> str:
+    parts = [about]
+    if notice.page and notice.page not in notice.message.split():
+        parts.append(notice.page)
+    return "".join(f"{part}: " for part in parts if part)
 
 
 def tally(catalogue: "Catalogue") -> str:
@@ -76,10 +88,8 @@ def has_colour() -> bool:
     )
 
 
-def width() -> int | None:
+def _width() -> int | None:
     """How many columns a table may take, or None if it goes to a file or a pipe."""
-    from shutil import get_terminal_size
-
     return get_terminal_size().columns if sys.stdout.isatty() or os.environ.get("COLUMNS") else None
 
 

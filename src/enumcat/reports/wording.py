@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import integer_of
-from enumcat.changes.model import SEVERITIES, Change, Diff, Severity, is_settled
+from enumcat.changes.model import SEVERITIES, Change, Diff, Severity, cause_in_words, is_settled
 from enumcat.reports.values import spelled
 
 _SHORTEST_RUN = 3
@@ -103,7 +102,7 @@ def _run_key(change: Change) -> Hashable:
         change.kind,
         change.severity,
         shift,
-        change.cause,
+        change.after,
         change.accepted,
         change.watched,
     )
@@ -186,10 +185,6 @@ def _member_list(members: object) -> Iterator[Span]:
 
 
 def _cause(change: Change, lead: str) -> Iterator[Span]:
-    """A cause is our words around the pages' names, which are told apart here."""
-    ours = {"after", "the", "new", "removed", "and", "more"}
-    words = (change.cause or "").split()
-    for at, (is_ours, group) in enumerate(
-        groupby(words, lambda word: word in ours or word.isdigit())
-    ):
-        yield from (Span(" " if at else lead), Span(" ".join(group), quoted=not is_ours))
+    if change.after:
+        yield Span(lead)
+        yield from (Span(text, quoted) for text, quoted in cause_in_words(change.after))

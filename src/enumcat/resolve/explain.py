@@ -70,7 +70,8 @@ def _doubts(resolved: Resolved) -> dict[Doubt, list[str]]:
         missing = not entry.name and doubt and doubt.code != "undecided-if"
         if doubt and (entry.listed or (missing and not resolved.enum.source.listing)):
             affected = members.setdefault(first.setdefault(doubt.code, doubt), [])
-            affected += [entry.name] if entry.listed else []
+            if entry.listed:
+                affected.append(entry.name)
     return members
 
 

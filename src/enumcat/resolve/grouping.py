@@ -41,7 +41,7 @@ def _keys(enum: Declaration) -> Iterator[Hashable]:
     elif not _is_nameless_table(enum):
         for member in sorted(enum.member_names):
             yield enum.scope, member
-            # An inherited copy stands in another scope, but Doxygen keeps its anchor.
+            # An inherited copy stands in another scope, but keeps its anchor.
             yield enum.source.anchor or enum.scope, member
 
 

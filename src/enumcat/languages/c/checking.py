@@ -34,7 +34,8 @@ def checked(enum: Declaration, source: Declaration, macros: Macros) -> Declarati
 
     entries: list[Entry] = []
     for after, run in _runs(source.entries, set(documented)):
-        entries += [_as_documented(after, documented[after.name])] if after else []
+        if after:
+            entries.append(_as_documented(after, documented[after.name]))
         hidden = [_unlisted(entry, shown - in_source) for entry in run]
         entries += _spliced(hidden, made.get(after.name if after else None, []))
     ours, theirs = c_details(enum), c_details(source)

@@ -68,7 +68,8 @@ def read_definition(text: str, start: int = 0) -> Definition | None:
     for token in islice(tokens, _LONGEST_HEAD):
         if token.text in ("{", ";", "}") or (before and token.text in ("enum", "typedef")):
             break
-        before += [token] if token.kind not in ("comment", "directive") else []
+        if token.kind not in ("comment", "directive"):
+            before.append(token)
     head = read_head(before) if before and token.text == "{" else None
     if head is None:
         return None

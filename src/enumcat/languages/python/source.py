@@ -89,9 +89,8 @@ def _assigned(targets: list[ast.expr], value: ast.expr, description: str | None)
     for target in targets:
         if isinstance(target, ast.Name):
             yield Entry(target.id, expression, description)
-            expression = (
-                target.id if is_auto(value) else expression
-            )  # `A = B = auto()` counts once.
+            if is_auto(value):  # `A = B = auto()` counts once.
+                expression = target.id
         elif isinstance(target, ast.Tuple):
             unpacked = (each.id for each in target.elts if isinstance(each, ast.Name))
             yield from (Entry(name, expression, doubt=_UNPACKED) for name in unpacked)

@@ -1,10 +1,11 @@
-"""`extract` and `refresh`."""
+"""`enumcat extract`."""
 
+import math
+import tomllib
 from argparse import Namespace
 from collections import Counter
-from typing import TYPE_CHECKING
 
-from enumcat.catalogue.errors import InputError, UpstreamError
+from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import plural
 from enumcat.catalogue.store import to_json
@@ -14,11 +15,8 @@ from enumcat.resolve.rules import Rules
 from enumcat.scrapers.intake import Selection
 from enumcat.scrapers.locations import without_secrets
 
-if TYPE_CHECKING:
-    from enumcat.refreshing import Refreshed
 
-
-def extract(arguments: Namespace) -> int:
+def run(arguments: Namespace) -> int:
     """Print one catalogue."""
     job = Job(
         arguments.locations,
@@ -38,39 +36,8 @@ def extract(arguments: Namespace) -> int:
     return int(arguments.strict and bool(catalogue.warnings))
 
 
-def refresh(arguments: Namespace) -> int:
-    """Refresh the store, and print what changed."""
-    from enumcat.refreshing import Options, each_refreshed
-    from enumcat.reports.diffs import render
-    from enumcat.workspace import Workspace
-
-    options = Options(arguments.all, arguments.check, arguments.offline, arguments.force)
-    with console.progress_bar() as progress:
-        results = list(
-            each_refreshed(Workspace(arguments.config), arguments.targets, options, progress)
-        )
-    diffs = [result.diff for result in results if result.diff]
-    for result in results:
-        fresh = result.catalogue.warnings if result.catalogue and result.status != "resting" else ()
-        console.warn((*fresh, *(result.diff.warnings if result.diff else ())), _title(result))
-    if diffs:
-        console.emit(render(diffs, arguments.format, colour=console.has_colour()))
-    column = max(len(_title(result)) for result in results)
-    for result in results:
-        console.say(f"{_title(result):{column}}  {_outcome(result, check=arguments.check)}")
-    for result in results:
-        if result.error:
-            console.error(f"{_title(result)}: {result.error}{_way_out(result)}")
-
-    stale = arguments.check and any(result.status in ("new", "changed") for result in results)
-    failing = stale or any(diff.fails(arguments.fail_on) for diff in diffs)
-    return max([int(failing), *(result.error.exit_code for result in results if result.error)])
-
-
 def _pin(text: str) -> tuple[str, Value]:
     """`NAME=0x10`, `NAME=true` or `NAME="7"`, read as in TOML. Any other text is a string."""
-    import tomllib
-
     name, _, value = (part.strip() for part in text.partition("="))
     if not name or not value:
         raise InputError(f"--pin {text} should be NAME=VALUE, as in --pin Mode::Fast=3")
@@ -82,8 +49,9 @@ def _pin(text: str) -> tuple[str, Value]:
         raise InputError(
             f'--pin {text}: {value} is no number in TOML; for a string, write "{value}"'
         )
-    finite = not isinstance(parsed, float) or parsed - parsed == 0
-    return name, parsed if isinstance(parsed, bool | int | float | str) and finite else value
+    if isinstance(parsed, int | str) or (isinstance(parsed, float) and math.isfinite(parsed)):
+        return name, parsed
+    return name, value
 
 
 def _summary(extraction: Extraction, job: Job) -> str:
@@ -100,19 +68,3 @@ def _summary(extraction: Extraction, job: Job) -> str:
         return f"no enums found in {where}: it is in no known format, and holds no enum as code"
     generators = ", ".join(extraction.catalogue.generators)
     return f"no enums found in {where}: {pages} of {generators} ({parsers})"
-
-
-def _title(result: "Refreshed") -> str:
-    return "@".join(filter(None, (result.library, result.release)))
-
-
-def _outcome(result: "Refreshed", *, check: bool) -> str:
-    status = {"new": "not stored", "changed": "out of date"}.get(result.status) if check else None
-    counts = f"{console.tally(result.catalogue)}, " if result.catalogue else ""
-    return f"{counts}{plural(result.requests, 'request')}: {status or result.status}"
-
-
-def _way_out(result: "Refreshed") -> str:
-    if not result.release or not isinstance(result.error, UpstreamError):
-        return ""
-    return ". Nothing is overwritten; try again later, or accept what can be had with --force"

@@ -1,0 +1,22 @@
+"""`enumcat diff`."""
+
+from argparse import Namespace
+
+from enumcat import comparison
+from enumcat.cli import console
+from enumcat.reports.diffs import render
+
+
+def run(arguments: Namespace) -> int:
+    """Print the changes between two releases."""
+    result = comparison.diff(
+        arguments.old,
+        arguments.new,
+        only=arguments.only,
+        ignore=arguments.ignore,
+        config=arguments.config,
+    )
+    colour = console.has_colour() and not arguments.output
+    console.warn(result.warnings)
+    console.emit(render([result], arguments.format, colour=colour), arguments.output)
+    return int(result.fails(arguments.fail_on))
