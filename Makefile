@@ -25,16 +25,19 @@ check: $(VENV)/.dev  ## Lint, format, types and layers.
 
 score: $(VENV)/.run  ## Score against the answer keys in ../shared.
 	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat
+	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/wild doxygen
+	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --with-headers
 	$(BIN)/python -B ../shared/tools/score_diff.py --command $(BIN)/enumcat
 
 bench: $(VENV)/.run  ## Time whole processes. SITE=folder picks the pages.
 	$(BIN)/python -m benchmarks $(SITE)
 
-fuzz: $(VENV)/.dev  ## Run the property tests for much longer, with a new seed.
+fuzz: $(VENV)/.dev  ## Run the property tests for much longer, with a new seed. SEEDS sets the renderings.
 	HYPOTHESIS_PROFILE=fuzz $(BIN)/pytest tests/test_fuzz.py
+	SEEDS=$${SEEDS:-40} $(BIN)/pytest tests/test_awkward_sources.py
 
 fixtures: $(VENV)/.dev  ## Run the real generators again. Needs doxygen, w3m and pandoc.
-	$(INSTALL) -e '.[generators]'
+	$(INSTALL) -e '.[dev,generators]'
 	$(BIN)/python fixtures/regenerate.py
 
 clean:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Finding, Macro, ShelvedMacros, SourceFile
+from enumcat.catalogue.findings import Declaration, Evidence, Finding, SourceFile
 from enumcat.catalogue.forms import Role
 from enumcat.parsers.markup import narrowed
 from enumcat.parsers.page import Page
@@ -19,12 +19,17 @@ class Harvest:
         self.findings: list[Finding] = []
         self.formats: dict[str, str | None] = {}
         """For each page, the name of the parser that recognised it."""
+        self.files: dict[str, str] = {}
+        """The text of each source file that only supplies values. Few of them will be read."""
         self._generators: set[str] = set()
         self._forced = generator_named(parser) if parser else None
         self._select = select
 
     def add(self, page: Page, location: str = "", role: Role | None = None) -> None:
         """Read a page. If that raises, nothing of it is kept. A `role` overrides the page's own."""
+        if role is Role.SOURCE and not page.is_html:
+            self.files[page.name] = page.text
+            return
         self.formats[page.name] = None
         recognised = self._recognise(page)
         if recognised is None:
@@ -70,4 +75,4 @@ def _placed(finding: Finding, site: str, role: Role | None) -> Finding:
 def _is_evidence(finding: Finding) -> bool:
     if isinstance(finding, Declaration):
         return finding.form.role is Role.SOURCE
-    return isinstance(finding, Macro | ShelvedMacros | SourceFile)
+    return isinstance(finding, Evidence | SourceFile)

@@ -1,5 +1,6 @@
 """Where the pages of one location go: past the filters and the limits, into the harvest."""
 
+import re
 from collections.abc import Callable, Sequence
 from collections.abc import Set as AbstractSet
 from fnmatch import fnmatchcase
@@ -13,6 +14,11 @@ from enumcat.catalogue.model import Notice
 from enumcat.parsers.harvest import Harvest
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import is_listing
+
+# A list for an X-macro may have any other suffix, and a C++ header none.
+_PROSE = re.compile(
+    r"\.(?:x?html?|md|rst|txt|dox|po|mo|csv|ya?ml|cmake|mk|am|m4|sh)$", re.IGNORECASE
+)
 
 
 class Selection(Struct, frozen=True):
@@ -53,6 +59,8 @@ class Intake:
 
     def wants(self, name: str) -> bool:
         """`include` does not shut listings out: they add no enum, and keep values right."""
+        if self.selection.role is Role.SOURCE:
+            return not _PROSE.search(name)
         include = self.selection.include
         included = not include or self._matches(name, include) or is_listing(name)
         return included and not self.excludes(name)

@@ -21,6 +21,12 @@ def is_url(location: str) -> bool:
     return location.lower().startswith(("http://", "https://"))
 
 
+def same_origin(first: str, second: str) -> bool:
+    """Whether two locations are URLs with one scheme, host and port."""
+    origins = {tuple(without_secrets(each).lower().split("/")[:3]) for each in (first, second)}
+    return is_url(first) and len(origins) == 1
+
+
 def is_asset(name: str) -> bool:
     """Whether a name within a site is that of something other than a page."""
     return bool(_ASSET.search(name) or _NO_PAGES.search(name)) or is_in_asset_folder(name)

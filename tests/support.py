@@ -48,7 +48,7 @@ def doxygen(sources, settings=""):
     write_files(folder / "src", sources)
     config = f"INPUT = src\nRECURSIVE = YES\nGENERATE_LATEX = NO\nHAVE_DOT = NO\nSEARCHENGINE = NO\n{settings}"
     subprocess.run(
-        [program("doxygen"), "-"],
+        [program(os.environ.get("DOXYGEN", "doxygen")), "-"],
         input=config.encode(),
         cwd=folder,
         check=True,

@@ -20,11 +20,30 @@ HTML = [
 OUT_OF_REACH = {"sphinx-linux.tar.xz": 21}
 
 
+HOLDS = "every floor holds"
+VALUE_FAULTS = """hideinitializer one-initialiser literal-bits shifts-not-bits byte-order predefined-if twins
+    inner-define padded-tag ignore nonmember own-new viewcode macro-body listed-macro private-enum"""
+
+
 @pytest.mark.parametrize(
-    ("tool", "verdict"), [("score.py", "every floor holds"), ("score_diff.py", "missed 0, false 0")]
+    ("tool", "arguments", "verdict"),
+    [
+        ("score.py", [], HOLDS),
+        ("score.py", ["--keys", SHARED / "wild", "doxygen"], HOLDS),
+        ("score.py", ["--keys", SHARED / "reported", *VALUE_FAULTS.split()], HOLDS),
+        ("score_diff.py", [], "missed 0, false 0"),
+    ],
+    ids=["corpus", "wild", "reported", "diff"],
 )
-def test_the_scores(tool, verdict):
-    command = [sys.executable, "-B", SHARED / "tools" / tool, "--command", shlex.join(ENUMCAT)]
+def test_the_scores(tool, arguments, verdict):
+    command = [
+        sys.executable,
+        "-B",
+        SHARED / "tools" / tool,
+        "--command",
+        shlex.join(ENUMCAT),
+        *arguments,
+    ]
     done = subprocess.run(command, capture_output=True, text=True)
     assert verdict in done.stdout, done.stdout
     assert done.returncode == 0

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Finding, Note
-from enumcat.catalogue.forms import Form
+from enumcat.catalogue.forms import Form, Role
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import tidy
 from enumcat.languages import registry
@@ -15,6 +15,7 @@ from enumcat.parsers.code.flattened import restore_lines
 from enumcat.parsers.code.numbering import gutter_row, strip_numbers, strip_numbers_in_prose
 
 _USUAL_LANGUAGE = "c"  # Of code that has no label, and does not give another language away.
+_HEADER_GUARD = re.compile(r"#pragma once|#ifndef (\w++)\s++#define \1\s")
 _NAMES_ONLY = re.compile(r"(?:\s*+[A-Za-z_][\w:.]*+,?)++\s*+")
 _HEADING = re.compile(
     r"^[#\s]{0,12}+(?:[Ee]num(?: class)? ([A-Za-z_][\w:.]*+)"
@@ -35,17 +36,18 @@ class Block(NamedTuple):
 
 def read_blocks(blocks: Iterable[Block], form: Form, source: Source) -> Iterator[Finding]:
     """The enums, macros and lists of member names in a page's code."""
-    for block in blocks:
-        for part in _without_line_numbers(block):
-            found = list(_read(part, form, source))
-            if part.bare and form == forms.CODE:
-                found += _announced(part.text, source)
-            # A macro in a tutorial is the reader's own, unless it comes with an enum.
-            if form != forms.EXAMPLE or any(isinstance(each, Declaration | Note) for each in found):
-                yield from found
+    parts = (part for block in blocks for part in _without_line_numbers(block))
+    for number, part in enumerate(parts):
+        found = list(_read(part, form, source, f"{source.page} {number}"))
+        if part.bare and form.documents:
+            found += _announced(part.text, source)
+        # A macro in a tutorial is the reader's own, unless it comes with an enum or in a header.
+        has_enum = any(isinstance(each, Declaration | Note) for each in found)
+        if form.role is not Role.EXAMPLE or has_enum or _HEADER_GUARD.search(part.text):
+            yield from found
 
 
-def _read(block: Block, form: Form, source: Source) -> Iterator[Finding]:
+def _read(block: Block, form: Form, source: Source, file: str) -> Iterator[Finding]:
     if not block.bare and block.introduction and _NAMES_ONLY.fullmatch(block.text):
         members = tuple(re.findall(r"(\w+)(?![\w:.])", block.text))
         yield Note(source.page, members, block.introduction)
@@ -53,7 +55,7 @@ def _read(block: Block, form: Form, source: Source) -> Iterator[Finding]:
     label = block.label.lower()
     name = registry.by_label(label) or registry.by_content(block.text)
     language = registry.language_named(_USUAL_LANGUAGE if name is None else name)
-    yield from language.read(Code(block.text, form, source, label, block.bare))
+    yield from language.read(Code(block.text, form, source, label, block.bare, file))
 
 
 def _announced(text: str, source: Source) -> Iterator[Declaration]:

@@ -12,7 +12,7 @@ from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
 
 # The keyword as a highlighter sets it, as a line starts with it, or before its brace.
-_KEYWORD = re.compile(r"enum(?:(?<=[>\n]enum)\b|(?: class)? \w*+\s*+[{:])")
+_KEYWORD = re.compile(r"enum(?:(?<=[>\n]enum)\b|(?: class)? \w*+\s*+[{:])|#pragma once|#ifndef")
 _GUTTER = re.compile(r"lineno|line-?num(?:ber)?(?:s-rows)?$|gutter|^lnt?$|^blob-num|-ln-numbers")
 _LABEL = re.compile(r"(?:language|lang|highlight|brush:)[- ]?([\w+#]+)")
 

@@ -2,33 +2,59 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.details import NAME
 from enumcat.languages.c.source import read_c
+from enumcat.languages.protocol import Code
 from enumcat.parsers.code.blocks import Block, read_blocks
 from enumcat.parsers.code.numbering import strip_numbers
+from enumcat.parsers.doxygen.files import listed_file_name
+from enumcat.parsers.doxygen.joined import unjoined
 from enumcat.parsers.doxygen.languages import language_of
-from enumcat.parsers.markup import Element, find_all, has_class, raw_text
+from enumcat.parsers.markup import Element, find, find_all, has_class, prose, raw_text
 from enumcat.parsers.page import Page
 
 _ENUM_IN_CODE = re.compile(r"keyword\"?>\s*+enum(?:[^{;(]{0,400}+)\{")
 
 
 def listing(page: Page, parser: str) -> Iterator[Finding]:
-    """The enums and macros of a source listing."""
-    if page.has("enum", "define") and language_of(page) in (None, NAME):
-        for fragment in _fragments(page.tree):
-            yield from read_c(_text(fragment), forms.LISTING, Source(page.name, None, parser))
+    """What a source listing holds."""
+    if language_of(page) in (None, NAME):
+        text = "\n".join(map(fragment_text, _fragments(page.tree)))
+        source = Source(page.name, None, parser)
+        yield from read_c(Code(text, forms.LISTING, source, path=_path(page)))
 
 
 def examples(page: Page, parser: str) -> Iterator[Finding]:
     """The enums in the code that a page's prose quotes."""
     if _ENUM_IN_CODE.search(page.text):
-        blocks = (Block(_text(fragment)) for fragment in _fragments(page.tree))
+        blocks = (Block(fragment_text(fragment)) for fragment in _fragments(page.tree))
         yield from read_blocks(blocks, forms.EXAMPLE, Source(page.name, None, parser))
+
+
+def fragment_text(fragment: Element) -> str:
+    """The code in a `fragment`, without its line numbers."""
+    lines = list(find_all(fragment, "div", "line"))
+    if not lines:
+        return "\n".join(strip_numbers(raw_text(fragment).split("\n")))
+    numbered = [_line(line) for line in lines]
+    texts: list[str] = []
+    for (number, text), (following, _) in pairwise([*numbered, (None, "")]):
+        skips = number is not None and (following is None or following > number + 1)
+        in_directive = bool(texts) and texts[-1].endswith("\\")
+        texts.append(unjoined(text, in_directive=in_directive) if skips else text)
+    return "\n".join(texts)
+
+
+def _path(page: Page) -> str:
+    """The title has the file's name in its true case, and with some settings its folders."""
+    name = listed_file_name(page.name)
+    words = (prose(find(page.tree, "div", "title")) or "").split()
+    return next((word for word in words if "." in word), name)
 
 
 def _fragments(root: Element) -> list[Element]:
@@ -37,16 +63,13 @@ def _fragments(root: Element) -> list[Element]:
     return [each for each in found if not any(child in found for child in each.iterchildren("pre"))]
 
 
-def _text(fragment: Element) -> str:
-    if fragment.tag == "pre":
-        return "\n".join(strip_numbers(raw_text(fragment).split("\n")))
-    return "\n".join(map(_line, find_all(fragment, "div", "line")))
-
-
-def _line(line: Element) -> str:
-    pieces = [line.text or ""]
+def _line(line: Element) -> tuple[int | None, str]:
+    number, pieces = None, [line.text or ""]
     for child in line:
+        text = "".join(map(str, child.itertext())) if len(child) else child.text or ""
         if child.get("class") != "lineno":
-            pieces += map(str, child.itertext()) if len(child) else [child.text or ""]
+            pieces.append(text)
+        elif text.strip().isdecimal():
+            number = int(text)
         pieces.append(child.tail or "")
-    return "".join(pieces).replace("\n", " ").replace("\xa0", " ").rstrip()
+    return number, "".join(pieces).replace("\n", " ").replace("\xa0", " ").rstrip()

@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import cache, partial
 
+from msgspec.structs import replace
+
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.findings import Macro, ShelvedMacros, parameter_names
-from enumcat.parsers.markup import Element, parse_html
+from enumcat.languages.c.directives import Macro, ShelvedMacros, parameter_names
+from enumcat.languages.c.tokens import code_tokens, spell
+from enumcat.parsers.doxygen.code import fragment_text
+from enumcat.parsers.markup import Element, find, has_class, parse_html, prose
 from enumcat.parsers.page import Page
 
 _ROW = re.compile(r"\s*+(\w++)\s*+(?:\(([\w\s,.]*+)\))?(.*)", re.DOTALL)
@@ -33,6 +37,26 @@ def _read_later(text: str, page: str, names: frozenset[str]) -> list[Macro]:
 
 
 def _macros(root: Element, page: str) -> Iterator[Macro]:
+    bodies = dict(_long_bodies(root))
+    for macro in _summarised(root, page):
+        yield replace(macro, body=macro.body or bodies.get(macro.name))
+
+
+def _long_bodies(root: Element) -> Iterator[tuple[str, str | None]]:
+    """A body that does not fit the summary opens the macro's details, under "Value:"."""
+    seen = set()
+    for fragment in root.xpath(
+        "descendant::div[@class='memdoc']/*[2][self::div][../*[1][self::b]]"
+    ):
+        signature = prose(find(fragment.getparent().getparent(), "td", "memname")) or ""
+        if has_class(fragment, "fragment") and (name := re.match(r"#define (\w+)", signature)):
+            body = spell(code_tokens("; " + fragment_text(fragment))[1:])
+            # A macro that is documented twice has a body under each arm of an `#if`.
+            yield name[1], None if name[1] in seen else body
+            seen.add(name[1])
+
+
+def _summarised(root: Element, page: str) -> Iterator[Macro]:
     for keyword in root.xpath("descendant::td[@class='memItemLeft']"):
         cell = keyword.getnext() if (keyword.text or "").strip() == "#define" else None
         if cell is None:

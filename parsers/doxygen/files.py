@@ -18,7 +18,21 @@ _NO_ENUMS = re.compile(
 )
 _SUFFIX = re.compile(r"_8(?<!__8)([a-z]+)(?:[-_]source)?$")
 _ESCAPE = re.compile(r"_(0.|[1-9a-z_])")
-_ESCAPED = {"_": "_", "1": ":", "3": "<", "4": ">", "5": "*", "6": "&", "00": ",", "01": " "}
+_ESCAPED = {
+    "_": "_",
+    "1": ":",
+    "3": "<",
+    "4": ">",
+    "5": "*",
+    "6": "&",
+    "00": ",",
+    "01": " ",
+    "2": "/",
+    "8": ".",
+    "07": "(",
+    "08": ")",
+    "09": "+",
+}
 
 
 def is_listing_name(name: str) -> bool:
@@ -52,14 +66,23 @@ def scope_in_name(name: str) -> str | None:
     compound = _COMPOUND.fullmatch(re.sub(_MEMBER_PAGE + "$", "", _stem(name)))
     if not compound or not compound[1]:
         return None
-    scope = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1].upper()), compound[1])
-    return scope.replace("< ", "<").replace(" >", ">")
+    return _unescaped(compound[1]).replace("< ", "<").replace(" >", ">")
 
 
 def suffix_in_name(name: str) -> str | None:
     """`box_8hpp.html` and `box_8hpp_source.html` give `hpp`."""
     found = _SUFFIX.search(_stem(name))
     return found[1] if found else None
+
+
+def listed_file_name(listing: str) -> str:
+    """`ns_2_box_8h_source.html` gives `box.h`, in lower case since the case may be lost."""
+    path = _unescaped(re.sub(r"[-_]source$", "", _stem(listing)))
+    return posixpath.basename(path).lower()
+
+
+def _unescaped(name: str) -> str:
+    return _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1].upper()), name)
 
 
 def owner_of(page: str) -> str:

@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
-from enumcat.catalogue.findings import Declaration, Entry, Origin
+from enumcat.catalogue.findings import Declaration, Entry, Origin, gap
 from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.definition import Definition, Head, read_definition, read_head
@@ -89,6 +89,7 @@ class _Reader:
         home = self._name_of(linked)
         anchor = _row_anchor(row) or (linked.partition("#")[2] if definition.head.name else None)
         enum = self._declaration(definition, forms.SUMMARY, anchor, home, has_class(row, "inherit"))
+        enum = self._without_namesake(enum, right)
         origin = replace(enum.origin, drops_initialisers=True, related=(home, *self._listings))
         return self._in_its_language(replace(enum, description=_brief(row), origin=origin), shown)
 
@@ -130,6 +131,26 @@ class _Reader:
             enum = replace(enum, name=name)
         return replace(enum, origin=Origin(anchor and f"{home}#{anchor}", inherited))
 
+    def _without_namesake(self, enum: Declaration, cell: Element) -> Declaration:
+        """Doxygen pools the members of global namesakes, but links each to its own file's page."""
+        home, _, anchor = (enum.origin.identity or "").partition("#")
+        homes: dict[str, list[str]] = {}
+        for link in cell.iter("a"):
+            target = link.get("href", "")
+            if anchor and f"#{anchor}a" in target and _is_member_link(link):
+                homes.setdefault(names.last(prose(link)), []).append(self._name_of(target))
+        pages = {page for each in homes.values() for page in each}
+        if len(pages) < 2 or home not in pages:
+            return enum
+        entries = []
+        for entry in enum.entries:
+            if not homes.get(entry.name):  # A member without a link could be either enum's.
+                entries.append(gap("missing-members", f"{entry.name} may be a namesake's member"))
+            elif homes[entry.name].pop(0) == home:
+                entries.append(entry)
+        disowned = frozenset(enum.member_names - {entry.name for entry in entries})
+        return replace(enum, entries=tuple(entries), origin=replace(enum.origin, disowned=disowned))
+
     def _in_its_language(self, enum: Declaration, signature: str) -> Declaration:
         if self._language:
             return replace(enum, language=self._language)
@@ -148,6 +169,14 @@ def _file_links(paragraph: Element) -> Iterator[str]:
     for link in paragraph.iter("a"):
         if at_top or next(link.iterancestors("code"), None) is not None:
             yield link.get("href", "")
+
+
+def _is_member_link(link: Element) -> bool:
+    """An initialiser links to members too, but only a member's name follows a comma or a brace."""
+    before = link.getprevious()
+    while before is not None and before.tag == "br" and not (before.tail or "").strip():
+        before = before.getprevious()
+    return before is not None and (before.tail or "").rstrip().endswith((",", "{"))
 
 
 def _with_c_separators(signature: str) -> str:

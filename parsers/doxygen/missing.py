@@ -1,19 +1,24 @@
 """What a Doxygen site's enums still need once its lists are read: listings, and macros."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 
 from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.forms import Role
-from enumcat.languages.c.details import NAME
-from enumcat.languages.c.integers import standard_constant, type_named
+from enumcat.languages.c.details import NAME, c_details
+from enumcat.languages.c.directives import Header
 from enumcat.languages.c.macros import Macros
-from enumcat.languages.c.tokens import texts
-from enumcat.parsers.doxygen.files import is_header_listing, is_listing_name, listing_of
+from enumcat.languages.c.needs import names_used, undefined_names
+from enumcat.parsers.doxygen.files import (
+    is_header_listing,
+    is_listing_name,
+    listed_file_name,
+    listing_of,
+)
 from enumcat.parsers.protocol import Crawled, Lead
 from enumcat.resolve.site import Site
 from enumcat.resolve.sources import Sources
 
-_BUILT_IN = frozenset({"static_cast", "sizeof", "std", "numeric_limits", "min", "max", "lowest"})
 _BATCH = 8
 _ENOUGH_TO_TELL = 3
 
@@ -29,7 +34,7 @@ def listings_and_macros(crawled: Crawled, parser: str) -> Iterator[list[Lead]]:
     # A macro that is found may use others, so go round until a round asks for no page.
     while True:
         asked = len(crawled.asked)
-        yield from search.for_macros()
+        yield from search.for_definitions()
         if len(crawled.asked) == asked:
             return
 
@@ -49,20 +54,36 @@ class _Search:
             sources = Sources(_listed_enums(self._crawled.findings[start:]))
             lacking = [enum for enum in lacking if not sources.of(enum)]
 
-    def for_macros(self) -> Iterator[list[Lead]]:
+    def for_definitions(self) -> Iterator[list[Lead]]:
         findings = self._crawled.findings
         site, macros = Site(findings), Macros(findings)
-        members = {entry.name for enum in site.enums for entry in enum.entries}
-        used = _names_used(site, macros)
-        if known := self._known_homes(used, members, macros):
+        documented = [enum for enum in site.enums if enum.language == NAME]
+        enums = [*documented, *(source for enum in documented for source in site.sources.of(enum))]
+        members = {name for enum in documented for name in enum.member_names}
+        known = self._known_homes(names_used(enums, macros), members, macros)
+        if known := known or self._included(enums):
             yield known
             return
-        undefined = {name for name in used - members if not macros.definitions(name)}
+        undefined = undefined_names(enums, findings)
         while undefined and (batch := self._next_headers()):
-            start = len(self._crawled.findings)
             yield batch
-            found = Macros(self._crawled.findings[start:])
-            undefined = {name for name in undefined if not found.definitions(name)}
+            undefined &= undefined_names(enums, self._crawled.findings)
+
+    def _included(self, enums: list[Declaration]) -> list[Lead]:
+        """An enum with directives between its braces may need any file that its own includes."""
+        headers = {e.file: e for e in self._crawled.findings if isinstance(e, Header)}
+        listings: dict[str, list[Lead]] = {}
+        for lead in self._crawled.spare:
+            listings.setdefault(listed_file_name(lead.target), []).append(lead)
+        pending = [enum.source.page for enum in enums if "#" in (c_details(enum).body or "")]
+        leads: dict[str, Lead] = {}
+        while pending:
+            header = headers.pop(pending.pop(), None)
+            for include in header.includes if header else ():
+                name = posixpath.basename(include.target.strip('"<>')).lower()
+                leads |= {lead.target: lead for lead in listings.get(name, ())}
+                pending += (lead.target for lead in listings.get(name, ()))
+        return [lead for page, lead in leads.items() if self._crawled.is_due(page)]
 
     def _known_homes(self, used: set[str], members: set[str], macros: Macros) -> list[Lead]:
         wanted = used | members
@@ -89,30 +110,3 @@ class _Search:
 def _listed_enums(findings: Sequence[Finding]) -> Iterator[Declaration]:
     declarations = (each for each in findings if isinstance(each, Declaration))
     return (each for each in declarations if each.form.role is Role.SOURCE)
-
-
-def _names_used(site: Site, macros: Macros) -> set[str]:
-    """The unqualified names in the enums' initialisers, and in the macros that those use."""
-    enums = [each for enum in site.enums for each in (enum, *site.sources.of(enum))]
-    entries = [entry for enum in enums if enum.language == NAME for entry in enum.entries]
-    pending = [name for entry in entries for name in _names_in(entry.expression)]
-    used: set[str] = set()
-    while pending:
-        if (name := pending.pop()) not in used:
-            used.add(name)
-            for macro in macros.definitions(name):
-                pending += (n for n in _names_in(macro.body) if n not in (macro.parameters or ()))
-    return used | {macro for entry in entries for macro in entry.suffix}
-
-
-def _names_in(expression: str | None) -> Iterator[str]:
-    tokens = ["", *texts(expression or ""), ""]
-    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        known = (
-            token in _BUILT_IN
-            or token.startswith("__")
-            or type_named([token])
-            or standard_constant(token)
-        )
-        if token.isidentifier() and "::" not in (before, after) and not known:
-            yield token

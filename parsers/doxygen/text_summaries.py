@@ -8,10 +8,11 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
-from enumcat.catalogue.findings import Declaration, Macro, Origin, parameter_names
+from enumcat.catalogue.findings import Declaration, Origin
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import joined
 from enumcat.languages.c.definition import read_definition
+from enumcat.languages.c.directives import Macro, parameter_names
 from enumcat.parsers.rendering import Line, next_filled, text_at
 
 KEYWORD = re.compile(r"enum(?:\s++(?:class|struct))?(?=\s|$)")

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, one_per_name
+from enumcat.languages.python.details import class_details
 from enumcat.languages.python.expression import parse_module
 
 _SIGNATURE = re.compile(r"(?:\w++\.)*+(\w++)\s*+(?::[^=]*+)?(?:=\s*+(.+))?", re.DOTALL)
@@ -36,6 +37,7 @@ def with_source(
     listed = one_per_name(entries)
     if source is None:
         return replace(shown, entries=listed)
+    written = class_details(source)
     said = {entry.name: entry for entry in listed}
     members = tuple(
         replace(
@@ -50,7 +52,7 @@ def with_source(
         entries=members,
         form=forms.CODE,
         description=shown.description or source.description,
-        details=shown.details.merged([source.details]),
+        details=replace(written, bases=class_details(shown).bases or written.bases),
     )
 
 

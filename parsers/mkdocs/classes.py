@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from enumcat.catalogue import forms, names
 from enumcat.catalogue.findings import Declaration, Entry, Origin
 from enumcat.catalogue.model import Source
-from enumcat.languages.python.details import NAME, ClassDetails
+from enumcat.languages.python.details import NAME, OWN_AUTO, UNSEEN_INIT, UNSEEN_NEW, ClassDetails
 from enumcat.languages.python.source import read_classes
 from enumcat.parsers.code.html import code_blocks
 from enumcat.parsers.code.numbering import strip_numbers
@@ -54,10 +54,22 @@ def _class(name: str, heading: Element | None, contents: Element, source: Source
         description=prose(contents, lambda part: part is bases or part in parts or _is_apart(part)),
         deprecated=_deprecation(heading, contents),
         origin=Origin(identity=name),
-        details=ClassDetails(_bases_in_heading(heading) if bases is None else bases_in(bases)),
+        details=ClassDetails(
+            bases=_bases_in_heading(heading) if bases is None else bases_in(bases),
+            overrides=tuple(_hooks(contents)),
+        ),
     )
     entries = [*_attributes(contents), *(entry for part in parts for entry in _described(part))]
     return with_source(shown, entries, _source(contents, shown))
+
+
+def _hooks(contents: Element) -> Iterator[str]:
+    """Initialisers are shown as they are written, so a method that may change them matters."""
+    for block in find_all(contents, "div", "doc-function"):
+        heading = _heading(block)
+        name = "" if heading is None else names.last(heading.get("id"))
+        if name in (UNSEEN_NEW, UNSEEN_INIT, OWN_AUTO):
+            yield name
 
 
 def _is_repeat(heading: Element) -> bool:

@@ -9,7 +9,7 @@ from enumcat.catalogue import forms, names
 from enumcat.catalogue.findings import Declaration, Entry, Finding
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import joined
-from enumcat.languages.python.details import NAME, ClassDetails, class_details
+from enumcat.languages.python.details import NAME, UNSEEN_NEW, ClassDetails, class_details
 from enumcat.parsers.mkdocs.attributes import with_source
 from enumcat.parsers.mkdocs.text_attributes import LABELS, SECTION, signatures, table
 from enumcat.parsers.mkdocs.text_source import SOURCE_TITLE, source_block
@@ -98,7 +98,12 @@ def _class(found: Declaration, body: list[Line]) -> Declaration:
     ]
     shown = replace(
         found,
-        details=ClassDetails(() if bases is None else bases_in_text(body[bases].text)),
+        details=ClassDetails(
+            bases=() if bases is None else bases_in_text(body[bases].text),
+            overrides=(UNSEEN_NEW,)
+            if any(line.text.startswith(UNSEEN_NEW) for line in rest)
+            else (),
+        ),
         description=_prose(head),
     )
     headed = {entry.name for entry in entries}

@@ -9,6 +9,7 @@ from enumcat.catalogue import forms, names
 from enumcat.catalogue.findings import Declaration, Entry, Origin
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.details import NAME, with_c_details
+from enumcat.languages.c.directives import Macro, macro_in
 from enumcat.parsers.markup import Element, find, has_class, prose
 from enumcat.parsers.page import Page
 from enumcat.parsers.sphinx import objects, signatures
@@ -38,6 +39,20 @@ def enums(page: Page, parser: str) -> Iterator[Declaration]:
     # By hand, `.. cpp:enumerator:: Mode::Fast` may stand beside its enum instead of within it.
     for enum in found:
         yield replace(enum, entries=enum.entries + tuple(strays.get(enum.name or "-", ())))
+
+
+def macros(page: Page) -> Iterator[Macro]:
+    """The macros that Breathe documents. It shows their bodies only if it is set to."""
+    for block in page.tree.iter("dl"):
+        term = block.find("dt")
+        if (
+            objects.kind_of(block)[1] == "macro"
+            and term is not None
+            and _is_from_breathe(term, None)
+        ):
+            macro = macro_in(objects.signature_of(term), page.name)
+            if macro:
+                yield replace(macro, body=macro.body or None)
 
 
 def _follows_enum(enumerator: Element) -> bool:
@@ -94,9 +109,19 @@ def _path(block: Element) -> list[str]:
         # The second showing of an object has no id.
         parts = (find(term, None, "descclassname"), find(term, None, "descname"))
         shown = "".join(prose(part) or "" for part in parts).replace("[anonymous]", "@")
-        path = ["" if "@" in part else part for part in names.split(shown)] + path
+        own = ["" if "@" in part else part for part in names.split(shown)]
+        if own and own[-1]:
+            own[-1] += _template_arguments(objects.signature_of(term), own[-1])
+        path = own + path
         current = objects.parent_of(current)
     return path
+
+
+def _template_arguments(signature: str, name: str) -> str:
+    """A specialisation has enums of its own, so `template<> struct Rank<int>` is not `Rank`."""
+    head = re.split(r"\s:\s", signature)[0]
+    found = re.search(rf"(?:struct|class|union) (?:\w++::)*+{re.escape(name)}(<.*>)", head)
+    return found[1] if found else ""
 
 
 def _is_from_breathe(term: Element, body: Element | None) -> bool:

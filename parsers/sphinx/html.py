@@ -9,12 +9,14 @@ from enumcat.parsers.code.html import examples
 from enumcat.parsers.links import way_to_root
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Lead, Match, Strength
-from enumcat.parsers.sphinx import c_domain, python_domain
+from enumcat.parsers.sphinx import c_domain, python_domain, viewcode
 
 _MARKUP = ("sig-name", "descname", "documentation_options", "doctools.js")
 _VERSION = re.compile(r"Sphinx(?:\s*</a>)?\s+(\d+\.\d+(?:\.\d+)?)")
 _NO_ENUMS = re.compile(r"(?:^|/)(?:genindex|py-modindex|search|404)(?:[-./?]|$)|(?:^|/)_modules/")
-_WORTH_PARSING = re.compile(r"""class=["']?(?:(?:c|cpp|py) )?(?:enum|class|attribute|flag|type)""")
+_WORTH_PARSING = re.compile(
+    r"""class=["']?(?:(?:c|cpp|py) )?(?:enum|class|attribute|flag|type|macro)"""
+)
 
 
 class SphinxHtml(Generator):
@@ -38,7 +40,11 @@ class SphinxHtml(Generator):
         return Match(strength, generator, way_to_root(page, "_static/"))
 
     def parse(self, page: Page) -> Iterator[Finding]:
+        if viewcode.is_listing(page.name):
+            yield from viewcode.listing(page, self.name)
+            return
         if _WORTH_PARSING.search(page.text):
+            yield from c_domain.macros(page)
             yield from c_domain.enums(page, self.name)
             yield from python_domain.classes(page, self.name)
         yield from examples(page, self.name)
@@ -48,6 +54,9 @@ class SphinxHtml(Generator):
 
     def read_index(self, data: bytes) -> list[Lead] | None:
         return inventory.read_inventory(data)
+
+    def is_listing(self, name: str) -> bool:
+        return viewcode.is_listing(name)
 
     def leads(self, page: Page) -> Iterator[Lead]:
         return (lead for lead in super().leads(page) if not _NO_ENUMS.search(lead.target))

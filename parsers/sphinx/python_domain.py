@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Entry, Origin, one_per_name
 from enumcat.catalogue.model import Source
-from enumcat.languages.python.details import NAME, ClassDetails
+from enumcat.languages.python.details import NAME, UNSEEN_NEW, ClassDetails, class_details
 from enumcat.parsers.markup import Element, has_class, prose, signature
 from enumcat.parsers.page import Page
 from enumcat.parsers.python_bases import bases_in
-from enumcat.parsers.sphinx import objects, signatures
+from enumcat.parsers.sphinx import objects, signatures, viewcode
 
 _CLASSES = (("py", "class"), ("py", "enum"), ("py", "flag"))
 _ATTRIBUTES = (("py", "attribute"), ("py", "data"))
@@ -28,7 +28,7 @@ def classes(page: Page, parser: str) -> Iterator[Declaration]:
             continue
         source = Source(page.name, term.get("id"), parser)
         if kind in _CLASSES:
-            yield _class(block, term, source)
+            yield _class(block, term, source, page)
         elif (
             kind == _ATTRIBUTES[0]
             and "." in term.get("id", "")
@@ -39,7 +39,7 @@ def classes(page: Page, parser: str) -> Iterator[Declaration]:
             yield Declaration(owner, entries, forms.LIST, source, NAME, origin=Origin(owner))
 
 
-def _class(block: Element, term: Element, source: Source) -> Declaration:
+def _class(block: Element, term: Element, source: Source, page: Page) -> Declaration:
     body = block.find("dd")
     name = _name(block)
     shown = signatures.CLASS.search(objects.signature_of(term))
@@ -52,7 +52,13 @@ def _class(block: Element, term: Element, source: Source) -> Declaration:
         name, (shown and shown[2]) or "", description or "", entries
     )
     listed = [*_native_members(body), *_fields(body)] if body is not None else []
-    return Declaration(
+    details = ClassDetails(
+        bases=() if bases is None else bases_in(bases),
+        overrides=(UNSEEN_NEW,) if _has_own_new(body) else (),
+        looks_like_enum=is_enum or objects.kind_of(block) != _CLASSES[0],
+        evaluated=is_enum,
+    )
+    enum = Declaration(
         name,
         one_per_name([*entries, *listed]),
         forms.LIST,
@@ -60,11 +66,28 @@ def _class(block: Element, term: Element, source: Source) -> Declaration:
         NAME,
         description=re.split(r"(?:^| )Members:(?: |$)", description or "")[0] or None,
         deprecated=objects.deprecation_of(body),
-        origin=Origin(identity=name),
-        details=ClassDetails(
-            bases=() if bases is None else bases_in(bases),
-            looks_like_enum=is_enum or objects.kind_of(block) != _CLASSES[0],
-        ),
+        details=details,
+    )
+    return replace(enum, origin=Origin(identity=name, related=_listing(term, enum, page)))
+
+
+def _has_own_new(body: Element | None) -> bool:
+    methods = (each for each in objects.children(body) if objects.kind_of(each)[1] == "method")
+    return any(
+        term.get("id", "").endswith(".__new__") for each in methods for term in each.iter("dt")
+    )
+
+
+def _listing(term: Element, shown: Declaration, page: Page) -> tuple[str, ...]:
+    """The page that `[source]` leads to, unless the class shows that it is no enum."""
+    details = class_details(shown)
+    has_constants = any(entry.expression or entry.name.isupper() for entry in shown.entries)
+    hinted = details.looks_like_enum or re.search("Enum|Flag", " ".join(details.bases))
+    if not (hinted or has_constants or (shown.entries and not details.bases)):
+        return ()
+    targets = (link.get("href", "") for link in term.iter("a"))
+    return tuple(
+        page.name_of(each) for each in targets if viewcode.is_listing(each) and "://" not in each
     )
 
 

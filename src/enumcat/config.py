@@ -26,15 +26,19 @@ DEFAULT_RELEASE = "latest"
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _Sources = Annotated[str, Meta(min_length=1)] | Annotated[list[str], Meta(min_length=1)]
+_MacroName = Annotated[str, Meta(pattern=r"\A[A-Za-z_]\w*\Z")]
 
 
 class Release(Struct, frozen=True):
-    """What differs for one release. Its `drop` and `pin` add to the library's."""
+    """What differs for one release. Its `drop`, `pin` and `define` add to the library's."""
 
     source: _Sources | None = None
     drop: list[str] = field(default_factory=list)
     pin: dict[str, Value] = field(default_factory=dict)
     count: bool | list[str] | None = None
+    assume: bool | None = None
+    values_from: _Sources | None = None
+    define: dict[_MacroName, bool | int | str] = field(default_factory=dict)
 
 
 class Library(Release, frozen=True):
@@ -59,11 +63,19 @@ class Library(Release, frozen=True):
         source = self.release.get(release, self).source or self.source or []
         return [source] if isinstance(source, str) else source
 
+    def source_code(self, release: str) -> list[str]:
+        """The `values_from` of a release as written."""
+        source = self.release.get(release, self).values_from or self.values_from or []
+        return [source] if isinstance(source, str) else source
+
     def rules(self, release: str) -> Rules:
-        """The `drop`, `pin` and `count` of a release."""
+        """The rules of a release."""
         own = self.release.get(release, Release())
         count = next((each for each in (own.count, self.count) if each is not None), True)
-        return Rules([*self.drop, *own.drop], self.pin | own.pin, count)
+        assume = next((each for each in (own.assume, self.assume) if each is not None), True)
+        return Rules(
+            [*self.drop, *own.drop], self.pin | own.pin, count, assume, self.define | own.define
+        )
 
     def secret_headers(self) -> dict[str, str]:
         """The headers with their variables filled in. No message may quote the result."""

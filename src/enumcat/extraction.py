@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.model import Catalogue, Value
+from enumcat.catalogue.errors import EnumcatError, InputError
+from enumcat.catalogue.findings import Finding
+from enumcat.catalogue.forms import Role
+from enumcat.catalogue.model import Catalogue, Notice, Value
 from enumcat.parsers.harvest import Harvest
 from enumcat.resolve.build import build
 from enumcat.resolve.rules import Rules
+from enumcat.resolve.supplied import Tree
 from enumcat.scrapers.intake import Intake, Selection
 from enumcat.scrapers.local import read_local
-from enumcat.scrapers.locations import is_url, page_prefix, without_secrets
+from enumcat.scrapers.locations import is_url, page_prefix, same_origin, without_secrets
 
 if TYPE_CHECKING:
     from enumcat.scrapers.web.client import Client
@@ -37,6 +40,45 @@ class Job(Struct, frozen=True):
     select: str | None = None
     rate: float | None = None
     headers: Mapping[str, str] = {}
+    values_from: Mapping[str, str] = {}
+    """Each location of source code, by the name that the user knows it by."""
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether the job needs the network."""
+        return any(map(is_url, (*self.locations, *self.values_from.values())))
+
+
+class ValueOptions(Struct, frozen=True):
+    """`--values-from`, `-D`, `-U` and `--no-assume`, which add to what the config says."""
+
+    values_from: Sequence[str] = ()
+    define: Mapping[str, bool | int | str] = {}
+    assume: bool = True
+
+    @classmethod
+    def of(
+        cls,
+        values_from: Location | Iterable[Location],
+        define: Mapping[str, bool | int | str] | None,
+        assume: bool,
+    ) -> Self:
+        """The options, from the API's arguments."""
+        return cls(paths_of(values_from), dict(define or {}), assume)
+
+    def applied_to(self, job: Job) -> Job:
+        """The job with these options. `{release}` in a location is the job's."""
+        values_from = dict(job.values_from)
+        for template in self.values_from:
+            if "{release}" in template and not job.release:
+                raise InputError(
+                    f"values_from {template} needs a release's name, and none is given"
+                )
+            location = template.replace("{release}", job.release or "")
+            values_from[location] = location
+        define = {**job.rules.define, **self.define}
+        rules = replace(job.rules, define=define, assume=job.rules.assume and self.assume)
+        return replace(job, rules=rules, values_from=values_from)
 
 
 class Extraction(Struct, frozen=True):
@@ -77,14 +119,40 @@ class Session(ExitStack):
 
     def run(self, job: Job) -> Extraction:
         """Read the job's locations and make their catalogue."""
+        trees, listings = self._read_source_code(job)
         harvest = Harvest(job.parser, job.select)
         for location in dict.fromkeys(job.locations):
             self._read(location, job, harvest)
-        catalogue = build(harvest.findings, job.rules)
+        catalogue = build([*harvest.findings, *listings], job.rules, trees)
         named = replace(
             catalogue, library=job.library, release=job.release, generators=harvest.generators()
         )
         return Extraction(named, harvest.formats)
+
+    def _read_source_code(self, job: Job) -> tuple[list[Tree], list[Finding]]:
+        """The files of `values_from`, and the code on any page of HTML that it names."""
+        trees: list[Tree] = []
+        listings: list[Finding] = []
+        for name, location in job.values_from.items():
+            harvest = Harvest()
+            selection = Selection(force=job.selection.force, role=Role.SOURCE)
+            is_home = any(same_origin(each, location) for each in job.locations)
+            own = Job(
+                [location],
+                selection=selection,
+                rate=job.rate,
+                headers=job.headers if is_home else {},
+            )
+            try:
+                self._read(location, own, harvest)
+            except EnumcatError as error:
+                raise type(error)(f"values_from: {error}") from None
+            if harvest.files or not harvest.findings:
+                trees.append(Tree(without_secrets(name), harvest.files))
+                listings += (each for each in harvest.findings if isinstance(each, Notice))
+            else:
+                listings += harvest.findings
+        return trees, listings
 
     def _read(self, location: str, job: Job, harvest: Harvest) -> None:
         shown = without_secrets(location)
@@ -113,6 +181,9 @@ def extract(
     drop: Iterable[str] = (),
     pin: Mapping[str, Value] | None = None,
     count: bool | Iterable[str] = True,
+    assume: bool = True,
+    values_from: Location | Iterable[Location] = (),
+    define: Mapping[str, bool | int | str] | None = None,
 ) -> Catalogue:
     """Read documentation into one catalogue.
 
@@ -122,19 +193,28 @@ def extract(
     Raises `InputError` for a location that cannot be read, and `UpstreamError` for a site that
     cannot be had whole.
     """
-    flat = [
-        os.fspath(location)
-        for given in locations
-        for location in ([given] if isinstance(given, str | os.PathLike) else given)
-    ]
+    flat = [location for given in locations for location in paths_of(given)]
     if not flat:
         raise InputError("extract needs at least one location")
-    rules = Rules(
-        listed(drop), dict(pin or {}), count if isinstance(count, bool) else listed(count)
+    counted = count if isinstance(count, bool) else listed(count)
+    job = Job(
+        flat,
+        library,
+        release,
+        Rules(listed(drop), dict(pin or {}), counted),
+        Selection(listed(include), listed(exclude), index),
+        parser,
+        select,
     )
-    selection = Selection(listed(include), listed(exclude), index)
     with Session() as session:
-        return session.run(Job(flat, library, release, rules, selection, parser, select)).catalogue
+        return session.run(ValueOptions.of(values_from, define, assume).applied_to(job)).catalogue
+
+
+def paths_of(given: Location | Iterable[Location]) -> list[str]:
+    """One location or several, as a list."""
+    return [
+        os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)
+    ]
 
 
 def listed(names: Iterable[str]) -> list[str]:

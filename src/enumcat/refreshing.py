@@ -1,9 +1,10 @@
 """Keeping the store current, without ever losing a catalogue to a failed fetch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from enumcat.catalogue import store
 from enumcat.catalogue.errors import DamagedError, EnumcatError, InputError, UpstreamError
@@ -11,11 +12,9 @@ from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.releases import in_order
 from enumcat.changes.compare import compare
 from enumcat.changes.model import Diff
-from enumcat.extraction import Extraction, Job, Location, Progress, Session
+from enumcat.extraction import Extraction, Job, Location, Progress, Session, ValueOptions
 from enumcat.planning import Plan, plan
 from enumcat.safeguards import check_whole, pages_held
-from enumcat.scrapers.intake import Selection
-from enumcat.scrapers.locations import is_url
 from enumcat.workspace import Workspace
 
 
@@ -39,6 +38,7 @@ class Options(Struct, frozen=True):
     check: bool = False
     offline: bool = False
     force: bool = False
+    values: ValueOptions = ValueOptions()
 
 
 def refresh(
@@ -48,6 +48,9 @@ def refresh(
     check: bool = False,
     offline: bool = False,
     force: bool = False,
+    values_from: Location | Iterable[Location] = (),
+    define: Mapping[str, bool | int | str] | None = None,
+    assume: bool = True,
 ) -> list[Refreshed]:
     """Bring the stored catalogues up to date with their documentation.
 
@@ -57,7 +60,8 @@ def refresh(
     A release that fails upstream keeps its stored file and comes back with the status `failed`.
     Raises `InputError`, before anything is written, for bad configuration or a bad local source.
     """
-    return list(each_refreshed(Workspace(config), targets, Options(all, check, offline, force)))
+    options = Options(all, check, offline, force, ValueOptions.of(values_from, define, assume))
+    return list(each_refreshed(Workspace(config), targets, options))
 
 
 def each_refreshed(
@@ -95,27 +99,14 @@ class _Run:
         stored = self._stored(library, release)
         if planned.may_rest and stored:
             return Refreshed(library, release, "resting", stored)
-        settings = self._workspace.config.library[library]
-        locations = self._workspace.locations(library, release)
-        remote = any(map(is_url, locations))
-        job = Job(
-            locations,
-            library,
-            release,
-            settings.rules(release),
-            Selection(
-                settings.include,
-                settings.exclude,
-                settings.index and settings.index.replace("{release}", release),
-                pages_held(stored),
-                self._options.force,
-            ),
-            settings.parser,
-            settings.select,
-            settings.rate,
-            settings.secret_headers() if remote and not self._options.offline else {},
-        )
-        return _Step(library, release, job, stored, None if remote else self._session.run(job))
+        job = self._options.values.applied_to(self._workspace.job(library, release))
+        selection = replace(job.selection, held=pages_held(stored), force=self._options.force)
+        job = replace(job, selection=selection)
+        if not job.is_remote:
+            return _Step(library, release, job, stored, self._session.run(job))
+        if not self._options.offline:
+            job = replace(job, headers=self._workspace.config.library[library].secret_headers())
+        return _Step(library, release, job, stored, None)
 
     def finish(self, step: _Step) -> Refreshed:
         library, release, before = step.library, step.release, self._session.requests

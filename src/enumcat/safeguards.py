@@ -4,14 +4,20 @@ from enumcat.catalogue.errors import UpstreamError
 from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.names import plural
 from enumcat.extraction import Extraction, Job
-from enumcat.parsers.registry import generators
+from enumcat.languages.registry import by_suffix
+from enumcat.parsers.registry import generators, is_listing
 from enumcat.scrapers.locations import is_url, without_secrets
 
 
 def pages_held(stored: Catalogue | None) -> frozenset[str]:
     """The pages that a catalogue rests on. Without its listing, an enum's values would shift."""
     sources = [enum.source for enum in stored.enums if enum.source] if stored else []
-    return frozenset(page for source in sources for page in (source.page, source.listing) if page)
+    listings = (source.listing for source in sources if source.listing)
+    # A file of `values_from` is no page of the site.
+    on_site = (
+        page for page in listings if not by_suffix(page.rpartition(".")[2]) or is_listing(page)
+    )
+    return frozenset({*(source.page for source in sources), *on_site})
 
 
 def check_whole(extraction: Extraction, stored: Catalogue | None, job: Job) -> None:

@@ -13,6 +13,8 @@ from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.names import did_you_mean
 from enumcat.changes.policy import Policy
 from enumcat.config import FILE_NAME, Config, read_config
+from enumcat.extraction import Job
+from enumcat.scrapers.intake import Selection
 from enumcat.scrapers.locations import common_folder, is_url
 
 
@@ -92,12 +94,26 @@ class Workspace:
     def locations(self, library: str, release: str) -> list[str]:
         """Where a release's documentation is."""
         templates = self.config.library[library].templates(release)
-        return [
-            template.replace("{release}", quote(release, safe="+"))
-            if is_url(template)
-            else str(self.path.parent / Path(template.replace("{release}", release)).expanduser())
-            for template in templates
-        ]
+        return [self._located(template, release) for template in templates]
+
+    def job(self, library: str, release: str) -> Job:
+        """How the config says that a release's catalogue is made. It has no headers yet."""
+        settings = self.config.library[library]
+        index = settings.index and settings.index.replace("{release}", release)
+        return Job(
+            self.locations(library, release),
+            library,
+            release,
+            settings.rules(release),
+            Selection(settings.include, settings.exclude, index),
+            settings.parser,
+            settings.select,
+            settings.rate,
+            values_from={
+                template.replace("{release}", release): self._located(template, release)
+                for template in settings.source_code(release)
+            },
+        )
 
     def upstream(self, library: str, release: str) -> str | None:
         """The URL or folder that a release's pages are relative to, if there is one such."""
@@ -112,6 +128,11 @@ class Workspace:
         """The `watch` and `accept` of a library."""
         settings = self.config.library.get(library) if library else None
         return Policy(watch=settings.watch, accept=settings.accept) if settings else Policy()
+
+    def _located(self, template: str, release: str) -> str:
+        if is_url(template):
+            return template.replace("{release}", quote(release, safe="+"))
+        return str(self.path.parent / Path(template.replace("{release}", release)).expanduser())
 
     def _nothing_stored(self, library: str = "") -> str:
         if not self.path.exists():

@@ -27,6 +27,11 @@ def python(body, bases="Enum", before=""):
         ("Enum", "A = 1; if X:;     B = auto(); C = auto()", [1, None, None]),
         ("Enum", "def __new__(cls, v):;     o._value_ = v + 1; A = 1", [None]),
         ("Enum", "def __new__(cls, v):;     o._value_ = v; A = 1", [1]),
+        ("Enum", "def __new__(cls, v, label):;     o._value_ = v; A = 1, 'one'", [1]),
+        ("Enum", "def __new__(cls, v):;     setattr(o, '_value_', -v); A = 1", [None]),
+        ("Enum", "_ignore_ = ['STEP']; STEP = 10; A = auto(); B = STEP", [1, 10]),
+        ("Enum", "MOST = nonmember(10); A = auto(); B = MOST + 1; C = member(3)", [1, 11, 3]),
+        ("Enum", "if X:;     A: int = 7; B = auto()", [7, None]),
     ],
 )
 def test_members_have_the_interpreters_values(bases, body, expected):
@@ -66,3 +71,9 @@ def test_generated_enums_agree_with_the_interpreter(base):
         exec(f"from enum import *\nclass E({base}):\n    " + "\n    ".join(lines), namespace)
         truth = {name: each.value for name, each in namespace["E"].__members__.items()}
         assert values(python("; ".join(lines), base)) == truth
+
+
+@pytest.mark.parametrize(("package", "value"), [("enum", "get"), ("strenum", None)])
+def test_only_the_standard_str_enum_lowers_a_name(package, value):
+    catalogue = python("GET = auto()", "StrEnum", before=f"from {package} import StrEnum")
+    assert values(catalogue) == {"GET": value}

@@ -36,7 +36,7 @@ def python_values(catalogue):
         ("doxygen-lumen-1.0", "lumen-1.0/lumen.h", 23),
         ("doxygen-lumen-2.0", "lumen-2.0/lumen.h", 28),
         ("doxygen-values", "lumen-1.0/lumen.h", 23),
-        ("doxygen-traps", "traps/traps.h", 27),
+        ("doxygen-traps", "traps/traps.h", 28),
         ("breathe-shown", "lumen-1.0/lumen.h", 19),
     ],
 )

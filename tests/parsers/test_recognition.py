@@ -61,4 +61,4 @@ def test_a_location_can_be_given_a_role(tmp_path):
     write_files(tmp_path, {"a.h": "enum E { A };"})
     with Session() as session:
         extraction = session.run(Job(["a.h"], selection=Selection(role=Role.SOURCE)))
-    assert (extraction.formats, extraction.catalogue.enums) == ({"a.h": "code-text"}, ())
+    assert (extraction.formats, extraction.catalogue.enums) == ({}, ())

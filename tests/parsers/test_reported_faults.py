@@ -33,7 +33,7 @@ def test_an_initialiser_that_spans_lines_comes_from_the_listing(doxygen):
 
 
 def test_members_that_vanish_do_not_shift_the_others(doxygen):
-    assert values(doxygen, "Pet") == {"PET_NONE": -1, "PET_COUNT": None}
+    assert values(doxygen, "Pet") == {"PET_NONE": -1, "PET_COUNT": 2}
     assert values(doxygen, "Step") == {"STEP_FIRST": 0, "STEP_LAST": 2}
 
 

@@ -21,7 +21,7 @@ def test_a_run_of_shifts_is_one_line_with_its_cause():
     )
     assert render([diff(old, new)], "text").splitlines() == [
         "old → new: 6 changes: 4 breaking, 1 risky, 1 compatible; 1 member could not be compared (value unknown)",
-        "  breaking    value-changed     E: 4 members after the new Cast move by +1 (B to F) (rests on counted values)",
+        "  breaking    value-changed     E: 4 members after the new Cast move by +1 (B to F)",
         "  risky       position-changed  E::Z moves from position 5 to 6, so its value may have shifted, after the new Cast",
         "  compatible  member-added      E::Cast is new, with the value 1",
     ]

@@ -1,6 +1,6 @@
 """What parsers report: the things that a page shows, before any merging or arithmetic."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self, TypeAlias
 
 from msgspec import Struct
@@ -24,6 +24,9 @@ class Branch(Struct, frozen=True):
     group: int
     arm: int
     condition: str
+    """The directive, for messages."""
+    tests: tuple[str, ...] = ()
+    """The expression of each arm up to this one. That of an `#else` is 1."""
 
 
 class Entry(Struct, frozen=True):
@@ -43,6 +46,14 @@ class Entry(Struct, frozen=True):
     """Set if the value is unknown, whatever the initialiser says."""
     listed: bool = True
     """False if the entry takes part in counting but stays out of the catalogue."""
+    counts: bool = True
+    """False if counting passes over the entry, as over one that is not compiled."""
+    implicit: bool = False
+    """The source has no initialiser, so one that a page shows must agree with counting."""
+    assumed: bool = False
+    """Only the documentation vouches for the entry's place or initialiser."""
+    conditional: bool = False
+    """The entry stands under a condition that is decided, maybe otherwise than by the generator."""
 
     def enriched(self, twin: "Entry") -> "Entry":
         """The entry with what its twin on another page adds. Two initialisers must agree later."""
@@ -77,6 +88,24 @@ def one_per_name(entries: Iterable[Entry]) -> tuple[Entry, ...]:
     return tuple(merged.values())
 
 
+def interleaved(
+    entries: Sequence[Entry], order: Sequence[Entry], extra: set[str]
+) -> tuple[Entry, ...]:
+    """The entries, with each `extra` one of `order` behind the one that it follows there."""
+    known = {entry.name for entry in entries if entry.name}
+    followers: dict[str | None, list[Entry]] = {}
+    before = None
+    for entry in order:
+        if entry.name in extra:
+            followers.setdefault(before, []).append(entry)
+        elif entry.name in known:
+            before = entry.name
+    result = followers.pop(None, [])
+    for entry in entries:
+        result += [entry, *followers.pop(entry.name, [])]
+    return tuple(result)
+
+
 class Details(Struct, frozen=True):
     """What only one language has to say about an enum. A language subclasses this."""
 
@@ -84,6 +113,16 @@ class Details(Struct, frozen=True):
     def alias(self) -> str | None:
         """Another name that the enum goes by in its scope."""
         return None
+
+    @property
+    def is_variable(self) -> bool:
+        """Whether the declaration only stands for a constant, and is no enum's source."""
+        return False
+
+    @property
+    def may_be_reexported(self) -> bool:
+        """Whether the enum may be documented under another scope than the one that defines it."""
+        return False
 
     def merged(self, others: Sequence["Details"]) -> Self:
         """These details, filled in from those of less complete sightings."""
@@ -103,6 +142,8 @@ class Origin(Struct, frozen=True):
     """The generator leaves out, without a sign, an initialiser that spans lines."""
     language_is_guess: bool = False
     """The page does not name the language, so the site's source files may tell better."""
+    disowned: frozenset[str] = frozenset()
+    """Members of a namesake, which the generator has mixed in."""
 
 
 class Declaration(Struct, frozen=True):
@@ -144,25 +185,15 @@ class SourceFile(Struct, frozen=True):
     site: str = ""
 
 
-class Macro(Struct, frozen=True):
-    """A `#define`. `parameters` is None for an object-like one, `body` None if not shown."""
+class Evidence(Struct, frozen=True):
+    """Something besides enums that values may rest on. A language subclasses this."""
+
+
+class Setting(Evidence, frozen=True):
+    """One entry of the user's `define`. `value` is None for a name that is not defined."""
 
     name: str
-    parameters: tuple[str, ...] | None
-    body: str | None
-    page: str = ""
-
-
-class ShelvedMacros(Struct, frozen=True):
-    """Macros whose page is parsed only if one of them proves to matter. Hardly any does."""
-
-    names: frozenset[str]
-    read: Callable[[], Sequence[Macro]]
-
-
-def parameter_names(listed: str | None) -> tuple[str, ...] | None:
-    """A macro's `parameters`, from the text between its brackets if it has any."""
-    return None if listed is None else tuple(listed.replace(",", " ").split())
+    value: str | None
 
 
 class Note(Struct, frozen=True):
@@ -173,4 +204,4 @@ class Note(Struct, frozen=True):
     text: str
 
 
-Finding: TypeAlias = Declaration | SourceFile | Macro | ShelvedMacros | Note | Notice
+Finding: TypeAlias = Declaration | SourceFile | Evidence | Note | Notice

@@ -1,8 +1,9 @@
 """The catalogue, format 1. These records are the JSON file, field for field."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 FORMAT = 1
 
@@ -10,17 +11,24 @@ Value: TypeAlias = bool | int | float | str
 Basis: TypeAlias = Literal["stated", "computed", "counted", "pinned", "unknown"]
 
 
-class Member(Struct, frozen=True, kw_only=True):
+def _always_written(default: object) -> Any:
+    """msgspec omits a default unless it comes from a factory, and format 1 has these fields."""
+    return field(default_factory=lambda: default)
+
+
+class Member(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One enumerator. `basis` says how its value is known; an unknown value is null."""
 
     name: str
     value: Value | None
     basis: Basis
-    expression: str | None = None
-    alias_of: str | None = None
-    description: str | None = None
-    notes: tuple[str, ...] = ()
-    deprecated: str | None = None
+    assumed: bool = False
+    """No source code confirms the value, so it may be wrong. Left out of the file if false."""
+    expression: str | None = _always_written(None)
+    alias_of: str | None = _always_written(None)
+    description: str | None = _always_written(None)
+    notes: tuple[str, ...] = _always_written(())
+    deprecated: str | None = _always_written(None)
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -66,6 +74,19 @@ class Catalogue(Struct, frozen=True, kw_only=True):
     generators: tuple[str, ...] = ()
     enums: tuple[Enum, ...]
     warnings: tuple[Notice, ...] = ()
+
+
+def without_assumed(catalogue: Catalogue) -> Catalogue:
+    """The catalogue with each assumed value unknown."""
+
+    def judged(member: Member) -> Member:
+        if not member.assumed:
+            return member
+        alias_of = member.alias_of if member.expression else None
+        return replace(member, value=None, basis="unknown", assumed=False, alias_of=alias_of)
+
+    enums = (replace(each, members=tuple(map(judged, each.members))) for each in catalogue.enums)
+    return replace(catalogue, enums=tuple(enums))
 
 
 def value_key(value: Value | None) -> tuple[bool, Value | None]:

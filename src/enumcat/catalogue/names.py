@@ -28,6 +28,12 @@ def split(name: str | None) -> Path:
     return tuple(part for part in parts if part)
 
 
+def template_arguments(name: str | None) -> str:
+    """`Box< int, 2 >::Kind` gives `<int,2>`."""
+    found = re.search(r"<.*>", name or "")
+    return "".join(found[0].split()) if found else ""
+
+
 def last(name: str | None) -> str:
     """The unqualified name."""
     return "".join(split(name)[-1:])

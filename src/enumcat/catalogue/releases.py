@@ -19,6 +19,13 @@ def is_moving(name: str) -> bool:
     return not any(character.isdigit() for character in name)
 
 
+def named_in(location: str) -> str | None:
+    """The last thing in a path or a URL that looks like a version: `docs-2.0/html` gives `2.0`."""
+    path = re.sub(r"^\w+://[^/]*", "", location)
+    found = re.findall(r"\d+(?:\.\d+)+|(?<![^/\\])v?\d+(?![^/\\])", path)
+    return found[-1] if found else None
+
+
 def in_order(names: Iterable[str]) -> list[str]:
     """Oldest first: 1.9, 1.10rc1, 1.10, then `stable`, then any other moving name."""
 

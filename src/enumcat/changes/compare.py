@@ -1,10 +1,11 @@
 """Two catalogues to their diff."""
 
 from collections.abc import Iterator
+from itertools import starmap
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Catalogue, Notice
-from enumcat.changes.members import compare_enums, uncompared
+from enumcat.changes.members import compare_enums, compared_by_assumption, uncompared
 from enumcat.changes.model import SEVERITIES, Change, Diff, Side, is_settled
 from enumcat.changes.pairing import pair_enums
 from enumcat.changes.policy import Policy, judge
@@ -17,17 +18,17 @@ def compare(
     pairs = pair_enums(old.enums, new.enums)
     found = [change for before, after in pairs for change in compare_enums(before, after)]
     changes, warnings = judge(found, policy, new.release)
-    both = ((before, after) for before, after in pairs if before and after)
-    blind = sum(
-        uncompared(before, after)
-        for before, after in both
-        if policy.shows([names.path_of(before), names.path_of(after)])
-    )
+    shown = [
+        (before, after)
+        for before, after in pairs
+        if before and after and policy.shows([names.path_of(before), names.path_of(after)])
+    ]
     return Diff(
         old=_side(old, labels[0]),
         new=_side(new, labels[1]),
         changes=tuple(sorted(changes, key=_worst_first)),
-        uncompared=blind,
+        uncompared=sum(starmap(uncompared, shown)),
+        assumed=sum(starmap(compared_by_assumption, shown)),
         warnings=(*warnings, *_idle_globs(policy, old, new)),
     )
 

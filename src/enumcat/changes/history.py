@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Catalogue, Enum, Value
@@ -28,6 +29,8 @@ class MemberHistory(Struct, frozen=True):
     member: str
     values: dict[str, Value | None]
     events: list[Event]
+    assumed: list[str] = []
+    """The releases in which its value is assumed."""
 
 
 class History(Struct, frozen=True, kw_only=True):
@@ -99,23 +102,24 @@ def trace(library: str, catalogues: dict[str, Catalogue], glob: str | None = Non
 
 def member_histories(track: Track, releases: Sequence[str]) -> list[MemberHistory]:
     """The members of one enum, in the order of the latest release, with removed ones in place."""
-    rows: dict[str, tuple[dict[str, Value | None], list[Event]]] = {}
+    enum = latest(track)
+    rows: dict[str, MemberHistory] = {}
     order: list[str] = []
     before: Enum | None = None
     for release in releases:
         after = track.get(release)
         for name, event in _events(before, after, release, first=release == releases[0]):
             if event.kind == "renamed":
-                rows[name] = rows.pop(str(event.old))
-            rows.setdefault(name, ({}, []))[1].append(event)
+                rows[name] = replace(rows.pop(str(event.old)), member=name)
+            row = rows.setdefault(name, MemberHistory(enum.name, enum.scope, name, {}, []))
+            row.events.append(event)
         for member in after.members if after else ():
-            rows[member.name][0][release] = member.value
+            rows[member.name].values[release] = member.value
+            if member.assumed:
+                rows[member.name].assumed.append(release)
         order = _interleaved(order, [member.name for member in after.members] if after else [])
         before = after
-    enum = latest(track)
-    return [
-        MemberHistory(enum.name, enum.scope, name, *rows[name]) for name in order if name in rows
-    ]
+    return [rows[name] for name in order if name in rows]
 
 
 def _events(

@@ -41,6 +41,13 @@ def uncompared(old: Enum, new: Enum) -> int:
     return sum(m.name in before and None in (before[m.name], m.value) for m in new.members)
 
 
+def compared_by_assumption(old: Enum, new: Enum) -> int:
+    """How many members have a value on both sides, of which one or both are assumed."""
+    before = {member.name: member for member in old.members if member.value is not None}
+    known = (member for member in new.members if member.value is not None and member.name in before)
+    return sum(member.assumed or before[member.name].assumed for member in known)
+
+
 def _change(
     fact: _Fact,
     enum: Enum,
@@ -49,6 +56,7 @@ def _change(
     after: tuple[Neighbours, ...] = (),
 ) -> Change:
     rests_on_values = fact.kind.startswith("value-") or fact.kind == "member-renamed"
+    names_a_value = rests_on_values or fact.kind in ("member-added", "member-removed")
     return Change(
         kind=fact.kind,
         severity="risky" if risky else SEVERITY_OF[fact.kind],
@@ -58,6 +66,7 @@ def _change(
         old=fact.old,
         new=fact.new,
         counted=rests_on_values and any(member.basis == "counted" for member in members),
+        assumed=names_a_value and any(member.assumed for member in members),
         cause="".join(text for text, _ in cause_in_words(after)) or None,
         after=after,
     )

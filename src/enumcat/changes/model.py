@@ -78,6 +78,8 @@ class Change(Struct, frozen=True, kw_only=True):
     """The scope of an anonymous enum."""
     counted: bool = False
     """The change rests on a value that was counted, not read."""
+    assumed: bool = False
+    """The change rests on a value that no source code confirms."""
     cause: str | None = None
     """The additions and removals that a shifted member comes after."""
     after: tuple[Neighbours, ...] = ()
@@ -112,6 +114,8 @@ class Diff(Struct, frozen=True, kw_only=True):
     uncompared: int = 0
     """How many members are on both sides, but with a value that is unknown on either."""
     warnings: tuple[Notice, ...] = ()
+    assumed: int = 0
+    """How many members were compared by a value that is assumed on either side."""
 
     def fails(self, level: Level = "breaking") -> bool:
         """Whether a change that is watched and not accepted is at or above the level."""

@@ -86,6 +86,38 @@ def _verdict(command: argparse.ArgumentParser, fail_on: str) -> None:
     )
 
 
+def _values(command: argparse.ArgumentParser) -> None:
+    where = "headers or Python source that settle values: a folder, archive, wheel or URL"
+    _repeated(command, "--values-from", "LOCATION", where)
+    for flag, metavar, read, help_text in (
+        ("-D", "NAME[=VALUE]", _defined, "take a macro as defined"),
+        ("-U", "NAME", _undefined, "take a macro as not defined"),
+    ):
+        command.add_argument(
+            flag,
+            metavar=metavar,
+            dest="define",
+            type=read,
+            action="append",
+            default=[],
+            help=help_text,
+        )
+    command.add_argument(
+        "--no-assume", dest="assume", action="store_false", help="make assumed values unknown"
+    )
+
+
+def _defined(text: str) -> tuple[str, bool | str]:
+    name, equals, value = text.partition("=")
+    return _undefined(name)[0], value if equals else True
+
+
+def _undefined(name: str) -> tuple[str, bool | str]:
+    if not name.isidentifier():
+        raise argparse.ArgumentTypeError(f"{name!r} is no macro's name")
+    return name, False
+
+
 def _extract(commands: "_Commands") -> None:
     examples = "docs/html -o enums.json", "https://example.org/api/ --drop LayerType::X"
     summary = "read documentation into one catalogue"
@@ -103,6 +135,7 @@ def _extract(commands: "_Commands") -> None:
     _repeated(command, "--drop", "NAME", "this is no member: neither list nor count it")
     _repeated(command, "--pin", "NAME=VALUE", "give a member its value")
     _repeated(command, "--count", "ENUM", "vouch that this enum may be counted")
+    _values(command)
     command.add_argument("--strict", action="store_true", help="exit 1 on any warning")
 
 
@@ -116,6 +149,7 @@ def _refresh(commands: "_Commands") -> None:
     )
     command.add_argument("--offline", action="store_true", help="use the cache, not the network")
     command.add_argument("--force", action="store_true", help="accept a result that lacks pages")
+    _values(command)
     _verdict(command, "never")
 
 
@@ -131,6 +165,7 @@ def _diff(commands: "_Commands") -> None:
         "new", metavar="NEW", nargs="?", help="left out: OLD's two newest releases"
     )
     _verdict(command, "breaking")
+    _values(command)
     _repeated(command, "--only", "GLOB", "show only these enums or members")
     _repeated(command, "--ignore", "GLOB", "leave these enums or members out")
     _output(command)

@@ -72,13 +72,24 @@ def _place(notice: "Notice", about: str) -> str:
 
 
 def tally(catalogue: "Catalogue") -> str:
-    """`25 enums, 174 members, 78 unknown values`."""
+    """`25 enums, 174 members, 78 unknown values`, and how many are assumed if any is."""
     from enumcat.catalogue.names import plural
 
     members = [member for enum in catalogue.enums for member in enum.members]
     unknown = sum(member.value is None for member in members)
     counts = {"enum": len(catalogue.enums), "member": len(members), "unknown value": unknown}
-    return ", ".join(plural(count, noun) for noun, count in counts.items())
+    line = ", ".join(plural(count, noun) for noun, count in counts.items())
+    assumed = sum(member.assumed for member in members)
+    return f"{line}, {assumed:,} assumed" if assumed else line
+
+
+def note_assumed(catalogues: "Iterable[Catalogue]") -> None:
+    """Say once what would confirm the assumed values, if there are any."""
+    if any(m.assumed for each in catalogues for enum in each.enums for m in enum.members):
+        say(
+            "note: assumed values rest on the documentation alone, and may be wrong. The headers "
+            "confirm them (values_from, with define for an #if), as does a pin or count"
+        )
 
 
 def has_colour() -> bool:

@@ -15,6 +15,9 @@ def run(arguments: Namespace) -> int:
         only=arguments.only,
         ignore=arguments.ignore,
         config=arguments.config,
+        values_from=arguments.values_from,
+        define=dict(arguments.define),
+        assume=arguments.assume,
     )
     colour = console.has_colour() and not arguments.output
     console.warn(result.warnings)

@@ -10,7 +10,7 @@ from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import plural
 from enumcat.catalogue.store import to_json
 from enumcat.cli import console
-from enumcat.extraction import Extraction, Job, Session
+from enumcat.extraction import Extraction, Job, Session, ValueOptions
 from enumcat.resolve.rules import Rules
 from enumcat.scrapers.intake import Selection
 from enumcat.scrapers.locations import without_secrets
@@ -22,16 +22,22 @@ def run(arguments: Namespace) -> int:
         arguments.locations,
         arguments.library,
         arguments.release,
-        Rules(arguments.drop, dict(map(_pin, arguments.pin)), arguments.count or True),
+        Rules(
+            arguments.drop,
+            dict(map(_pin, arguments.pin)),
+            arguments.count or True,
+        ),
         Selection(arguments.include, arguments.exclude, arguments.index),
         arguments.parser,
         arguments.select,
     )
+    options = ValueOptions(arguments.values_from, dict(arguments.define), arguments.assume)
     with console.progress_bar() as progress, Session(progress=progress) as session:
-        extraction = session.run(job)
+        extraction = session.run(options.applied_to(job))
     catalogue = extraction.catalogue
     console.emit(to_json(catalogue), arguments.output)
     console.warn(catalogue.warnings)
+    console.note_assumed([catalogue])
     console.say(_summary(extraction, job))
     return int(arguments.strict and bool(catalogue.warnings))
 

@@ -5,6 +5,7 @@ from argparse import Namespace
 from enumcat.catalogue.errors import UpstreamError
 from enumcat.catalogue.names import plural
 from enumcat.cli import console
+from enumcat.extraction import ValueOptions
 from enumcat.refreshing import Options, Refreshed, each_refreshed
 from enumcat.reports.diffs import render
 from enumcat.workspace import Workspace
@@ -12,7 +13,8 @@ from enumcat.workspace import Workspace
 
 def run(arguments: Namespace) -> int:
     """Refresh the store, and print what changed."""
-    options = Options(arguments.all, arguments.check, arguments.offline, arguments.force)
+    values = ValueOptions(arguments.values_from, dict(arguments.define), arguments.assume)
+    options = Options(arguments.all, arguments.check, arguments.offline, arguments.force, values)
     with console.progress_bar() as progress:
         results = list(
             each_refreshed(Workspace(arguments.config), arguments.targets, options, progress)
@@ -21,6 +23,7 @@ def run(arguments: Namespace) -> int:
     for result in results:
         fresh = result.catalogue.warnings if result.catalogue and result.status != "resting" else ()
         console.warn((*fresh, *(result.diff.warnings if result.diff else ())), _title(result))
+    console.note_assumed(r.catalogue for r in results if r.catalogue and r.status != "resting")
     if diffs:
         console.emit(render(diffs, arguments.format, colour=console.has_colour()))
     column = max(len(_title(result)) for result in results)

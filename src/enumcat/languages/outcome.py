@@ -1,12 +1,16 @@
 """The result of working out one value, in any language."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from enumcat.catalogue import limits
-from enumcat.catalogue.findings import Doubt
+from enumcat.catalogue.findings import Doubt, Entry
 from enumcat.catalogue.model import Basis, Value, value_key
 
 HIDDEN = Doubt("hidden-values", "the pages show neither their values nor that counting is safe")
+CONFLICT = "conflicting-pages"
 NOT_COUNTED = Doubt("not-counted", "the rules switch counting off")
 
 _UNDECODABLE = "\N{REPLACEMENT CHARACTER}"
@@ -21,6 +25,19 @@ class Outcome(Struct, frozen=True):
     alias_of: str | None = None
     overruled: Value | None = None
     """What the page gives, where a pin says otherwise."""
+    assumed: bool = False
+    conditional: bool = False
+    """The value rests on a decided condition, which a generator may have decided otherwise."""
+
+    def resting_on(self, others: "Sequence[Outcome | Entry]") -> "Outcome":
+        """The outcome with the marks of all that it is worked out from."""
+        if self.value is None:
+            return self
+        return replace(
+            self,
+            assumed=self.assumed or any(other.assumed for other in others),
+            conditional=self.conditional or any(other.conditional for other in others),
+        )
 
 
 class UnknownValueError(Exception):
@@ -58,16 +75,19 @@ def too_deep() -> UnknownValueError:
 
 def agree(member: str, readings: list[Outcome]) -> Outcome:
     """The outcome of a member, from the reading of each initialiser that pages give it."""
-    if readings[0].doubt and readings[0].doubt.code == UndecidedError.code:
-        return readings[0]
+    first = readings[0]
+    if first.conditional or (first.doubt and first.doubt.code == UndecidedError.code):
+        return first  # Any other page has only picked a side.
     if any(isinstance(each.value, str) and _UNDECODABLE in each.value for each in readings):
         reason = f"the text of {member} has bytes that are no character in the page's encoding"
         return Outcome(doubt=Doubt("undecodable-value", reason))
     known = [reading for reading in readings if reading.value is not None]
     if len({value_key(reading.value) for reading in known}) > 1:
         values = " and ".join(dict.fromkeys(repr(reading.value) for reading in known))
-        return Outcome(doubt=Doubt("conflicting-pages", f"pages give {member} as {values}"))
-    return (known or readings)[0]
+        return Outcome(doubt=Doubt(CONFLICT, f"pages give {member} as {values}"))
+    if not known:
+        return first
+    return known[0]
 
 
 def pinned(value: Value, from_page: Outcome) -> Outcome:

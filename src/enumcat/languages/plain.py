@@ -12,7 +12,7 @@ from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding
 from enumcat.catalogue.forms import Role
 from enumcat.languages.outcome import Outcome, agree, pinned
-from enumcat.languages.protocol import Code, Resolver, Ruling
+from enumcat.languages.protocol import Code, Language, Resolver, Ruling
 
 _STRING = r"""  "(?:\\.|[^"\\\n])*+"  |  '(?:\\.|[^'\\\n])*+'  """
 _PIECE = re.compile(
@@ -34,7 +34,7 @@ _TEXT = re.compile(r"""(["'])([^"'\\$]*)\1""")
 _SINGLE_QUOTES_ARE_STRINGS = ("php", "typescript", "javascript", "dart")
 
 
-class Plain:
+class Plain(Language):
     """Reads `enum Name { A = 1, B }`."""
 
     def __init__(self, name: str) -> None:

@@ -1,7 +1,7 @@
 """What a language plug-in is. The defaults suit a language that has no evaluator."""
 
-from collections.abc import Iterator, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, TypeAlias
 
 from msgspec import Struct
 
@@ -21,6 +21,10 @@ class Code(Struct, frozen=True):
     """The page's word for the language, in lower case."""
     bare: bool = False
     """Nothing marks the text as code, so prose may surround it."""
+    file: str | None = None
+    """What tells the text from any other, where its page's name does not."""
+    path: str | None = None
+    """Where the text lies in its project, if it is a whole file."""
 
 
 class Ruling(Struct):
@@ -33,14 +37,23 @@ class Ruling(Struct):
     pins: dict[str, Value] = {}
 
 
+SourceOf: TypeAlias = Callable[[Declaration], Declaration | None]
+
+
 class Resolver(Protocol):
     """One language's rules, at work on one catalogue. The methods are called in this order."""
+
+    def is_compiled(self, sighting: Declaration) -> bool:
+        """False if the sighting stands under a condition that is known not to hold."""
+        return True
 
     def settled(self, sighting: Declaration, documented: Declaration | None = None) -> Declaration:
         """A sighting without its conditions. For source code, `documented` is the same enum."""
         return sighting
 
-    def enums_among(self, merged: Sequence[Declaration]) -> Sequence[Declaration]:
+    def enums_among(
+        self, merged: Sequence[Declaration], source_of: SourceOf
+    ) -> Sequence[Declaration]:
         """Those of the declarations that are enums, with only those entries that can be members."""
         return merged
 
@@ -68,3 +81,7 @@ class Language(Protocol):
 
     def resolver(self, findings: Sequence[Finding]) -> Resolver:
         """The language's rules, with all that the pages of one catalogue show."""
+
+    def supply(self, files: Sequence[Code], enums: Sequence[Declaration]) -> Iterator[Finding]:
+        """What the files of `values_from` hold for some enums. Read only those that can matter."""
+        return iter(())

@@ -112,6 +112,7 @@ def _member(member: Member) -> list[str]:
         alias or "",
         deprecated,
         remarks,
+        "assumed" if member.assumed else "",
     ]
 
 
@@ -128,6 +129,8 @@ def _grid_row(member: MemberHistory, releases: list[str]) -> tuple[str, list[tup
         elif kind == "renamed":
             note = f"was {events[kind].old}"
         value = spelled(member.values[release]) if release in member.values else ""
+        if release in member.assumed:
+            note = f"{note} assumed".strip()
         cells.append((value, _MARKS.get(kind, ""), note))
     return member.member, cells
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from enumcat.reports.escaping import printable
 
-_NUMERIC = frozenset({"value", "hex", "enums", "members", "unknown"})
+_NUMERIC = frozenset({"value", "hex", "enums", "members", "unknown", "assumed"})
+_DOUBTFUL = ("unknown", "stated, assumed", "computed, assumed", "counted, assumed")
 _PROSE = "description"
 
 
@@ -61,7 +62,7 @@ def _fitted(
         else:
             grid.add_column(name, overflow="fold", justify="right" if name in _NUMERIC else "left")
     for row in body:
-        grid.add_row(*(Text(row[at], "yellow" if row[at] == "unknown" else "") for at in kept))
+        grid.add_row(*(Text(row[at], "yellow" if row[at] in _DOUBTFUL else "") for at in kept))
     screen = io.StringIO()
     console = Console(
         file=screen, width=width, height=25, color_system="standard" if colour else None

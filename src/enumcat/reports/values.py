@@ -2,7 +2,7 @@
 
 import json
 
-from enumcat.catalogue.model import Value, integer_of
+from enumcat.catalogue.model import Member, Value, integer_of
 
 
 def spelled(value: Value | None) -> str:
@@ -14,3 +14,8 @@ def hexadecimal(value: Value | None) -> str:
     """An integer in hexadecimal, and nothing for any other value."""
     number = integer_of(value)
     return "" if number is None else f"{'-' * (number < 0)}0x{abs(number):X}"
+
+
+def standing(member: Member) -> str:
+    """How a value is known, as in `counted, assumed`."""
+    return f"{member.basis}, assumed" if member.assumed else member.basis

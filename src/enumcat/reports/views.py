@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from enumcat.catalogue import names, search
 from enumcat.catalogue.model import Catalogue, Enum, Member
-from enumcat.changes.history import Event, History
+from enumcat.changes.history import Event, History, MemberHistory
 from enumcat.reports.tables import Table
-from enumcat.reports.values import hexadecimal, spelled
+from enumcat.reports.values import hexadecimal, spelled, standing
 
 Libraries = Mapping[str, Mapping[str, Catalogue]]
 
@@ -36,13 +36,15 @@ def stored(libraries: Libraries) -> Table:
         for library, series in libraries.items()
         for release, catalogue in series.items()
     ]
-    return Table(("library", "release", "enums", "members", "unknown", "read from"), rows)
+    return Table(
+        ("library", "release", "enums", "members", "unknown", "assumed", "read from"), rows
+    )
 
 
 def enums(catalogue: Catalogue) -> Table:
     """One row for each enum."""
     rows = [(_title(enum), *_counts(enum), enum.description or "") for enum in catalogue.enums]
-    return Table(("enum", "members", "unknown", "description"), rows)
+    return Table(("enum", "members", "unknown", "assumed", "description"), rows)
 
 
 def members(enum: Enum, library: str = "") -> Table:
@@ -62,7 +64,8 @@ def members(enum: Enum, library: str = "") -> Table:
         enum.description or "",
     )
     rows = [
-        (m.name, spelled(m.value), hexadecimal(m.value), m.basis, _remarks(m)) for m in enum.members
+        (m.name, spelled(m.value), hexadecimal(m.value), standing(m), _remarks(m))
+        for m in enum.members
     ]
     return Table(("member", "value", "hex", "basis", "description"), rows, heading)
 
@@ -87,7 +90,7 @@ def history(traced: History) -> Table:
         (
             "" if at else names.member_title(member.enum or member.scope, member.member),
             event.release,
-            _event(event),
+            _event(event) + _assumption(member, event, traced.releases),
         )
         for member in traced.members
         for at, event in enumerate(member.events)
@@ -102,9 +105,10 @@ def _title(enum: Enum) -> str:
     return names.title(enum.name, enum.scope) + first
 
 
-def _counts(*counted: Enum) -> tuple[str, str]:
+def _counts(*counted: Enum) -> tuple[str, str, str]:
     values = [member.value for enum in counted for member in enum.members]
-    return f"{len(values):,}", f"{values.count(None):,}"
+    assumed = sum(member.assumed for enum in counted for member in enum.members)
+    return f"{len(values):,}", f"{values.count(None):,}", f"{assumed:,}" if assumed else ""
 
 
 def _remarks(member: Member) -> str:
@@ -125,6 +129,8 @@ def _hit(hit: search.Hit, query: str) -> tuple[str, str, str, str]:
     value = hit.members[0].value if len(hit.members) == 1 else search.parse_number(query)
     spelling = " | ".join(member.name for member in hit.members)
     bases = ", ".join(dict.fromkeys(member.basis for member in hit.members))
+    if any(member.assumed for member in hit.members):
+        bases += ", assumed"
     return (
         names.member_title(hit.enum.name or hit.enum.scope, spelling),
         spelled(value),
@@ -146,3 +152,14 @@ def _span(releases: list[str], order: list[str]) -> str:
 def _event(event: Event) -> str:
     old = event.old if event.kind == "renamed" else spelled(event.old)
     return _EVENTS[event.kind].format(old=old, new=spelled(event.new))
+
+
+def _assumption(member: MemberHistory, event: Event, releases: list[str]) -> str:
+    """A mark, if a value that the event names is assumed."""
+    phrase = _EVENTS[event.kind] if event.kind not in ("renamed", "position-changed") else ""
+    before = releases[releases.index(event.release) - 1]
+    sides = {"{old}": before, "{new}": event.release}
+    is_assumed = any(
+        side in phrase and release in member.assumed for side, release in sides.items()
+    )
+    return " (assumed)" if is_assumed else ""

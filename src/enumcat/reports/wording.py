@@ -83,6 +83,8 @@ def verdict(diff: Diff) -> str:
     line = f"{names.plural(len(diff.changes), 'change')}: {found}" if found else "no changes"
     if diff.uncompared:
         line += f"; {names.plural(diff.uncompared, 'member')} could not be compared (value unknown)"
+    if diff.assumed:
+        line += f"; {diff.assumed:,} compared by assumed values"
     return line
 
 
@@ -110,7 +112,7 @@ def _run_key(change: Change) -> Hashable:
 
 def _row(run: Sequence[Change], spans: Iterator[Span]) -> Row:
     first = run[0]
-    tail = [Span(" (rests on counted values)")] if any(change.counted for change in run) else []
+    tail = [Span(" (rests on assumed values)")] if any(change.assumed for change in run) else []
     if first.accepted:
         tail += [Span(" (accepted: "), Span(first.accepted, quoted=True), Span(")")]
     elif not first.watched:

@@ -6,25 +6,27 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Finding, Note
-from enumcat.catalogue.model import Catalogue, Enum, Member, value_key
+from enumcat.catalogue.model import Catalogue, Enum, Member, value_key, without_assumed
 from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Ruling
 from enumcat.resolve import explain
 from enumcat.resolve.rules import Rules, apply_rules
 from enumcat.resolve.site import Site
+from enumcat.resolve.supplied import Tree, idle, reconciled, supplied_findings
 
 
-def build(findings: Iterable[Finding], rules: Rules) -> Catalogue:
-    """Merge what the pages show, apply the user's rules, and work out every value once."""
-    site = Site(findings)
+def build(findings: Iterable[Finding], rules: Rules, trees: Sequence[Tree] = ()) -> Catalogue:
+    """Merge what the pages show, apply the user's rules, and work out every value."""
+    site = Site([*findings, *rules.settings()])
+    helped = site.with_source(supplied_findings(trees, site)) if trees else site
     # Rules may name what the documentation shows, or a true name that only the source has.
-    nameable = [_with_true_names(enum, site) for enum in site.enums]
-    rulings, notices = apply_rules(rules, nameable)
-    ruled = [
-        (_prepared(enum, ruling, site), ruling)
-        for enum, ruling in zip(site.enums, rulings, strict=True)
-    ]
-    resolved = [each for each in _resolve(ruled, site) if not each.ruling.omitted]
+    rulings, notices = apply_rules(rules, [_with_true_names(enum, helped) for enum in site.enums])
+    resolved, _ = _resolve(site, rulings)
+    if trees:
+        settled, sources = _resolve(helped, rulings)
+        notices += map(idle, _idle_trees(trees, site, settled, sources))
+        resolved = list(map(reconciled, resolved, settled, sources))
+    resolved = [each for each in resolved if not each.ruling.omitted]
 
     notes: dict[str, list[Note]] = {}
     for note in site.notes:
@@ -35,13 +37,14 @@ def build(findings: Iterable[Finding], rules: Rules) -> Catalogue:
         for each in resolved
         if any(e.listed for e in each.enum.entries) or not each.enum.entries
     )
-    enums = sorted((_enum(each, site, notes) for each in shown), key=_sort_key)
+    enums = sorted((_enum(each, helped, notes) for each in shown), key=_sort_key)
     notices += explain.namesakes(enums)
     notices += [*site.notices, *explain.unknown_values(resolved), *explain.unread(site.unreadable)]
-    return Catalogue(
+    catalogue = Catalogue(
         enums=tuple(enums),
         warnings=tuple(sorted(set(notices), key=lambda n: (n.code, n.page or "", n.message))),
     )
+    return catalogue if rules.assume else without_assumed(catalogue)
 
 
 def _with_true_names(enum: Declaration, site: Site) -> Declaration:
@@ -50,17 +53,38 @@ def _with_true_names(enum: Declaration, site: Site) -> Declaration:
     return replace(enum, entries=enum.entries + masked)
 
 
-def _prepared(enum: Declaration, ruling: Ruling, site: Site) -> Declaration:
-    kept = tuple(e for e in enum.entries if not e.name or e.name not in ruling.dropped)
-    enum = replace(enum, entries=kept)
-    return site.resolvers[enum.language].checked(enum, site.source_of(enum), ruling)
-
-
-def _resolve(ruled: list[tuple[Declaration, Ruling]], site: Site) -> Iterator[explain.Resolved]:
+def _resolve(
+    site: Site, rulings: Sequence[Ruling]
+) -> tuple[list[explain.Resolved], list[Declaration | None]]:
+    """Each enum with its outcomes, and the source code that it was checked against."""
+    enums, sources = [], []
+    for enum, ruling in zip(site.enums, rulings, strict=True):
+        kept = tuple(e for e in enum.entries if not e.name or e.name not in ruling.dropped)
+        enum = replace(enum, entries=kept)
+        sources.append(site.source_of(enum))
+        enums.append(site.resolvers[enum.language].checked(enum, sources[-1], ruling))
+    outcomes: dict[int, list[Outcome]] = {}
     for language, resolver in site.resolvers.items():
-        enums = [enum for enum, _ in ruled if enum.language == language]
-        rulings = [ruling for enum, ruling in ruled if enum.language == language]
-        yield from map(explain.Resolved, enums, rulings, resolver.outcomes(enums, rulings))
+        own = [at for at, enum in enumerate(enums) if enum.language == language]
+        found = resolver.outcomes([enums[at] for at in own], [rulings[at] for at in own])
+        outcomes.update(zip(own, found, strict=True))
+    return [explain.Resolved(e, rulings[at], outcomes[at]) for at, e in enumerate(enums)], sources
+
+
+def _idle_trees(
+    trees: Sequence[Tree],
+    site: Site,
+    settled: list[explain.Resolved],
+    sources: list[Declaration | None],
+) -> Iterator[Tree]:
+    """A tree that defines no enum may still hold macros, so try the values without it."""
+    defining = {source.source.anchor for source in sources if source}
+    for tree in trees:
+        if tree.location not in defining:
+            others = supplied_findings([each for each in trees if each is not tree], site)
+            without, _ = _resolve(site.with_source(others), [each.ruling for each in settled])
+            if [each.outcomes for each in without] == [each.outcomes for each in settled]:
+                yield tree
 
 
 def _enum(resolved: explain.Resolved, site: Site, notes: dict[str, list[Note]]) -> Enum:
@@ -89,6 +113,7 @@ def _members(resolved: explain.Resolved, notes: Sequence[Note]) -> Iterator[Memb
             name=entry.name,
             value=outcome.value,
             basis=outcome.basis,
+            assumed=outcome.assumed,
             expression=entry.expression,
             alias_of=outcome.alias_of or _earlier_twin(resolved.enum, outcome, first_with),
             description=entry.description,

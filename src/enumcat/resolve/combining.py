@@ -13,6 +13,8 @@ def combine(sightings: Sequence[Declaration]) -> Declaration:
     """The most complete sighting gives the members and their order; the others fill it in."""
     if len(sightings) == 1:
         return sightings[0]
+    if disowned := {name for each in sightings for name in each.origin.disowned}:
+        sightings = [_without(each, disowned) for each in sightings]
     spine, *others = ranked = sorted(sightings, key=_completeness, reverse=True)
     entries, form = spine.entries, spine.form
     for other in others:
@@ -42,6 +44,11 @@ def combine(sightings: Sequence[Declaration]) -> Declaration:
         details=spine.details.merged([other.details for other in others]),
         origin=origin,
     )
+
+
+def _without(sighting: Declaration, members: set[str]) -> Declaration:
+    entries = tuple(entry for entry in sighting.entries if entry.name not in members)
+    return replace(sighting, entries=entries, origin=replace(sighting.origin, disowned=frozenset()))
 
 
 def _most_qualified(spellings: Iterable[str | None]) -> str | None:

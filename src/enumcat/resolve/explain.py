@@ -16,6 +16,8 @@ class Resolved(NamedTuple):
     enum: Declaration
     ruling: Ruling
     outcomes: list[Outcome]
+    doubt: Doubt | None = None
+    """One that deserves a warning even if it costs no value."""
 
 
 def unknown_values(enums: Sequence[Resolved]) -> Iterator[Notice]:
@@ -63,11 +65,11 @@ def unread(enums: Iterable[Declaration]) -> Iterator[Notice]:
 def _doubts(resolved: Resolved) -> dict[Doubt, list[str]]:
     """The first doubt of each kind, with all the listed members that this kind leaves unknown."""
     first: dict[str, Doubt] = {}
-    members: dict[Doubt, list[str]] = {}
+    members: dict[Doubt, list[str]] = {resolved.doubt: []} if resolved.doubt else {}
     for entry, outcome in zip(resolved.enum.entries, resolved.outcomes, strict=True):
         doubt = outcome.doubt
         # A gap that costs no value still means that members are missing; an `#if` does not.
-        missing = not entry.name and doubt and doubt.code != "undecided-if"
+        missing = not entry.name and doubt and doubt.code != "undecided-if" and entry.counts
         if doubt and (entry.listed or (missing and not resolved.enum.source.listing)):
             affected = members.setdefault(first.setdefault(doubt.code, doubt), [])
             if entry.listed:
@@ -76,17 +78,27 @@ def _doubts(resolved: Resolved) -> dict[Doubt, list[str]]:
 
 
 def _withheld(enum: Declaration, doubt: Doubt, members: list[str]) -> Notice:
-    message = f"{names.title(enum.name, enum.scope)}: {doubt.reason}, so "
-    if not members:
-        return Notice(doubt.code, enum.source.page, message + "members may be missing")
-    first = _rule_name(enum, members[0])
-    if doubt.code == "macro-placeholder":
-        advice = f'If it is one, add drop = ["{first}"]; if not, {_vouch(enum, members[0])}'
-    elif doubt.code == "unordered-auto":
-        advice = f"If the page is complete and in source order, add {_vouch(enum, members[0])}"
-    else:
-        advice = f'If you know the value, add pin = {{ "{first}" = ... }}'
-    return Notice(doubt.code, enum.source.page, f"{message}{_are_unknown(len(members))}. {advice}")
+    message = f"{names.title(enum.name, enum.scope)}: {doubt.reason}"
+    if members:
+        message += f", so {_are_unknown(len(members))}. {_advice(enum, doubt, members[0])}"
+    elif doubt.code != "source-mismatch":
+        message += ", so members may be missing"
+    return Notice(doubt.code, enum.source.page, message)
+
+
+def _advice(enum: Declaration, doubt: Doubt, member: str) -> str:
+    name = _rule_name(enum, member)
+    pin = f'pin = {{ "{name}" = ... }}'
+    return {
+        "macro-placeholder": f'If it is one, add drop = ["{name}"]; if not, {_vouch(enum, member)}',
+        "unordered-auto": (
+            "Give the source with values_from or, if the page is complete and in source order, "
+            f"add {_vouch(enum, member)}"
+        ),
+        "undecided-if": f"Give the headers with values_from, macros with define, or {pin}",
+        "not-compiled": "If your build has it, give its macros with define",
+        "source-mismatch": "Give values_from the source of this release",
+    }.get(doubt.code, f"If you know the value, add {pin}")
 
 
 def _hidden(affected: list[tuple[Declaration, list[str]]]) -> Notice:
@@ -94,7 +106,8 @@ def _hidden(affected: list[tuple[Declaration, list[str]]]) -> Notice:
     count = sum(len(members) for _, members in affected)
     message = (
         f"in {names.plural(len(affected), 'enum')}, {_are_unknown(count)}: the pages hide "
-        "initialisers or leave members out, so counting could be wrong. Give a value with "
+        "initialisers or leave members out, so counting could be wrong. Give the headers with "
+        "values_from, or a value with "
         f'pin = {{ "{_rule_name(enum, members[0])}" = ... }}, or vouch that an enum counts up '
         f"in the order shown with {_vouch(enum, members[0])}"
     )

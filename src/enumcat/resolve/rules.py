@@ -1,4 +1,4 @@
-"""What the user knows and the pages do not say: `drop`, `pin` and `count`."""
+"""What the user knows and the pages do not say: `drop`, `pin`, `count` and `define`."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration
+from enumcat.catalogue.findings import Declaration, Setting
 from enumcat.catalogue.model import Notice, Value
 from enumcat.languages.protocol import Ruling
 
@@ -19,6 +19,16 @@ class Rules(Struct, frozen=True):
     drop: Sequence[str] = ()
     pin: Mapping[str, Value] = {}
     count: bool | Sequence[str] = True
+    assume: bool = True
+    define: Mapping[str, bool | int | str] = {}
+
+    def settings(self) -> Iterator[Setting]:
+        """`define`, as a compiler's flags would have it: true is 1, and false is not defined."""
+        for name, value in self.define.items():
+            if isinstance(value, bool):
+                yield Setting(name, "1" if value else None)
+            else:
+                yield Setting(name, str(value))
 
 
 def apply_rules(rules: Rules, enums: Sequence[Declaration]) -> tuple[list[Ruling], list[Notice]]:

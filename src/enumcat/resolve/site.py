@@ -1,18 +1,19 @@
 """All findings of a source, sorted by what they are good for."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
+from itertools import compress
 
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
-from enumcat.catalogue.findings import Declaration, Finding, Note, SourceFile
+from enumcat.catalogue.findings import Declaration, Evidence, Finding, Note, SourceFile
 from enumcat.catalogue.forms import Role
-from enumcat.catalogue.model import Notice
-from enumcat.languages.protocol import Resolver
+from enumcat.catalogue.model import Notice, Source
 from enumcat.languages.registry import UNKNOWN, language_named
 from enumcat.resolve.combining import combine
 from enumcat.resolve.grouping import merge_sightings
-from enumcat.resolve.sources import Sources
+from enumcat.resolve.sources import Sources, best_fits
 
 
 class Site:
@@ -27,25 +28,65 @@ class Site:
         files = [item for item in found if isinstance(item, SourceFile)]
         sightings = _with_examples_judged(_with_languages_judged(sightings, files))
         documented = [each for each in sightings if each.form.documents]
-        self.sources = Sources(each for each in sightings if not each.form.documents)
-        self.resolvers: dict[str, Resolver] = {
-            name: language_named(name).resolver(found)
-            for name in sorted({each.language for each in documented})
-        }
+        self._languages = sorted({each.language for each in documented})
+        self._take([*sightings, *(item for item in found if isinstance(item, Evidence))])
 
-        merged = merge_sightings(self.resolvers[each.language].settled(each) for each in documented)
-        merged = _with_summaries_judged(merged, documented)
-        announced: list[Declaration] = []
-        for name, resolver in self.resolvers.items():
-            announced += resolver.enums_among([each for each in merged if each.language == name])
+        settled = [self.resolvers[e.language].settled(e) for e in self._compiled(documented)]
+        self._merged = _with_summaries_judged(merge_sightings(settled), documented)
+        announced = self._announced()
         self.enums = [enum for enum in announced if _has_content(enum)]
         self.unreadable = _unreadable(announced, self.enums)
+
+    def with_source(self, supplied: Sequence[Finding]) -> "Site":
+        """The same enums, with more source code to go by."""
+        site = copy(self)
+        site._take([*self._findings, *supplied])
+        site._announced()  # A resolver learns of the documented classes here.
+        return site
 
     def source_of(self, enum: Declaration) -> Declaration | None:
         """The source code of a documented enum, if any is at hand."""
         resolver = self.resolvers[enum.language]
-        sources = [resolver.settled(source, enum) for source in self.sources.of(enum)]
-        return combine(sources) if sources else None
+        candidates = self._compiled(self.sources.candidates(enum))
+        candidates = [resolver.settled(each, enum) for each in candidates]
+        chosen = best_fits(enum, candidates)
+        if not chosen:
+            return None
+        source = combine(chosen)
+        rivals = [each for each in candidates if _definition(each) == _definition(chosen[0])]
+        if enum.name and any(each not in chosen for each in rivals):
+            # One file defines it twice, under a condition that only the documentation decides.
+            entries = tuple(replace(entry, assumed=True) for entry in source.entries)
+            return replace(source, entries=entries)
+        return source
+
+    def _take(self, findings: list[Finding]) -> None:
+        self._findings = findings
+        declarations = (each for each in findings if isinstance(each, Declaration))
+        self.sources = Sources(each for each in declarations if not each.form.documents)
+        self.resolvers = {name: language_named(name).resolver(findings) for name in self._languages}
+
+    def _announced(self) -> list[Declaration]:
+        announced: list[Declaration] = []
+        for name, resolver in self.resolvers.items():
+            own = [each for each in self._merged if each.language == name]
+            announced += resolver.enums_among(own, self.source_of)
+        return announced
+
+    def _compiled(self, sightings: list[Declaration]) -> list[Declaration]:
+        """Without a definition that is switched off, where its file has another one."""
+        is_compiled = [self.resolvers[each.language].is_compiled(each) for each in sightings]
+        live = {_definition(each) for each in compress(sightings, is_compiled)}
+        return [
+            each
+            for each, is_live in zip(sightings, is_compiled, strict=True)
+            if is_live or _definition(each) not in live
+        ]
+
+
+def _definition(sighting: Declaration) -> tuple[Source, str | None, str | None]:
+    own = sighting.name or min(sighting.member_names, default=None)
+    return sighting.source, sighting.scope, own
 
 
 def _with_languages_judged(

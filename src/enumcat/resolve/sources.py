@@ -1,52 +1,102 @@
 """Finding the source code of a documented enum."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration
 from enumcat.catalogue.forms import Role
 
+SUPPLIED = "values_from"
+"""Stands for the parser in the `source` of code that the user supplies."""
+
+
+class _Fit(NamedTuple):
+    """How well some code fits a documented enum. The earlier fields weigh more."""
+
+    is_supplied: bool
+    is_whole_file: bool
+    is_named_there: bool
+    same_arguments: bool
+    shared_scopes: int
+    share_of_members: float
+
 
 class Sources:
-    """The enums in a site's source listings and examples."""
+    """The enums in source listings, in examples and in the user's files."""
 
     def __init__(self, sources: Iterable[Declaration]) -> None:
         self._by_key: dict[str, list[Declaration]] = {}
         for source in sorted(sources, key=lambda source: source.source.page):
+            if source.details.is_variable:
+                continue
             for key in {names.last(source.name), source.details.alias, *source.member_names}:
                 if key:
                     self._by_key.setdefault(key, []).append(source)
 
+    def candidates(self, enum: Declaration) -> list[Declaration]:
+        """All code that has the enum's name or, if it has none, one of its members."""
+        keys = [names.last(enum.name)] if enum.name else sorted(enum.member_names)
+        found = {id(source): source for key in keys for source in self._by_key.get(key, ())}
+        return [source for source in found.values() if _may_be(enum, source)]
+
     def of(self, enum: Declaration) -> list[Declaration]:
         """The code that defines a documented enum. Several, if nothing tells them apart."""
-        keys = [names.last(enum.name)] if enum.name else sorted(enum.member_names)
-        candidates = {id(source): source for key in keys for source in self._by_key.get(key, ())}
-        scored = [(_fit(enum, source), source) for source in candidates.values()]
-        best = max((fit for fit, _ in scored if fit), default=None)
-        return [source for fit, source in scored if fit and fit == best]
+        return best_fits(enum, self.candidates(enum))
 
 
-def _fit(enum: Declaration, source: Declaration) -> tuple[bool, bool, int, float] | None:
-    """How well the source fits the documented enum, or None if it is another enum."""
+def best_fits(enum: Declaration, candidates: list[Declaration]) -> list[Declaration]:
+    """Those of the candidates that fit the enum best."""
+    scored = [(_fit(enum, source), source) for source in candidates]
+    best = max((fit for fit, _ in scored if fit), default=None)
+    return [source for fit, source in scored if fit and fit == best]
+
+
+def _may_be(enum: Declaration, source: Declaration) -> bool:
     if source.language != enum.language:
-        return None
+        return False
+    # A text rendering may lose the name above a table.
+    lost_its_name = not enum.origin.identity and not enum.form.is_countable
+    if source.name and not enum.name and not lost_its_name:
+        return False
     if enum.name and names.last(enum.name) not in (names.last(source.name), source.details.alias):
-        return None
-    if source.name and not enum.name:
-        return None
+        return False
+    specialised = _arguments(source)
+    if specialised and _arguments(enum) not in ("", specialised):
+        return False
     ours, theirs = enum.enclosing_scope, source.enclosing_scope
-    if ours and theirs and theirs[-1] not in ours and ours[-1] not in theirs:
-        return None
+    if not ours or not theirs or source.details.may_be_reexported:
+        return True
+    return theirs[-1] in ours or ours[-1] in theirs
+
+
+def _fit(enum: Declaration, source: Declaration) -> _Fit | None:
     shown = enum.member_names
     held = source.member_names | {macro for entry in source.entries for macro in entry.suffix}
     share = len(shown & held) / len(shown) if shown else 0.0
-    has_gap = any(not entry.name for entry in source.entries)
+    gaps = {entry.doubt.code for entry in source.entries if entry.doubt and not entry.name}
     named_there = source.source.page in enum.origin.related
+    is_supplied = source.source.parser == SUPPLIED
+    is_whole_file = source.form.role is Role.SOURCE
     # An example may be abridged or made up, so it must hold every documented member.
-    if source.form.role is Role.EXAMPLE and (share < 1 or has_gap):
+    if not is_whole_file and (share < 1 or "missing-members" in gaps):
         return None
-    if share <= 0.5 and not (has_gap and enum.name) and not (named_there and share):
+    has_name_and_reason = enum.name and (gaps or (is_supplied and share))
+    if share <= 0.5 and not has_name_and_reason and not (named_there and (share or not shown)):
         return None
+    ours, theirs = enum.enclosing_scope, source.enclosing_scope
     depth = sum(a == b for a, b in zip(reversed(ours), reversed(theirs), strict=False))
-    is_copy = source.form.role is Role.SOURCE
-    return is_copy, named_there, depth - (len(ours) != len(theirs)), share
+    if source.details.may_be_reexported:
+        depth += len(set(ours) & set(theirs))
+    return _Fit(
+        is_supplied and (share > 0.5 or bool(gaps)),
+        is_whole_file,
+        named_there,
+        _arguments(enum) == _arguments(source),
+        depth - (len(ours) != len(theirs)) if share > 0.5 or gaps or not shown else -2,
+        share,
+    )
+
+
+def _arguments(enum: Declaration) -> str:
+    return names.template_arguments(enum.name or enum.scope)

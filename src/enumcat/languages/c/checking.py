@@ -18,9 +18,9 @@ from enumcat.languages.c.traces import without_macros, without_placeholder
 
 def checked(enum: Declaration, source: Declaration, macros: Macros) -> Declaration:
     """The documented enum, with the members' places and initialisers taken from its source."""
-    shown = enum.member_names
     source = without_macros(source, macros)
     in_source = source.member_names
+    only_shown = enum.member_names - in_source
     suffixes = {macro for entry in source.entries for macro in entry.suffix}
     # What the documentation shows and the source does not is a macro, or was made by one.
     cleaned = without_macros(without_placeholder(enum, macros, vouched=False), macros).entries
@@ -36,16 +36,19 @@ def checked(enum: Declaration, source: Declaration, macros: Macros) -> Declarati
     for after, run in _runs(source.entries, set(documented)):
         if after:
             entries.append(_as_documented(after, documented[after.name]))
-        hidden = [_unlisted(entry, shown - in_source) for entry in run]
+        hidden = [_unlisted(entry, only_shown) for entry in run]
         entries += _spliced(hidden, made.get(after.name if after else None, []))
     ours, theirs = c_details(enum), c_details(source)
+    details = replace(
+        theirs, dialect=ours.dialect or theirs.dialect, typedef=ours.typedef or theirs.typedef
+    )
     return replace(
         enum,
         entries=tuple(entries),
         form=forms.CODE,
         source=replace(enum.source, listing=source.source.page),
         underlying_type=enum.underlying_type or source.underlying_type,
-        details=replace(ours, dialect=ours.dialect or theirs.dialect, scoped=theirs.scoped),
+        details=details,
     )
 
 
@@ -62,7 +65,10 @@ def _runs(entries: Sequence[Entry], documented: set[str]) -> list[tuple[Entry | 
 
 def _as_documented(entry: Entry, twin: Entry) -> Entry:
     """Listings lack documentation comments. What comments they keep are mostly headings."""
-    return replace(entry, description=None).enriched(twin)
+    if twin.doubt or entry.conditional or not entry.counts:
+        twin = replace(twin, expression=None, alternatives=(), doubt=None)
+    implicit = not entry.expression and not entry.suffix
+    return replace(entry, description=None, implicit=implicit).enriched(twin)
 
 
 def _unlisted(entry: Entry, shown_macros: set[str]) -> Entry:
@@ -80,6 +86,7 @@ def _made_by_macros(
         if entry.name in in_source:
             after = entry.name
         elif entry.name or after in made:
+            entry = replace(entry, assumed=True)
             made.setdefault(after, []).extend([entry] if counts else [_unseen(), entry])
     return made if counts else {after: [*run, _unseen()] for after, run in made.items()}
 

@@ -1,4 +1,4 @@
-"""`#if` inside an enum: take the arm that the documentation shows, and count across no other."""
+"""An undecided `#if` in an enum: assume the arm that the pages show, and count across no other."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,6 @@ from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Branch, Doubt, Entry, gap
 from enumcat.languages.c.tokens import texts
-
-_NO_ARM = -1
 
 
 def decide(entries: Sequence[Entry], shown: Sequence[Entry] = ()) -> tuple[Entry, ...]:
@@ -24,7 +22,8 @@ def decide(entries: Sequence[Entry], shown: Sequence[Entry] = ()) -> tuple[Entry
         if undecided != before:
             result.append(gap("undecided-if", _reason((undecided or before)[-1])))
         before = undecided
-        result.append(replace(entry, branches=undecided))
+        assumed = entry.assumed or undecided != entry.branches
+        result.append(replace(entry, branches=undecided, assumed=assumed))
     return _one_per_name(result)
 
 
@@ -39,22 +38,16 @@ def _taken_arms(entries: Sequence[Entry], shown: Sequence[Entry]) -> dict[int, i
 
 
 def _choose(arms: dict[Branch, list[Entry]], shown: dict[str, Entry]) -> int | None:
-    live = {branch: held for branch, held in arms.items() if branch.condition != "#if 0"}
-    for branch in live:
-        if branch.condition in ("#if 1", "#if 0 #else"):
-            return branch.arm
-    if not live:
-        return _NO_ARM
-    named = {branch: {entry.name for entry in held} for branch, held in live.items()}
+    named = {branch: {entry.name for entry in held} for branch, held in arms.items()}
     seen = {name for held in named.values() for name in held if name in shown}
-    fitting = [branch for branch in live if seen and seen <= named[branch]]
+    fitting = [branch for branch in arms if seen and seen <= named[branch]]
     if len(fitting) > 1:
         fitting = [branch for branch in fitting if named[branch] == seen]
     if len(fitting) > 1:  # The arms have the same members, so only their initialisers can tell.
         fitting = [
             branch
             for branch in fitting
-            if all(_same_initialiser(entry, shown[entry.name]) for entry in live[branch])
+            if all(_same_initialiser(entry, shown[entry.name]) for entry in arms[branch])
         ]
     return fitting[0].arm if len(fitting) == 1 else None
 
@@ -82,4 +75,4 @@ def _one_per_name(entries: list[Entry]) -> tuple[Entry, ...]:
 
 
 def _reason(branch: Branch) -> str:
-    return f"the page does not show which way `{branch.condition.removesuffix(' #else')}` goes"
+    return f"the page does not show which way `{branch.condition}` goes"

@@ -1,7 +1,7 @@
 """One C or C++ enum definition, from its keyword to its semicolon."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from enumcat.catalogue.findings import Declaration, Entry
 from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.details import NAME, CDetails
-from enumcat.languages.c.entries import Atom, read_atoms, read_entries
+from enumcat.languages.c.entries import read_atoms, read_entries
 from enumcat.languages.c.tokens import Token, spell, tokenize
 
 _LONGEST_HEAD = 80
@@ -53,6 +53,7 @@ class Definition(NamedTuple):
     terminated: bool
     """A semicolon ends it, as in source code and unlike in a summary."""
     end: int
+    body: str | None = None
 
     def declaration(self, form: Form, source: Source, scope: str | None = None) -> Declaration:
         """The definition as a finding."""
@@ -61,7 +62,7 @@ class Definition(NamedTuple):
         return replace(enum, entries=self.entries or ())
 
 
-def read_definition(text: str, start: int = 0) -> Definition | None:
+def read_definition(text: str, start: int = 0, *, is_whole: bool = False) -> Definition | None:
     """The enum whose keyword is at `start`, or None if the keyword only mentions one."""
     tokens = tokenize(text, start)
     before: list[Token] = []
@@ -73,17 +74,26 @@ def read_definition(text: str, start: int = 0) -> Definition | None:
     head = read_head(before) if before and token.text == "{" else None
     if head is None:
         return None
+    opener = token
     body, closer = _until_closed(tokens)
     if closer is None:
-        return Definition(head, None, None, None, terminated=False, end=token.end)
+        return Definition(head, None, None, None, terminated=False, end=opener.end)
     tail = [token for token in islice(tokens, _LONGEST_TAIL) if token.kind != "comment"]
     atoms, rest = read_atoms(tail)
     # After a summary comes its brief, on another line, and that may hold a semicolon too.
     goes_on = bool(rest) and tail[0].line == closer.line and rest[0].text in (";", ",", "*", "=")
     terminated = (goes_on and len(atoms) <= 3) or (bool(tail) and tail[0].text == ";")
     declarator = next((atom.name for atom in atoms if not atom.is_attribute), None)
-    entries = read_entries(body, text)
-    return Definition(head, entries, _member_scope(body), declarator, terminated, closer.end)
+    entries = read_entries(body, text, is_whole=is_whole)
+    return Definition(
+        head,
+        entries,
+        _member_scope(body),
+        declarator,
+        terminated,
+        closer.end,
+        text[opener.end : closer.start],
+    )
 
 
 def read_head(tokens: Sequence[Token]) -> Head | None:
@@ -97,13 +107,13 @@ def read_head(tokens: Sequence[Token]) -> Head | None:
     atoms = [atom for atom in atoms if not (atom.called and atom.is_attribute)]
     if len(atoms) > 1 or any(atom.called for atom in atoms) or (rest and rest[0].text != ":"):
         return None
-    return Head(_spelled(atoms[0]) if atoms else None, scoped, spell(rest[1:]) or None)
+    return Head(spelled_name(atoms[0].tokens) if atoms else None, scoped, spell(rest[1:]) or None)
 
 
-def _spelled(atom: Atom) -> str:
+def spelled_name(tokens: Sequence[Token]) -> str:
     """A name in one spelling, since generators differ in the spaces within template arguments."""
-    name = atom.tokens[0].text
-    for before, token in zip(atom.tokens, atom.tokens[1:], strict=False):
+    name = tokens[0].text
+    for before, token in pairwise(tokens):
         apart = before.text == "," or "sign" not in (before.kind, token.kind)
         name += " " * apart + token.text
     return name
@@ -124,4 +134,8 @@ def _until_closed(tokens: Iterator[Token]) -> tuple[list[Token], Token | None]:
 
 def _member_scope(body: list[Token]) -> str | None:
     atoms, _ = read_atoms(body[:_LONGEST_HEAD])
-    return _spelled(atoms[0]).rpartition("::")[0] or None if atoms and not atoms[0].called else None
+    return (
+        spelled_name(atoms[0].tokens).rpartition("::")[0] or None
+        if atoms and not atoms[0].called
+        else None
+    )

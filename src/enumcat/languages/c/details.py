@@ -6,6 +6,7 @@ from typing import Literal, Self, TypeAlias
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Details
+from enumcat.languages.c.directives import Place
 
 NAME = "c"
 """The plug-in's name. It serves both dialects."""
@@ -19,10 +20,25 @@ class CDetails(Details, frozen=True):
     dialect: Dialect | None = None
     typedef: str | None = None
     scoped: bool | None = None
+    place: Place | None = None
+    body: str | None = None
+    """The source between the braces, until it is preprocessed."""
+    is_whole: bool = False
+    """It stands in a whole file, not in an excerpt that may be abridged."""
+    may_inherit: bool = False
+    """Its class has bases or template parameters, which bring names of their own."""
+    arguments: str = ""
+    """The template arguments of the specialisation that it stands in."""
+    is_constant: bool = False
+    """It stands for a `const` or `constexpr` variable, which is its one member."""
 
     @property
     def alias(self) -> str | None:
         return self.typedef
+
+    @property
+    def is_variable(self) -> bool:
+        return self.is_constant
 
     def merged(self, others: Sequence[Details]) -> Self:
         sightings: list[CDetails] = [

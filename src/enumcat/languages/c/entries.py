@@ -28,9 +28,13 @@ class Atom(NamedTuple):
         return not self.name or named_like_attribute(self.name)
 
 
-def read_entries(tokens: Sequence[Token], source: str) -> tuple[Entry, ...]:
+def read_entries(
+    tokens: Sequence[Token], source: str, *, is_whole: bool = False
+) -> tuple[Entry, ...]:
     """The entries of the body whose tokens these are."""
-    return tuple(entry for item in split_items(tokens, source) for entry in _entries(item))
+    return tuple(
+        entry for item in split_items(tokens, source, is_whole=is_whole) for entry in _entries(item)
+    )
 
 
 def read_atoms(tokens: Sequence[Token]) -> tuple[list[Atom], Sequence[Token]]:

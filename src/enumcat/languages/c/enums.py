@@ -1,6 +1,7 @@
 """The values of C and C++ enums: initialisers, counting, and references between enums."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -8,11 +9,14 @@ from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Doubt, Entry
 from enumcat.catalogue.model import Basis, integer_of
 from enumcat.languages.c import expression as c_expression
+from enumcat.languages.c.details import c_details
+from enumcat.languages.c.initialisers import expanded_initialiser
 from enumcat.languages.c.integers import INT, Number, standard_constant
 from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.member_types import MemberTypes, Types
 from enumcat.languages.c.scopes import Scopes
 from enumcat.languages.c.tokens import texts
+from enumcat.languages.c.traces import follows_bits
 from enumcat.languages.outcome import (
     HIDDEN,
     NOT_COUNTED,
@@ -27,12 +31,17 @@ from enumcat.languages.worklist import NeededFirstError, run_all
 
 
 def resolve_c(
-    enums: Sequence[Declaration], rulings: Sequence[Ruling], macros: Macros
+    enums: Sequence[Declaration],
+    rulings: Sequence[Ruling],
+    helpers: Sequence[Declaration],
+    macros: Macros,
 ) -> list[list[Outcome]]:
-    """An outcome for each entry of each enum."""
-    site = _Site(enums, rulings, macros)
-    run_all(enum.advance for enum in site.enums)
-    return [enum.outcomes for enum in site.enums]
+    """An outcome for each entry of each enum. `helpers` are worked out only if they are used."""
+    unruled = [Ruling(may_count=all(ruling.may_count for ruling in rulings))] * len(helpers)
+    site = _Site([*enums, *helpers], [*rulings, *unruled], macros)
+    wanted = site.enums[: len(enums)]
+    run_all(enum.advance for enum in wanted)
+    return [enum.outcomes for enum in wanted]
 
 
 class _Site:
@@ -53,22 +62,32 @@ class _Enum:
         self._index = index
         self._declaration = declaration
         self._ruling = ruling
-        self._typing = MemberTypes(declaration)
         self._settled: dict[str, tuple[Outcome, Types]] = {}
         self._previous = Outcome(-1, "counted"), (INT, INT)
         self._started = False
+
+    @cached_property
+    def _typing(self) -> MemberTypes:
+        return MemberTypes(self._declaration, self._site.macros)
 
     def advance(self) -> None:
         """Work out the entries that are left. Raises `NeededFirstError` to wait for another."""
         self._started = True
         for entry in self._declaration.entries[len(self.outcomes) :]:
             outcome, types = self._from_page(entry)
+            outcome = outcome.resting_on([entry])
+            if self._ruling.vouched and entry.assumed:
+                outcome = replace(outcome, assumed=False)
             if entry.name in self._ruling.pins:
                 outcome = pinned(self._ruling.pins[entry.name], outcome)
             if target := self._aliased(entry):
                 outcome = replace(outcome, alias_of=target)
-            self._previous = outcome, self._typing.inside(integer_of(outcome.value), types)
-            self._settled[entry.name] = self._previous
+            self._settled[entry.name] = (
+                outcome,
+                self._typing.inside(integer_of(outcome.value), types),
+            )
+            if entry.counts:
+                self._previous = self._settled[entry.name]
             self.outcomes.append(outcome)
 
     def _from_page(self, entry: Entry) -> tuple[Outcome, Types]:
@@ -77,14 +96,21 @@ class _Enum:
         if entry.expression is None:
             return self._count(entry), self._previous[1]
         readings = [self._read(entry, text) for text in (entry.expression, *entry.alternatives)]
+        if entry.implicit:
+            counted = self._count(entry)
+            if counted.value is None:  # The page may well have counted through the same gap.
+                return readings[0][0].resting_on([Outcome(assumed=True)]), readings[0][1]
+            # What a page states after an `#if` is the generator's own count through it.
+            outranks = counted.conditional or counted.assumed
+            readings.insert(0 if outranks else len(readings), (counted, self._previous[1]))
         outcome = agree(entry.name, [outcome for outcome, _ in readings])
         return outcome, next((types for o, types in readings if o is outcome), (INT, INT))
 
     def _count(self, entry: Entry) -> Outcome:
-        previous = self._previous[0]
+        previous, vouched = self._previous[0], self._ruling.vouched
         if not self._ruling.may_count:
             return Outcome(doubt=NOT_COUNTED)
-        if not self._declaration.form.is_countable and not self._ruling.vouched:
+        if not self._declaration.form.is_countable and not vouched:
             return Outcome(doubt=HIDDEN)
         for macro in entry.suffix:
             if not self._site.macros.is_attribute(macro):
@@ -94,7 +120,11 @@ class _Enum:
         if before is None or not self._typing.can_hold(before + 1):
             reason = f"the value before {entry.name} has no successor in the enum's type"
             return Outcome(doubt=previous.doubt or Doubt("unknown-value", reason))
-        return Outcome(before + 1, "counted")
+        if not vouched and follows_bits(self._declaration, self.outcomes):
+            reason = f"{entry.name} follows a list of bits, and a summary drops long initialisers"
+            return Outcome(doubt=Doubt("dropped-initialiser", reason))
+        assumed = not self._declaration.form.is_code and not vouched
+        return Outcome(before + 1, "counted", assumed=assumed).resting_on([previous])
 
     def _read(self, entry: Entry, expression: str) -> tuple[Outcome, Types]:
         try:
@@ -104,7 +134,10 @@ class _Enum:
             return error.outcome(entry.name, expression), (INT, INT)
 
     def _evaluate(self, written: list[str]) -> tuple[Outcome, Types]:
-        tokens = self._site.macros.expand(written, self._is_member)
+        place = c_details(self._declaration).place
+        tokens, conditional = expanded_initialiser(
+            written, self._site.macros, place, self._is_member
+        )
         used: list[tuple[Outcome, Types]] = []
 
         def under(reading: int) -> Number:
@@ -130,7 +163,8 @@ class _Enum:
             basis = "counted"
         elif c_expression.is_literal(written) and value == first.value:
             basis = "stated"
-        return Outcome(value, basis), (first.type, second.type)
+        outcome = Outcome(value, basis, conditional=conditional)
+        return outcome.resting_on([each for each, _ in used]), (first.type, second.type)
 
     def _member(self, path: names.Path) -> tuple[Outcome, Types]:
         if self._is_own(path):
@@ -149,7 +183,9 @@ class _Enum:
             raise NeededFirstError(self.advance)
         if len(self.outcomes) < len(self._declaration.entries):
             raise UnknownValueError(f"{name} is part of a cycle")
-        outcome = self._settled[name][0]
+        outcome, types = self._settled[name]
+        if c_details(self._declaration).is_constant:
+            return outcome, types
         return outcome, self._typing.outside(integer_of(outcome.value), self.outcomes)
 
     def _is_own(self, path: names.Path) -> bool:

@@ -1,15 +1,14 @@
 """The tokens between an enum's braces, cut into items, each with its comments and `#if` arms."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec import Struct
 
 from enumcat.catalogue.findings import Branch
 from enumcat.languages.c.comments import marks_omission, trails
-from enumcat.languages.c.tokens import Token, code_tokens, spell
+from enumcat.languages.c.directives import branches_after, split_directive
+from enumcat.languages.c.tokens import Token, group_end
 
-_DIRECTIVE = re.compile(r"\s*#\s*(\w*)(.*)", re.DOTALL)
 _ELLIPSES = ("...", "…")
 _TEMPLATE_REACH = 100
 
@@ -27,9 +26,9 @@ class Item(Struct):
     """The item stands for members that the text leaves out, for this reason."""
 
 
-def split_items(tokens: Sequence[Token], source: str) -> list[Item]:
-    """The items of an enum's body."""
-    splitter = _Splitter(tokens, source)
+def split_items(tokens: Sequence[Token], source: str, *, is_whole: bool) -> list[Item]:
+    """The items of an enum's body. In a file that `is_whole`, a comment leaves nothing out."""
+    splitter = _Splitter(tokens, source, is_whole)
     for at, token in enumerate(tokens):
         if token.kind == "directive":
             splitter.directive(token)
@@ -41,10 +40,11 @@ def split_items(tokens: Sequence[Token], source: str) -> list[Item]:
 
 
 class _Splitter:
-    def __init__(self, tokens: Sequence[Token], source: str) -> None:
+    def __init__(self, tokens: Sequence[Token], source: str, is_whole: bool) -> None:
         self.items: list[Item] = []
         self._tokens = tokens
         self._source = source
+        self._is_whole = is_whole
         self._branches: tuple[Branch, ...] = ()
         self._open: Item | None = None
         self._leading: list[str] = []
@@ -73,7 +73,7 @@ class _Splitter:
         anchor = self._anchor if self.items else None
         trailing = anchor is not None and trails(token, anchor, after, self._source)
         between_items = self._open is None or (self._depth == 0 and after and after.text == ",")
-        if between_items and marks_omission(token, trailing=trailing):
+        if between_items and not self._is_whole and marks_omission(token, trailing=trailing):
             self._leave_out("the code is abridged")
         elif trailing:
             self.items[-1].trailing.append(token.text)
@@ -83,17 +83,9 @@ class _Splitter:
             self._anchor = None
 
     def directive(self, token: Token) -> None:
-        match = _DIRECTIVE.match(token.text)
-        word, rest = match.groups() if match else ("", "")
-        argument = spell(code_tokens(rest))
-        outer, inner = self._branches[:-1], self._branches[-1:]
-        if word.startswith("if"):
-            self._branches += (Branch(token.start, 0, f"#{word} {argument}"),)
-        elif word.startswith("el") and inner:
-            condition = f"{inner[0].condition} #else" if word == "else" else f"#{word} {argument}"
-            self._branches = (*outer, Branch(inner[0].group, inner[0].arm + 1, condition))
-        elif word == "endif" and inner:
-            self._branches = outer
+        word, argument = split_directive(token.text)
+        if (branches := branches_after(self._branches, word, argument, token.start)) is not None:
+            self._branches = branches
         elif word not in ("define", "undef", "pragma", "error", "warning", "line"):
             self._leave_out(f"`#{word} {argument}` may add members")
 
@@ -101,6 +93,8 @@ class _Splitter:
         if self._open and self._open.branches != self._branches:
             if _are_alternatives(self._open.branches, self._branches) and token.kind == "name":
                 self._open = self._open if self._open.torn else None
+            elif token.kind == "name" and _is_call(self._open):
+                self._open = None  # A macro that makes members brings its own commas.
             else:
                 self._open.torn = True
         if self._open is None:
@@ -113,6 +107,11 @@ class _Splitter:
     def _leave_out(self, reason: str) -> None:
         self.items.append(Item(self._branches, missing=reason))
         self._open = self._anchor = None
+
+
+def _is_call(item: Item) -> bool:
+    words = [token.text for token in item.tokens]
+    return words[1:2] == ["("] and group_end(words, 1) == len(words)
 
 
 def _are_alternatives(first: tuple[Branch, ...], second: tuple[Branch, ...]) -> bool:

@@ -4,66 +4,117 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding, interleaved
+from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum
 from enumcat.languages.c import traces
+from enumcat.languages.c.bodies import preprocessed
 from enumcat.languages.c.checking import checked
 from enumcat.languages.c.conditionals import decide
-from enumcat.languages.c.details import Dialect, c_details
+from enumcat.languages.c.details import NAME, c_details, with_c_details
+from enumcat.languages.c.entries import read_entries
 from enumcat.languages.c.enums import resolve_c
 from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.source import read_c
+from enumcat.languages.c.supply import relevant_findings
+from enumcat.languages.c.tokens import tokenize
 from enumcat.languages.outcome import Outcome
-from enumcat.languages.protocol import Code, Resolver, Ruling
-
-_DIALECTS: dict[str, Dialect] = {
-    "c": "c",
-    **dict.fromkeys(("cpp", "c++", "cxx", "cc", "hpp", "cuda"), "c++"),
-}
+from enumcat.languages.protocol import Code, Language, Resolver, Ruling
 
 
-class C:
+class C(Language):
     """C and C++ are one plug-in, since pages seldom say which of the two they show."""
 
     def __init__(self, name: str) -> None:
         self.name = name
 
     def read(self, code: Code) -> Iterator[Finding]:
-        return read_c(code.text, code.form, code.source, _DIALECTS.get(code.label), bare=code.bare)
+        return read_c(code)
 
     def resolver(self, findings: Sequence[Finding]) -> Resolver:
         return _Resolver(findings)
 
+    def supply(self, files: Sequence[Code], enums: Sequence[Declaration]) -> Iterator[Finding]:
+        return relevant_findings(files, enums)
+
 
 class _Resolver(Resolver):
     def __init__(self, findings: Sequence[Finding]) -> None:
-        self._macros = Macros(findings)
-        self._cpp_sites: set[str] = set()
+        sightings = [e for e in findings if isinstance(e, Declaration) and e.language == NAME]
+        self._cpp_sites = {
+            each.site
+            for each in sightings
+            if each.form.role is not Role.SOURCE
+            and each.entries
+            and c_details(each).dialect == "c++"
+        }
+        self._macros = Macros(findings, is_cpp=bool(self._cpp_sites))
+        self._in_source = [each for each in sightings if each.form.role is Role.SOURCE]
+
+    def is_compiled(self, sighting: Declaration) -> bool:
+        place = c_details(sighting).place
+        return place is None or self._macros.is_compiled(place) is not False
 
     def settled(self, sighting: Declaration, documented: Declaration | None = None) -> Declaration:
-        shown = documented.entries if documented else ()
-        return replace(sighting, entries=decide(sighting.entries, shown))
-
-    def enums_among(self, merged: Sequence[Declaration]) -> Sequence[Declaration]:
-        self._cpp_sites = {
-            enum.site for enum in merged if enum.entries and c_details(enum).dialect == "c++"
-        }
-        return merged
+        entries = decide(self._preprocessed(sighting), documented.entries if documented else ())
+        return with_c_details(replace(sighting, entries=entries), body=None)
 
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
+        enum = traces.without_squeezed_tags(enum)
         if source:
             return checked(enum, source, self._macros)
         enum = traces.without_placeholder(enum, self._macros, vouched=ruling.vouched)
-        if not ruling.vouched:
-            enum = traces.without_counting_after_bits(enum)
-        return traces.without_macros(enum, self._macros)
+        enum = traces.without_macros(enum, self._macros)
+        return enum if ruling.vouched else traces.without_inner_defines(enum, self._macros)
 
     def outcomes(
         self, enums: Sequence[Declaration], rulings: Sequence[Ruling]
     ) -> list[list[Outcome]]:
-        return resolve_c(enums, rulings, self._macros)
+        taken = {c_details(enum).place for enum in enums}
+        helpers = [
+            traces.without_macros(self.settled(each), self._macros)
+            for each in self._in_source
+            if c_details(each).place not in taken and self.is_compiled(each)
+        ]
+        return resolve_c(enums, rulings, helpers, self._macros)
 
     def described(self, record: Enum, enum: Declaration) -> Enum:
         details = c_details(enum)
         usual = "c++" if enum.site in self._cpp_sites else "c"
         return replace(record, language=details.dialect or usual, scoped=details.scoped)
+
+    def _preprocessed(self, enum: Declaration) -> tuple[Entry, ...]:
+        details = c_details(enum)
+        if details.body is None or details.place is None:
+            return enum.entries
+        if "#" not in details.body and not any(map(self._may_hide_a_macro, enum.entries)):
+            return enum.entries
+        text = preprocessed(details.body, details.place, self._macros)
+        guarded = {entry.name: entry for entry in enum.entries if entry.name and entry.branches}
+        entries = [
+            replace(entry, conditional=entry.name in guarded and not entry.branches)
+            for entry in read_entries(list(tokenize(text)), text, is_whole=details.is_whole)
+        ]
+        # A member that this platform lacks is still listed, unless it is switched off for all.
+        compiled = {entry.name for entry in entries}
+        absent = {
+            name: _not_compiled(entry)
+            for name, entry in guarded.items()
+            if name not in compiled
+            and not self._macros.definitions(name)
+            and not _is_disabled(entry)
+        }
+        order = {entry.name: absent.get(entry.name, entry) for entry in enum.entries}
+        return interleaved(entries, list(order.values()), set(absent))
+
+    def _may_hide_a_macro(self, entry: Entry) -> bool:
+        return not entry.name or bool(entry.suffix or self._macros.definitions(entry.name))
+
+
+def _is_disabled(entry: Entry) -> bool:
+    return any(each.tests[-1] == "0" or "1" in each.tests[:-1] for each in entry.branches)
+
+
+def _not_compiled(entry: Entry) -> Entry:
+    reason = f"`{entry.branches[-1].condition}` leaves {entry.name} out on this platform"
+    return replace(entry, branches=(), doubt=Doubt("not-compiled", reason), counts=False)

@@ -1,16 +1,29 @@
-"""The `#define`s that a site shows, and their expansion."""
+"""All the macros at hand, and what each of them is at a given place in the source."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import partial, reduce
 
-from enumcat.catalogue import limits
-from enumcat.catalogue.findings import Finding, Macro, ShelvedMacros
+from enumcat.catalogue.findings import Branch, Finding, Setting
+from enumcat.languages.c import platform
+from enumcat.languages.c.conditions import OPEN, UNDEFINED, State, all_of, holds, negated
+from enumcat.languages.c.directives import (
+    Header,
+    Macro,
+    Place,
+    ShelvedMacros,
+    Typedef,
+    Undefinition,
+)
+from enumcat.languages.c.includes import IncludeIndex
+from enumcat.languages.c.integers import type_named
 from enumcat.languages.c.tokens import texts
-from enumcat.languages.outcome import UndecidedError, UnknownValueError, too_deep
 
 _ATTRIBUTE_WORD = re.compile(r"deprecat|availab|obsolete|unused|^__attribute|^__declspec", re.I)
 _ATTRIBUTE_BODY = re.compile(r"\s*(?:__attribute|__declspec|\[\s*\[)")
+_DEEPEST_QUESTION = 24  # An `#if` may rest on a macro that rests on another `#if`.
+
+_Event = tuple[Place, Macro | None]
 
 
 def named_like_attribute(name: str) -> bool:
@@ -18,26 +31,27 @@ def named_like_attribute(name: str) -> bool:
     return bool(_ATTRIBUTE_WORD.search(name))
 
 
-class _Pending(NamedTuple):
-    text: str
-    within: frozenset[str]  # The macros that produced the token, which it cannot start again.
-
-
 class Macros:
-    """All definitions of each macro. One that is defined in two ways has no value."""
+    """A file sees the user's settings, the platform's, and those of the files that it includes."""
 
-    def __init__(self, findings: Iterable[Finding]) -> None:
+    def __init__(self, findings: Iterable[Finding], *, is_cpp: bool = False) -> None:
+        self._is_cpp = is_cpp
+        self._settings: dict[str, str | None] = {}
         self._by_name: dict[str, list[Macro]] = {}
         self._shelved: dict[str, list[ShelvedMacros]] = {}
+        self._events: dict[str, dict[str, list[_Event]]] = {}
+        """By name and then by file, each `#define` and `#undef` in order."""
+        self._typedefs: dict[str, set[tuple[str, ...]]] = {}
+        self._headers: dict[str, Header] = {}
         for finding in findings:
-            if isinstance(finding, Macro):
-                self._by_name.setdefault(finding.name, []).append(finding)
-            elif isinstance(finding, ShelvedMacros):
-                for name in finding.names:
-                    self._shelved.setdefault(name, []).append(finding)
+            self._add(finding)
+        self._index = IncludeIndex((file, each.path) for file, each in self._headers.items())
+        self._truths: dict[tuple[str, Branch], bool | None] = {}
+        self._reaches: dict[tuple[str, int], dict[str, bool]] = {}
+        self._depth = 0
 
     def definitions(self, name: str) -> Sequence[Macro]:
-        """Every `#define` of the name."""
+        """Every `#define` of the name, wherever it is."""
         for shelf in self._shelved.pop(name, ()):
             found = [macro for macro in shelf.read() if macro.name == name]
             self._by_name.setdefault(name, []).extend(found)
@@ -53,70 +67,158 @@ class Macros:
             for body in bodies
         )
 
-    def expand(self, tokens: Sequence[str], is_member: Callable[[str], bool]) -> list[str]:
-        """The tokens after preprocessing. A name that `is_member` is left alone."""
-        pending = [_Pending(text, frozenset()) for text in reversed(tokens)]
-        result: list[str] = []
-        for _ in range(10 * limits.EXPRESSION_LENGTH):
-            if not pending:
-                return result
-            name, within = pending.pop()
-            qualified = result[-1:] == ["::"]
-            if name in within or qualified or not self.definitions(name) or is_member(name):
-                result.append(name)
-            elif len(within) > limits.EXPRESSION_DEPTH:
-                raise too_deep()
-            elif len(pending) > limits.EXPRESSION_LENGTH:
-                break
-            else:
-                pending.extend(reversed(self._replacement(name, within | {name}, pending)))
-        raise UnknownValueError(f"macros expand past {limits.EXPRESSION_LENGTH:,} characters")
+    def integer_type(self, name: str) -> tuple[str, ...] | None:
+        """The standard integer type that all typedefs of this name lead to, if there is one."""
+        words: tuple[str, ...] = (name,)
+        for _ in range(_DEEPEST_QUESTION):
+            if type_named(words):
+                return words
+            meanings = self._typedefs.get(" ".join(words), set())
+            if len(meanings) != 1:
+                return None
+            (words,) = meanings
+        return None
 
-    def _replacement(
-        self, name: str, within: frozenset[str], pending: list[_Pending]
-    ) -> list[_Pending]:
-        shown = [macro for macro in self.definitions(name) if macro.body is not None]
-        variants = {(macro.parameters, tuple(texts(macro.body or ""))) for macro in shown}
-        if not variants:
-            raise UnknownValueError(f"the macro {name} has no body on the site")
-        if len(variants) > 1:
-            raise UndecidedError(f"the macro {name} is defined in more than one way")
-        parameters, body = variants.pop()
-        bound: dict[str, list[_Pending]] = {}
-        if parameters is not None:
-            arguments = _take_arguments(name, pending)
-            if len(arguments) != max(len(parameters), 1):
-                raise UnknownValueError(f"the macro {name} takes another number of arguments")
-            bound = dict(zip(parameters, arguments, strict=False))
-        if sum(len(bound.get(text, "-")) for text in body) > limits.EXPRESSION_LENGTH:
-            raise UnknownValueError(f"macros expand past {limits.EXPRESSION_LENGTH:,} characters")
-        return _paste(token for text in body for token in bound.get(text, [_Pending(text, within)]))
+    def included(self, target: str, includer: str) -> Header | None:
+        """The file that an `#include` means."""
+        return self._headers.get(self._index.find(target, includer) or "")
 
+    def state(self, name: str, place: Place | None) -> State:
+        """What a macro is at a place. Without one, only the user and the platform can tell."""
+        if given := self._given(name):
+            return given
+        by_file = self._events.get(name)
+        if not by_file or place is None:
+            return OPEN
+        own = by_file.get(place.file, [])
+        state = self._from_includes(by_file, place) or self._at_start(own, place)
+        return self._after([event for event in own if event[0].offset < place.offset], state, place)
 
-def _take_arguments(name: str, pending: list[_Pending]) -> list[list[_Pending]]:
-    if pending and pending.pop().text == "(":
-        arguments: list[list[_Pending]] = [[]]
-        depth = 0
-        while pending:
-            token = pending.pop()
-            if depth == 0 and token.text == ")":
-                return arguments
-            depth += (token.text == "(") - (token.text == ")")
-            if depth == 0 and token.text == ",":
-                arguments.append([])
-            else:
-                arguments[-1].append(token)
-    raise UnknownValueError(f"the macro {name} lacks its arguments")
+    def is_compiled(self, place: Place, given: Place | None = None) -> bool | None:
+        """Whether all conditions around a place hold. Those around `given` are taken to."""
+        granted = given.branches if given and given.file == place.file else ()
+        if any(a.group == b.group and a.arm != b.arm for a in granted for b in place.branches):
+            return False
+        return all_of(
+            self._is_taken(place, depth)
+            for depth, branch in enumerate(place.branches)
+            if branch not in granted
+        )
 
+    def _add(self, finding: Finding) -> None:
+        match finding:
+            case Macro(name=name, place=place):
+                self._by_name.setdefault(name, []).append(finding)
+                if place:
+                    self._note(name, (place, finding))
+            case Undefinition(name=name, place=place):
+                self._note(name, (place, None))
+            case ShelvedMacros(names=names):
+                for name in names:
+                    self._shelved.setdefault(name, []).append(finding)
+            case Typedef(name=name, words=words):
+                self._typedefs.setdefault(name, set()).add(words)
+            case Header(file=file):
+                self._headers[file] = finding
+            case Setting(name=name, value=value):
+                self._settings[name] = value
 
-def _paste(tokens: Iterator[_Pending]) -> list[_Pending]:
-    result: list[_Pending] = []
-    for token in tokens:
-        if token.text == "##" and result and (right := next(tokens, None)):
-            pasted = result[-1].text + right.text
-            if len(pasted) > limits.EXPRESSION_LENGTH or len(texts(pasted)) != 1:
-                raise UnknownValueError("`##` does not give one token")
-            result[-1] = _Pending(pasted, token.within)
+    def _note(self, name: str, event: _Event) -> None:
+        self._events.setdefault(name, {}).setdefault(event[0].file, []).append(event)
+
+    def _given(self, name: str) -> State | None:
+        if name in self._settings:
+            body = self._settings[name]
+        elif name == "__cplusplus":
+            body = platform.CPLUSPLUS if self._is_cpp else None
+        elif name in platform.VERSIONED:
+            return State((Macro(name, None, None),))
+        elif name in platform.PREDEFINED or (
+            name not in self._events and platform.is_undefined(name)
+        ):
+            body = platform.PREDEFINED.get(name)
         else:
-            result.append(token)
-    return result
+            return None
+        return UNDEFINED if body is None else State((Macro(name, None, body),), conditional=True)
+
+    def _at_start(self, own: list[_Event], place: Place) -> State:
+        """A file that defines a macro expects to be the first to, as with a guard or a default."""
+        definitions = [macro for _, macro in own if macro]
+        if not definitions:
+            return OPEN
+        is_guard = not any(macro.body for macro in definitions)
+        return UNDEFINED if is_guard or not self._lacks_an_include(place) else OPEN
+
+    def _lacks_an_include(self, place: Place) -> bool:
+        header = self._headers.get(place.file)
+        return any(
+            each.target.startswith('"') and not self.included(each.target, place.file)
+            for each in (header.includes if header else ())
+            if each.place.offset < place.offset
+        )
+
+    def _from_includes(self, by_file: dict[str, list[_Event]], place: Place) -> State | None:
+        """Files may be included in any order, so the word of each one stands."""
+        if by_file.keys() == {place.file}:
+            return None
+        reach = self._reach(place)
+        states = [
+            (self._after(events, self._at_start(events, events[0][0]), None), reach[file])
+            for file, events in by_file.items()
+            if file in reach and file != place.file
+        ]
+        if not states:
+            return None
+        state = reduce(State.either, (state for state, _ in states))
+        return state if any(is_sure for _, is_sure in states) else state.either(OPEN)
+
+    def _after(self, events: list[_Event], state: State, given: Place | None) -> State:
+        conditional = state.conditional
+        for place, macro in events:
+            new = State((macro,)) if macro else UNDEFINED
+            is_compiled = self.is_compiled(place, given)
+            if is_compiled is False:
+                conditional = True
+            else:
+                state = new if is_compiled else state.either(new)
+        return state._replace(conditional=conditional)
+
+    def _is_taken(self, place: Place, depth: int) -> bool | None:
+        branch = place.branches[depth]
+        key = place.file, branch
+        if key not in self._truths and self._depth < _DEEPEST_QUESTION:
+            self._truths[key] = (
+                None  # Until it is worked out, for a condition that rests on itself.
+            )
+            self._depth += 1
+            states = partial(
+                self.state, place=Place(place.file, branch.group, place.branches[:depth])
+            )
+            *earlier, own = branch.tests
+            passed_over = all_of(negated(holds(test, states)) for test in earlier)
+            self._truths[key] = all_of([passed_over, holds(own, states)])
+            self._depth -= 1
+        return self._truths.get(key)
+
+    def _reach(self, place: Place) -> dict[str, bool]:
+        """The files that are included before a place, each with whether that is sure."""
+        header = self._headers.get(place.file)
+        direct = [e for e in header.includes if e.place.offset < place.offset] if header else []
+        key = place.file, len(direct)
+        if key not in self._reaches:
+            reach: dict[str, bool] = {}
+            pending = [(include, True) for include in direct]
+            while pending:
+                include, is_sure = pending.pop()
+                found = self.included(include.target, include.place.file)
+                is_compiled = self.is_compiled(include.place) if found else False
+                is_sure = is_sure and bool(is_compiled)
+                if found and is_compiled is not False and _is_news(reach, found.file, is_sure):
+                    reach[found.file] = is_sure
+                    pending += [(each, is_sure) for each in found.includes]
+            self._reaches[key] = reach
+        return self._reaches[key]
+
+
+def _is_news(reach: dict[str, bool], file: str, is_sure: bool) -> bool:
+    return file not in reach or (is_sure and not reach[file])

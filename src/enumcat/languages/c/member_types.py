@@ -11,6 +11,7 @@ from enumcat.catalogue.findings import Declaration
 from enumcat.catalogue.model import integer_of
 from enumcat.languages.c.details import c_details
 from enumcat.languages.c.integers import (
+    CHAR,
     INT,
     LONG,
     UNSIGNED_LONG,
@@ -18,8 +19,9 @@ from enumcat.languages.c.integers import (
     narrowest,
     type_named,
 )
+from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.tokens import texts
-from enumcat.languages.outcome import Outcome
+from enumcat.languages.outcome import Outcome, UnknownValueError
 
 Types: TypeAlias = tuple[IntType, IntType]
 
@@ -27,17 +29,20 @@ Types: TypeAlias = tuple[IntType, IntType]
 class MemberTypes:
     """The typing rules of one enum."""
 
-    def __init__(self, enum: Declaration) -> None:
+    def __init__(self, enum: Declaration, macros: Macros) -> None:
         self._dialect = c_details(enum).dialect
-        self._fixed = (
-            type_named(texts(enum.underlying_type or "")) if enum.underlying_type else None
-        )
+        self._is_constant = c_details(enum).is_constant
+        spelled = enum.underlying_type or ""
+        self._fixed = type_named(macros.integer_type(spelled) or texts(spelled))
         self._opaque = bool(enum.underlying_type) and self._fixed is None
         self._scoped = bool(c_details(enum).scoped)
         self._whole: IntType | None = None
 
     def convert(self, number: int) -> int:
         """An initialiser's value in the underlying type."""
+        # An enum refuses what its type cannot hold, but a variable is converted in silence.
+        if self._is_constant and self._opaque and not 0 <= number <= CHAR.highest:
+            raise UnknownValueError("the constant's type is not known, and may change the value")
         return self._fixed.convert(number) if self._fixed else number
 
     def can_hold(self, number: int) -> bool:

@@ -15,8 +15,11 @@ class Scopes:
         self._enums = enums
         self._by_path: dict[Path, list[int]] = {}
         self._by_tail: dict[Path, list[int]] = {}
+        self._scopes_of: dict[str, set[Path]] = {}
         for index, enum in enumerate(enums):
-            for name in {entry.name for entry in enum.entries if entry.name}:
+            for name in enum.member_names:
+                if not c_details(enum).scoped:
+                    self._scopes_of.setdefault(name, set()).add(enum.enclosing_scope)
                 for path in _paths(enum, name):
                     self._by_path.setdefault(path, []).append(index)
                 for tail in {path[-2:] for path in _paths(enum, name)}:
@@ -28,7 +31,10 @@ class Scopes:
         path = path if path[0] else path[1:]
         for size in range(len(scope), -1, -1):
             if found := [i for i in self._by_path.get(scope[:size] + path, ()) if i != user]:
-                return self._nearest(found, user)
+                if size < len(scope) and self._may_be_inherited(path, user):
+                    return [*found, user]  # Which of them is meant cannot be told.
+                if nearest := self._nearest(found, user, size):
+                    return nearest
         # `Other::A` may come through a `using`, or the pages may leave its outer scopes off.
         return [
             index
@@ -36,9 +42,30 @@ class Scopes:
             if len(path) > 1 and index != user and _fits(self._enums[index], path)
         ]
 
-    def _nearest(self, found: list[int], user: int) -> list[int]:
-        page = self._enums[user].source.page
-        return [index for index in found if self._enums[index].source.page == page] or found
+    def _may_be_inherited(self, path: Path, user: int) -> bool:
+        """Whether a class that may be the user's base has the name, and so hides an outer one."""
+        if len(path) > 1 or not c_details(self._enums[user]).may_inherit:
+            return False
+        scope = self._enums[user].enclosing_scope
+        return any(other != scope[: len(other)] for other in self._scopes_of.get(path[0], ()))
+
+    def _nearest(self, found: list[int], user: int, depth: int) -> list[int]:
+        ours = self._enums[user]
+        if 0 < depth == len(ours.enclosing_scope):  # A template's specialisations share no member.
+            found = [i for i in found if self._arguments(i) == self._arguments(user)]
+        in_file = [i for i in found if _file(self._enums[i]) == _file(ours)]
+        documented = [i for i in found if self._enums[i].form.documents]
+        return in_file or documented or found
+
+    def _arguments(self, index: int) -> str:
+        """As the source spells them, since documentation gives the template itself some too."""
+        enum = self._enums[index]
+        return c_details(enum).arguments
+
+
+def _file(enum: Declaration) -> str:
+    place = c_details(enum).place
+    return place.file if place else enum.source.page
 
 
 def _paths(enum: Declaration, member: str) -> list[Path]:

@@ -1,79 +1,184 @@
-"""C and C++ source text: its enums with their scopes, and its macros. Prose may surround them."""
+"""C and C++ source text: its enums with their scopes, and what their values may rest on."""
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
-from enumcat.catalogue.findings import Declaration, Macro, parameter_names
+from enumcat.catalogue.findings import Branch, Declaration, Finding
 from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import deprecation_in
+from enumcat.languages.c import constants, directives
 from enumcat.languages.c.comments import comment_text
-from enumcat.languages.c.definition import Definition, read_definition
+from enumcat.languages.c.definition import Definition, read_definition, spelled_name
 from enumcat.languages.c.details import Dialect, c_details, with_c_details
+from enumcat.languages.c.directives import Header, Include, Place, Undefinition
 from enumcat.languages.c.entries import read_atoms
-from enumcat.languages.c.tokens import (
-    CHARACTER,
-    COMMENT,
-    DIRECTIVE,
-    STRING,
-    code_tokens,
-    spell,
-)
+from enumcat.languages.c.tokens import CHARACTER, COMMENT, DIRECTIVE, STRING, code_tokens
+from enumcat.languages.protocol import Code
 
 # Only enums are tokenized. Everything else is passed over at the speed of one regular expression.
 _LANDMARK = re.compile(
     rf"""(?P<directive>{DIRECTIVE}) | (?P<comment>{COMMENT}) | {STRING} | (?<!\w){CHARACTER}
-      | \b(?P<word>enum|typedef|namespace|class|struct|union)\b | (?P<sign>[{{}};])""",
+      | \b(?P<word>enum|typedef|using|namespace|class|struct|union)\b
+      | \b(?P<constant>const(?:expr)?)\b(?=[\w\s:]{{1,120}}+[={{])
+      | (?P<sign>[{{}};])""",
     re.VERBOSE | re.MULTILINE,
 )
-_DEFINE = re.compile(r"\s*#\s*define\s+(\w+)(?:\(([^()]*)\))?(.*)", re.DOTALL)
 _SPECIFIERS = re.compile(r"(?: ++\w++){0,3}?\s++")  # Between `typedef` and `enum`.
 _LONGEST_CLASS_HEAD = 500
+_DEEPEST_IF = 64
+
+_DIALECTS: dict[str, Dialect] = {
+    "c": "c",
+    **dict.fromkeys(("cpp", "c++", "cxx", "cc", "hpp", "cuda"), "c++"),
+}
 
 
-def read_c(
-    text: str, form: Form, source: Source, dialect: Dialect | None = None, *, bare: bool = False
-) -> Iterator[Declaration | Macro]:
-    """The enums and macros in a text. It is `bare` if nothing marks it as source code."""
-    scopes = [""]  # The qualified name within each open brace.
-    opener: int | None = None  # Where the head of a class or namespace began.
-    typedef: re.Match[str] | None = None
-    comments: list[re.Match[str]] = []
-    for mark in _LANDMARK.finditer(text):
-        if mark.lastgroup == "directive":
-            yield from _macro(mark[0], source.page)
-        elif mark.lastgroup == "comment":
-            comments = [*comments[-50:], mark] if _adjoins(comments, mark, text) else [mark]
-        elif mark[0] == "typedef":
-            typedef = mark
-        elif mark[0] == "enum" and (definition := read_definition(text, mark.start())):
-            lead = (
-                typedef
-                if typedef and _SPECIFIERS.fullmatch(text, typedef.end(), mark.start())
-                else mark
+class _Scope(NamedTuple):
+    name: str = ""
+    may_inherit: bool = False
+    is_local: bool = False
+    """It is the body of a function, or lies within one."""
+
+
+def read_c(code: Code) -> Iterator[Finding]:
+    """The enums, macros, constants and integer typedefs in a text. Prose may surround them."""
+    return _Reader(code).findings()
+
+
+class _Reader:
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._text = code.text
+        self._file = code.file or code.source.page
+        self._dialect = _DIALECTS.get(code.label)
+        self._scopes = [_Scope()]
+        self._branches: tuple[Branch, ...] = ()
+        self._includes: list[Include] = []
+        self._comments: list[re.Match[str]] = []
+        self._statement = 0  # Where the current statement began.
+        self._opener: int | None = None  # Where the head of a class or a namespace began.
+        self._typedef: re.Match[str] | None = None
+
+    def findings(self) -> Iterator[Finding]:
+        for mark in _LANDMARK.finditer(self._text):
+            if mark.lastgroup == "directive":
+                yield from self._directive(mark)
+            elif mark.lastgroup == "comment":
+                adjoins = _adjoins(self._comments, mark, self._text)
+                self._comments = [*self._comments[-50:], mark] if adjoins else [mark]
+            elif mark.lastgroup == "word":
+                yield from self._keyword(mark)
+            elif mark.lastgroup == "constant" and not self._scopes[-1].is_local:
+                yield from self._constant(mark)
+            elif mark.lastgroup == "sign":
+                self._sign(mark)
+        if self._code.path:
+            yield Header(self._file, self._code.path, self._text, tuple(self._includes))
+
+    def _place(self, mark: re.Match[str]) -> Place:
+        return Place(self._file, mark.start(), self._branches)
+
+    def _directive(self, mark: re.Match[str]) -> Iterator[Finding]:
+        word, argument = directives.split_directive(mark[0])
+        branches = directives.branches_after(self._branches, word, argument, mark.start())
+        if branches is not None:
+            self._branches = branches[-_DEEPEST_IF:]
+        elif word == "include":
+            self._includes.append(Include(argument, self._place(mark)))
+        elif word == "undef":
+            yield Undefinition(argument, self._place(mark))
+        elif word == "define":
+            macro = directives.macro_in(argument, self._code.source.page, self._place(mark))
+            if macro:
+                yield macro
+
+    def _keyword(self, mark: re.Match[str]) -> Iterator[Finding]:
+        if mark[0] in ("typedef", "using"):
+            self._typedef = mark if mark[0] == "typedef" else None
+            yield from constants.typedef_at(self._text, mark.start())
+        elif mark[0] == "enum":
+            self._opener = None
+            if definition := read_definition(
+                self._text, mark.start(), is_whole=bool(self._code.path)
+            ):
+                yield from self._enum(definition, mark)
+        else:
+            after_enum = (
+                self._text[max(mark.start() - 8, 0) : mark.start()].rstrip().endswith("enum")
             )
-            scope = scopes[-1] if dialect != "c" else None
-            enum = _declaration(definition, form, source, scope, is_typedef=lead is typedef)
-            enum = _described(enum, comments if _adjoins(comments, lead, text) else [])
-            if not bare or definition.terminated or lead is typedef or enum.form == forms.LIST:
-                yield with_c_details(enum, dialect=c_details(enum).dialect or dialect)
-            elif form == forms.CODE:
-                # With no semicolon it may be a summary, from a page that hides initialisers.
-                yield with_c_details(
-                    replace(enum, form=forms.SUMMARY), scoped=definition.head.scoped or None
-                )
-        elif mark.lastgroup == "word":
-            after_enum = text[max(mark.start() - 8, 0) : mark.start()].rstrip().endswith("enum")
-            opener = None if after_enum or mark[0] == "enum" else mark.end()
-        elif mark.lastgroup == "sign":
-            if mark[0] == "{":
-                scopes.append(_within(scopes[-1], text[opener : mark.start()] if opener else ""))
-            elif mark[0] == "}" and len(scopes) > 1:
-                scopes.pop()
-            opener = typedef = None
+            self._opener = None if after_enum else mark.end()
+
+    def _enum(self, definition: Definition, mark: re.Match[str]) -> Iterator[Declaration]:
+        code, lead = self._code, mark
+        if self._typedef and _SPECIFIERS.fullmatch(self._text, self._typedef.end(), mark.start()):
+            lead = self._typedef
+        scope = self._scopes[-1].name if self._dialect != "c" else None
+        enum = _declaration(definition, code.form, code.source, scope, is_typedef=lead is not mark)
+        enum = _described(
+            enum, self._comments if _adjoins(self._comments, lead, self._text) else []
+        )
+        if not code.bare or definition.terminated or lead is not mark or not enum.form.is_code:
+            yield with_c_details(
+                enum,
+                dialect=c_details(enum).dialect or self._dialect,
+                place=self._place(mark),
+                body=definition.body,
+                is_whole=bool(code.path),
+                may_inherit=self._scopes[-1].may_inherit,
+                arguments=names.template_arguments(scope),
+            )
+        elif code.form.documents:
+            # With no semicolon it may be a summary, from a page that hides initialisers.
+            summary = replace(enum, form=forms.SUMMARY)
+            yield with_c_details(summary, scoped=definition.head.scoped or None)
+
+    def _constant(self, mark: re.Match[str]) -> Iterator[Declaration]:
+        scope = self._scopes[-1]
+        if constant := constants.constant_at(self._text, mark.start(), self._code.source):
+            placed = with_c_details(
+                constant,
+                place=self._place(mark),
+                may_inherit=scope.may_inherit,
+                arguments=names.template_arguments(scope.name),
+            )
+            yield replace(placed, scope=scope.name or None)
+
+    def _sign(self, mark: re.Match[str]) -> None:
+        if mark[0] == "{":
+            self._scopes.append(self._opened(mark.start()))
+        elif mark[0] == "}" and len(self._scopes) > 1:
+            self._scopes.pop()
+        self._opener = self._typedef = None
+        self._statement = mark.end()
+
+    def _opened(self, brace: int) -> _Scope:
+        """The scope that `API Widget final : public Base` opens. A function's head opens none."""
+        outer = self._scopes[-1]
+        local = outer._replace(is_local=True)
+        if self._opener is None:
+            is_linkage = self._text[max(brace - 20, 0) : brace].rstrip().endswith(('"C"', '"C++"'))
+            return outer if is_linkage else local
+        head = self._text[self._opener : min(brace, self._opener + _LONGEST_CLASS_HEAD)]
+        atoms, rest = read_atoms(code_tokens(head))
+        atoms = [atom for atom in atoms if atom.name != "final"]
+        if not atoms:
+            return outer
+        if atoms[-1].called or len(atoms) > 3 or (rest and rest[0].text not in ":<"):
+            return local
+        # A specialisation has other values than its template, so its arguments stay in its name.
+        arguments = list(takewhile(lambda token: token.text != ":", rest))
+        name = names.qualify(outer.name, spelled_name([*atoms[-1].tokens, *arguments]))
+        is_template = self._text.find("template", self._statement, self._opener) >= 0
+        may_inherit = outer.may_inherit or bool(rest) or is_template
+        return (
+            _Scope(name, may_inherit, outer.is_local) if len(name) < _LONGEST_CLASS_HEAD else local
+        )
 
 
 def _declaration(
@@ -96,21 +201,3 @@ def _adjoins(comments: list[re.Match[str]], mark: re.Match[str], text: str) -> b
         return False
     between = text[comments[-1].end() : mark.start()]
     return not between.strip() and between.count("\n") <= 1
-
-
-def _within(outer: str, head: str) -> str:
-    """The scope that `API Widget final : public Base` opens. A function's head opens none."""
-    atoms, rest = read_atoms(code_tokens(head[:_LONGEST_CLASS_HEAD]))
-    atoms = [atom for atom in atoms if atom.name != "final"]
-    if not atoms or atoms[-1].called or len(atoms) > 3 or (rest and rest[0].text not in ":<"):
-        return outer
-    name = names.qualify(outer, "::".join(names.split(spell(atoms[-1].tokens))))
-    return name if len(name) < _LONGEST_CLASS_HEAD else outer
-
-
-def _macro(directive: str, page: str) -> Iterator[Macro]:
-    if define := _DEFINE.match(directive):
-        name, listed, body = define.groups()
-        if "/" in body or "\\" in body:
-            body = spell(code_tokens(body))
-        yield Macro(name, parameter_names(listed), body.strip(), page)

@@ -21,7 +21,9 @@ _STANDARD = {
 }
 _NAMED_LIKE_ENUM = re.compile(r"Enum$|^Flags?$|IntFlags?$|Choices$")
 INHERITED_ATTRIBUTES = frozenset({"name", "value", "real", "imag", "numerator", "denominator"})
-_NOT_A_MEMBER = re.compile(r"lambda\b|(?:\w+\.)*(?:nonmember|property|staticmethod|classmethod)\(")
+_NOT_A_MEMBER = re.compile(
+    r"lambda\b|(?:\w+\.)*(?:nonmember|property|cached_property|staticmethod|classmethod|DynamicClassAttribute)\("
+)
 
 
 class Lineage(Struct):
@@ -76,13 +78,18 @@ class Classes:
         path = names.split(base.partition("[")[0])
         if not path or path[:-1] == ("enum",):
             return []
-        namesakes = [other for other in self._by_name.get(path[-1], ()) if other is not child]
+        namesakes = [other for other in self._by_name.get(path[-1], ()) if other.name != child.name]
         for wanted in (path, names.split(child.name)[:-1] + path):
             if exact := [other for other in namesakes if names.split(other.name) == wanted]:
-                return exact
+                return _in_source(exact)
         # A class is often documented under the name that its package re-exports.
         package = names.split(child.name)[:1]
-        return namesakes if len(path) == 1 or path[:1] == package else []
+        return _in_source(namesakes) if len(path) == 1 or path[:1] == package else []
+
+
+def _in_source(classes: list[Declaration]) -> list[Declaration]:
+    """A class's source says more than its documentation."""
+    return [each for each in classes if each.form.is_code] or classes
 
 
 def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
@@ -107,16 +114,32 @@ def _add_parent(lineage: Lineage, parent: Declaration) -> None:
 
 
 def only_members(enum: Declaration) -> Declaration:
-    """The enum without those attributes that Python does not make into members."""
+    """The enum, with the attributes that are no members neither listed nor counted."""
     valued = [entry.name for entry in enum.entries if entry.expression]
     shouting = bool(valued) and not any(name.islower() for name in valued)
+    ignored = {
+        name
+        for entry in enum.entries
+        if entry.name == "_ignore_"
+        for name in re.findall(r"\w+", entry.expression or "")
+    }
 
     def is_member(entry: Entry) -> bool:
         name = entry.name
-        if name.startswith("__") or (len(name) > 2 and name[0] == name[-1] == "_"):
+        if (
+            name in ignored
+            or name.startswith("__")
+            or (len(name) > 2 and name[0] == name[-1] == "_")
+        ):
             return False
         if entry.expression:
             return not _NOT_A_MEMBER.match(entry.expression)
         return name not in INHERITED_ATTRIBUTES and not (shouting and name.islower())
 
-    return replace(enum, entries=tuple(filter(is_member, enum.entries)))
+    # Members' initialisers may still use the others.
+    entries = tuple(
+        entry if is_member(entry) else replace(entry, listed=False, counts=False)
+        for entry in enum.entries
+    )
+    has_members = any(entry.listed or entry.counts for entry in entries)
+    return replace(enum, entries=entries if has_members else ())

@@ -1,6 +1,6 @@
 """What a sighting says about a Python class, and would not about any other enum."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 from msgspec.structs import replace
@@ -9,6 +9,16 @@ from enumcat.catalogue.findings import Declaration, Details
 
 NAME = "python"
 
+OWN_AUTO = "_generate_next_value_"
+OWN_VALUE = "_value_"
+"""The value is worked out in code, from what the member is given."""
+FIRST_ARGUMENT = "first argument"
+"""The value is the first item of the tuple that the member is given."""
+UNSEEN_NEW = "__new__"
+"""The class has a `__new__` whose code is not shown."""
+UNSEEN_INIT = "__init__"
+"""The same for `__init__`, which can set the value too, but seldom does."""
+
 
 class ClassDetails(Details, frozen=True):
     """Whether a class is an enum can only be told from these, once the whole site is read."""
@@ -16,9 +26,17 @@ class ClassDetails(Details, frozen=True):
     bases: tuple[str, ...] = ()
     """As qualified as the page allows."""
     overrides: tuple[str, ...] = ()
-    """Which of `_value_` and `_generate_next_value_` the class is seen to redefine."""
+    """The hooks below that the class is seen to have."""
     looks_like_enum: bool = False
     """It has the signature or the members that only an enum has."""
+    evaluated: bool = False
+    """The page shows the values that running the class gave, not its initialisers."""
+    constants: Mapping[str, str] = {}
+    """The initialisers of the constants in its module."""
+
+    @property
+    def may_be_reexported(self) -> bool:
+        return True
 
     def merged(self, others: Sequence[Details]) -> Self:
         sightings: list[ClassDetails] = [
@@ -30,6 +48,7 @@ class ClassDetails(Details, frozen=True):
             bases=next((each.bases for each in sightings if each.bases), ()),
             overrides=tuple({hook for each in sightings for hook in each.overrides}),
             looks_like_enum=any(each.looks_like_enum for each in sightings),
+            evaluated=any(each.evaluated for each in sightings),
         )
 
 

@@ -4,7 +4,7 @@ import ast
 import math
 import operator
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -15,6 +15,8 @@ from enumcat.languages.outcome import UnknownValueError, check_length, too_deep
 
 Lookup: TypeAlias = Callable[[Path], Value]
 
+_WRAPPERS = (("member",), ("nonmember",))
+_MOST_CONSTANTS = 50
 _UNARY: dict[type[ast.unaryop], Callable[[Any], object]] = {
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,
@@ -55,6 +57,14 @@ def parse(expression: str) -> ast.expr:
     raise UnknownValueError("the text is not a Python expression, or nests too deeply")
 
 
+def same_expression(first: str, second: str) -> bool:
+    """Whether two texts differ only in their spelling, as `0x10` and `16` do."""
+    try:
+        return spelled(parse(first)) == spelled(parse(second))
+    except UnknownValueError:
+        return False
+
+
 def is_literal(node: ast.expr) -> bool:
     """Whether the expression is one literal, with at most a sign."""
     signed = isinstance(node, ast.UnaryOp) and not isinstance(node.op, ast.Invert)
@@ -64,6 +74,31 @@ def is_literal(node: ast.expr) -> bool:
 def is_auto(node: ast.expr) -> bool:
     """Whether the expression is `auto()` or `enum.auto()`."""
     return isinstance(node, ast.Call) and not node.args and dotted(node.func)[-1:] == ("auto",)
+
+
+def unwrapped(node: ast.expr) -> ast.expr:
+    """What `member(…)` or `nonmember(…)` is given, or else the expression itself."""
+    match node:
+        case ast.Call(func=function, args=[given]) if dotted(function)[-1:] in _WRAPPERS:
+            return given
+    return node
+
+
+def constant(name: str, constants: Mapping[str, str]) -> Value:
+    """The value of one of a module's constants, which may use the others."""
+    known: dict[str, Value] = {}
+    started: set[str] = set()
+
+    def lookup(path: Path) -> Value:
+        wanted = ".".join(path)
+        if wanted not in known:
+            if wanted not in constants or wanted in started or len(started) > _MOST_CONSTANTS:
+                raise UnknownValueError(f"{wanted} has no value on the site")
+            started.add(wanted)
+            known[wanted] = evaluate(parse(constants[wanted]), lookup)
+        return known[wanted]
+
+    return lookup((name,))
 
 
 def dotted(node: ast.expr) -> Path:
@@ -132,3 +167,11 @@ def scalar(value: object) -> Value:
 
 def _too_large() -> UnknownValueError:
     return UnknownValueError(f"the result is over {limits.VALUE_BITS:,} bits")
+
+
+def spelled(node: ast.expr) -> str:
+    """An expression as text."""
+    try:
+        return ast.unparse(node)
+    except (RecursionError, ValueError):
+        return "..."

@@ -1,20 +1,26 @@
 """The plug-in for Python."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum
 from enumcat.languages.outcome import Outcome
-from enumcat.languages.protocol import Code, Resolver, Ruling
+from enumcat.languages.protocol import Code, Language, Resolver, Ruling, SourceOf
+from enumcat.languages.python.checking import checked, with_source_details
 from enumcat.languages.python.classes import Classes, only_members
-from enumcat.languages.python.details import class_details
+from enumcat.languages.python.details import NAME, class_details
 from enumcat.languages.python.enums import resolve_python
 from enumcat.languages.python.source import read_classes
 
+_CLASS_NAME = re.compile(r"class[ \t]++(\w++)")
 
-class Python:
+
+class Python(Language):
     """Classes that derive from the standard library's `Enum`."""
 
     def __init__(self, name: str) -> None:
@@ -22,21 +28,51 @@ class Python:
 
     def read(self, code: Code) -> Iterator[Finding]:
         # A generator documents its Python enums itself. One in its prose is only an illustration.
-        if code.form.documents:
-            yield from read_classes(code.text, code.form, code.source)
+        if code.form.role is not Role.EXAMPLE:
+            module = (code.path or "").rpartition(".")[0].replace("/", ".")
+            yield from read_classes(code.text, code.form, code.source, module)
 
     def resolver(self, findings: Sequence[Finding]) -> Resolver:
-        return _Resolver()
+        return _Resolver(findings)
+
+    def supply(self, files: Sequence[Code], enums: Sequence[Declaration]) -> Iterator[Finding]:
+        """The modules that define a class of the name of an enum, or of one of its ancestors."""
+        paths = {file.path for file in files}
+        homes: dict[str, list[Code]] = {}
+        for file in files:
+            path = file.path or ""
+            if path.endswith(".py") or (path.endswith(".pyi") and path[:-1] not in paths):
+                for name in _CLASS_NAME.findall(file.text):
+                    homes.setdefault(name, []).append(file)
+        pending = [names.last(enum.name) for enum in enums]
+        read: dict[str | None, list[Finding]] = {}
+        while pending:
+            name = pending.pop()
+            for file in homes.pop(name, ()):
+                if file.file not in read:
+                    read[file.file] = list(self.read(file))
+                    yield from read[file.file]
+                for each in read[file.file]:
+                    if isinstance(each, Declaration) and names.last(each.name) == name:
+                        pending += map(names.last, class_details(each).bases)
 
 
 class _Resolver(Resolver):
-    def __init__(self) -> None:
+    def __init__(self, findings: Sequence[Finding]) -> None:
+        classes = [e for e in findings if isinstance(e, Declaration) and e.language == NAME]
+        self._in_source = [each for each in classes if each.form.role is Role.SOURCE]
         self._classes = Classes(())
 
-    def enums_among(self, merged: Sequence[Declaration]) -> Sequence[Declaration]:
-        self._classes = Classes(merged)
-        enums = (only_members(each) for each in merged if self._classes.is_enum(each))
+    def enums_among(
+        self, merged: Sequence[Declaration], source_of: SourceOf
+    ) -> Sequence[Declaration]:
+        classes = [_completed(each, source_of(each)) for each in merged]
+        self._classes = Classes([*classes, *self._in_source])
+        enums = (only_members(each) for each in classes if self._classes.is_enum(each))
         return [enum for enum in enums if enum.member_names or not self._may_be_base(enum)]
+
+    def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
+        return checked(enum, source) if source else enum
 
     def outcomes(
         self, enums: Sequence[Declaration], rulings: Sequence[Ruling]
@@ -54,6 +90,17 @@ class _Resolver(Resolver):
     def _may_be_base(self, enum: Declaration) -> bool:
         """An enum without members is normal in Python, as the base of others."""
         return enum.form.is_code or not class_details(enum).bases or self._classes.is_base(enum)
+
+
+def _completed(shown: Declaration, source: Declaration | None) -> Declaration:
+    """The source that a class links to is part of its entry. It has the bases, and the members."""
+    if source is None:
+        return shown
+    if not only_members(shown).entries:
+        shown = replace(
+            shown, entries=source.entries, form=replace(source.form, role=Role.REFERENCE)
+        )
+    return with_source_details(shown, source)
 
 
 def _unqualified(base: str) -> str:

@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -12,26 +13,47 @@ from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import tidy
 from enumcat.languages.python.details import NAME, ClassDetails
-from enumcat.languages.python.expression import is_auto, parse_module
+from enumcat.languages.python.expression import is_auto, parse_module, spelled
+from enumcat.languages.python.hooks import overrides
+from enumcat.languages.python.modules import Module
 
 _UNPACKED = Doubt("unknown-value", "members are assigned by unpacking")
 _CONDITIONAL = Doubt("undecided-if", "a member is assigned under a condition, or more than once")
 _OMISSION = re.compile(r"\s*+(?:#\W{0,3}?)?(?:\.\.\.|…)\W{0,9}")
 
 
-def read_classes(text: str, form: Form, source: Source) -> Iterator[Declaration]:
-    """The top-level classes of some source, which may be indented as a whole."""
+def read_classes(text: str, form: Form, source: Source, module: str = "") -> Iterator[Declaration]:
+    """The classes of some source, which may be indented as a whole. `module` is its dotted path."""
     for code in _readings(textwrap.dedent(text)):
-        if module := parse_module(code):
-            lines = code.split("\n")
-            yield from (_declaration(node, lines, form, source) for node in _classes(module))
+        if tree := parse_module(code):
+            context, lines = Module(tree, module), code.split("\n")
+            for name, node in _classes(tree.body, module.removesuffix(".__init__")):
+                yield Declaration(
+                    name,
+                    _one_per_name(_abridged_entries(node, lines)),
+                    form,
+                    source,
+                    NAME,
+                    description=tidy(ast.get_docstring(node)),
+                    details=ClassDetails(
+                        bases=tuple(
+                            context.qualified(base) or spelled(base) for base in node.bases
+                        ),
+                        overrides=tuple(overrides(node)),
+                        constants=context.constants,
+                    ),
+                )
             return
 
 
-def _classes(module: ast.Module) -> Iterator[ast.ClassDef]:
-    for node in ast.walk(module):
-        if isinstance(node, ast.Module | ast.If):
-            yield from (child for child in node.body if isinstance(child, ast.ClassDef))
+def _classes(body: Sequence[ast.stmt], scope: str) -> Iterator[tuple[str, ast.ClassDef]]:
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            name = f"{scope}.{node.name}" if scope else node.name
+            yield name, node
+            yield from _classes(node.body, name)
+        elif isinstance(node, ast.If | ast.Try):
+            yield from _classes([*node.body, *node.orelse], scope)
 
 
 def _readings(text: str) -> Iterator[str]:
@@ -39,20 +61,6 @@ def _readings(text: str) -> Iterator[str]:
     yield text
     yield "if 1:\n" + text
     yield "\n".join(re.findall(r"^class .*+(?:\n(?:[ \t].*+)?$)*+", text, re.MULTILINE))
-
-
-def _declaration(
-    node: ast.ClassDef, lines: Sequence[str], form: Form, source: Source
-) -> Declaration:
-    return Declaration(
-        node.name,
-        _one_per_name(_abridged_entries(node, lines)),
-        form,
-        source,
-        NAME,
-        description=tidy(ast.get_docstring(node)),
-        details=ClassDetails(tuple(map(_spelled, node.bases)), tuple(_overrides(node))),
-    )
 
 
 def _abridged_entries(node: ast.ClassDef, lines: Sequence[str]) -> Iterator[Entry]:
@@ -71,21 +79,33 @@ def _abridged_entries(node: ast.ClassDef, lines: Sequence[str]) -> Iterator[Entr
 
 
 def _entries(body: Sequence[ast.stmt]) -> Iterator[Entry]:
-    for statement, following in zip(body, [*body[1:], None], strict=True):
+    for statement, following in zip_longest(body, body[1:]):
         match statement:
             case ast.Assign(targets=targets, value=value):
                 yield from _assigned(targets, value, _docstring(following))
             case ast.AnnAssign(target=target, value=ast.expr() as value):
                 yield from _assigned([target], value, _docstring(following))
-            case ast.If() | ast.Try() | ast.For() | ast.While() | ast.With():
-                inner = [child for child in ast.walk(statement) if isinstance(child, ast.Assign)]
-                if inner:
-                    yield gap(_CONDITIONAL.code, _CONDITIONAL.reason)
-                    yield from _entries(inner)
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                pass
+            case _:
+                yield from _conditional_entries(statement)
+
+
+def _conditional_entries(statement: ast.stmt) -> Iterator[Entry]:
+    """What an `if`, a loop or a call may bind. Its members are listed, but auto() stops there."""
+    nodes = list(ast.walk(statement))
+    assignments = [
+        node for node in nodes if isinstance(node, ast.Assign | ast.AnnAssign) and node.value
+    ]
+    if assignments or any(isinstance(node, ast.Call) for node in nodes):
+        yield gap(_CONDITIONAL.code, _CONDITIONAL.reason)
+    in_loop = any(isinstance(node, ast.For | ast.While) for node in nodes)
+    for entry in _entries(assignments):
+        yield replace(entry, doubt=_CONDITIONAL) if in_loop else entry
 
 
 def _assigned(targets: list[ast.expr], value: ast.expr, description: str | None) -> Iterator[Entry]:
-    expression = _spelled(value)
+    expression = spelled(value)
     for target in targets:
         if isinstance(target, ast.Name):
             yield Entry(target.id, expression, description)
@@ -94,6 +114,8 @@ def _assigned(targets: list[ast.expr], value: ast.expr, description: str | None)
         elif isinstance(target, ast.Tuple):
             unpacked = (each.id for each in target.elts if isinstance(each, ast.Name))
             yield from (Entry(name, expression, doubt=_UNPACKED) for name in unpacked)
+        elif isinstance(target, ast.Subscript):  # As in `vars()[name] = 1`.
+            yield gap("missing-members", "members are made by code")
 
 
 def _one_per_name(entries: Iterator[Entry]) -> tuple[Entry, ...]:
@@ -105,43 +127,8 @@ def _one_per_name(entries: Iterator[Entry]) -> tuple[Entry, ...]:
     return tuple(kept.values())
 
 
-def _overrides(node: ast.ClassDef) -> Iterator[str]:
-    for statement in node.body:
-        stored = [
-            each.id for each in getattr(statement, "targets", ()) if isinstance(each, ast.Name)
-        ]
-        if "_generate_next_value_" in (getattr(statement, "name", None), *stored):
-            yield "_generate_next_value_"
-        if isinstance(statement, ast.FunctionDef) and _changes_value(statement):
-            yield "_value_"
-
-
-def _changes_value(method: ast.FunctionDef) -> bool:
-    """Whether `_value_` may end up as anything but the argument that the member was given."""
-    given = [argument.arg for argument in method.args.args[1:2]]
-    for node in ast.walk(method):
-        match node:
-            case ast.Assign(targets=[*_, ast.Attribute(attr="_value_")], value=value):
-                rebound = any(
-                    isinstance(each, ast.Name)
-                    and [each.id] == given
-                    and isinstance(each.ctx, ast.Store)
-                    for each in ast.walk(method)
-                )
-                if rebound or [_spelled(value)] != given:
-                    return True
-    return False
-
-
 def _docstring(statement: ast.stmt | None) -> str | None:
     match statement:
         case ast.Expr(value=ast.Constant(value=str(text))):
             return tidy(text.encode(errors="replace").decode())
     return None
-
-
-def _spelled(node: ast.expr) -> str:
-    try:
-        return ast.unparse(node)
-    except (RecursionError, ValueError):
-        return "..."

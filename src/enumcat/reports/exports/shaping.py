@@ -106,6 +106,7 @@ def _comment(member: Member, claimed: str) -> str:
     remarks = (
         not claimed.endswith(member.name) and f"Named {member.name} upstream.",
         member.basis in ("counted", "pinned") and f"({member.basis})",
+        member.assumed and "Assumed: no source code confirms this value.",
         member.deprecated and "Deprecated.",
         member.description,
     )

@@ -19,6 +19,7 @@ _COLUMNS = (
     "alias_of",
     "deprecated",
     "description",
+    "assumed",
 )
 
 
@@ -36,6 +37,7 @@ def write(enums: Sequence[Enum]) -> str:
                 member.alias_of,
                 member.deprecated,
                 member.description,
+                "true" if member.assumed else "",
             )
             value = _value(member.value), sheet_cell(hexadecimal(member.value))
             writer.writerow(

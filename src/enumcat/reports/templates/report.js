@@ -9,6 +9,7 @@ const BASES = {
   computed: "an expression",
   counted: "previous + 1",
   pinned: "in enumcat.toml",
+  assumed: "no source code confirms it",
   unknown: "not on the pages",
 };
 const MARKS = {
@@ -63,12 +64,12 @@ function table(kind, label, heads, rows, draw) {
   return el("div.scroll", el(`table.${kind}`, { "aria-label": label }, head, body));
 }
 
-function memberRow([name, value, hex, basis, origin, deprecated, remarks]) {
+function memberRow([name, value, hex, basis, origin, deprecated, remarks, assumed]) {
   return el("tr",
     el("th.mono", { scope: "row" }, name),
     el("td.mono", basis === "unknown" ? "?" : value),
     el("td.mono.soft", hex),
-    el("td", tag(basis)),
+    el("td", tag(basis), assumed && tag(assumed)),
     el("td", origin && el("code", origin), deprecated && tag(deprecated), remarks));
 }
 
@@ -112,7 +113,7 @@ function changesView(library) {
 function gridRow([name, cells]) {
   const cell = ([value, mark, note]) => el(`td.mono${mark && `.marked.${mark}`}`,
     mark === "removed" ? "–" : value === "unknown" ? "?" : value,
-    mark && el("small", mark === "renamed" ? note : `${mark} ${note}`));
+    (mark || note) && el("small", mark === "renamed" ? note : `${mark} ${note}`.trim()));
   return el("tr", el("th.mono", { scope: "row" }, name), cells.map(cell));
 }
 
@@ -151,7 +152,8 @@ function libraryView() {
     el("a", { id: `tab-${key}`, href: address(library.name, key, name), "aria-current": key === tab && "page" }, titles[key]));
   const members = enumsOf(library, release).map((each) => each.copy.members);
   const unknown = members.flat().filter((member) => member[3] === "unknown").length;
-  const counts = [name, plural(members.length, "enum"), plural(members.flat().length, "member"), plural(unknown, "unknown value"), ...generators];
+  const assumed = members.flat().filter((member) => member[7]).length;
+  const counts = [name, plural(members.length, "enum"), plural(members.flat().length, "member"), plural(unknown, "unknown value"), assumed && `${assumed.toLocaleString("en")} assumed`, ...generators].filter(Boolean);
   return [library, [
     el("div.lead", el("h1", library.name), el("span.soft", counts.join(" · "))),
     el("nav.tabs", { "aria-label": "Views" }, tabs, tab === "enums" && el("label", "Release ", picker)),

@@ -1,0 +1,166 @@
+"""Preprocessing an enum's body: deciding its `#if`s, and expanding what stands for members.
+
+What cannot be settled is left in the text, where it then reads as a gap or as an open condition.
+Initialisers are left alone, but for the macros that the body itself defines.
+"""
+
+import re
+
+from msgspec import Struct
+
+from enumcat.languages.c.conditions import UNDEFINED, State, holds, variants
+from enumcat.languages.c.directives import Macro, Place, macro_in, split_directive, test_of
+from enumcat.languages.c.expansion import expand
+from enumcat.languages.c.macros import Macros
+from enumcat.languages.c.tokens import group_end, texts, tokenize
+from enumcat.languages.outcome import UnknownValueError
+
+_DEFINED = re.compile(r"^[ \t]*+#[ \t]*+define[ \t]++(\w++)", re.MULTILINE)
+_DEEPEST_INCLUDE = 8
+_MOST_INCLUDES = 200
+_MOST_TOKENS = 500_000
+
+
+def preprocessed(body: str, place: Place, macros: Macros) -> str:
+    """The text between an enum's braces, as far as the compiler would see it."""
+    preprocessor = _Preprocessor(place, macros)
+    preprocessor.read(body, (place.file,))
+    return "".join(preprocessor.pieces)
+
+
+class _Group(Struct):
+    """One `#if`, up to its `#endif`."""
+
+    is_live: bool = False
+    """The current arm may be compiled."""
+    is_over: bool = False
+    """No later arm can be."""
+    is_open: bool = False
+    """An arm is undecided, so the directives are kept."""
+
+
+class _Preprocessor:
+    def __init__(self, place: Place, macros: Macros) -> None:
+        self.pieces: list[str] = []
+        self._place = place
+        self._macros = macros
+        self._local: dict[str, State] = {}
+        self._defaults: set[str] = set()
+        """The macros that an included list defines for itself, where its user has not."""
+        self._groups: list[_Group] = []
+        self._includes = 0
+        self._depth = 0
+        self._in_initialiser = False
+        self._after_name = False
+
+    def read(self, text: str, files: tuple[str, ...]) -> None:
+        """Append a text. `files` are those that led to it, and last its own."""
+        tokens = list(tokenize(text))
+        words = [token.text for token in tokens]
+        at = done = 0
+        while at < len(tokens):
+            token, end = tokens[at], at + 1
+            if self._is_live:
+                self.pieces.append(text[done : token.start])
+            if token.kind == "directive":
+                self._directive(token.text, files)
+            elif self._is_live and token.kind == "name" and self._is_expanded(token.text):
+                if words[end : end + 1] == ["("]:
+                    end = group_end(words, end)
+                self._expand(text[token.start : tokens[end - 1].end])
+            elif self._is_live:
+                self._emit([token.text])
+            at, done = end, tokens[end - 1].end
+
+    @property
+    def _is_live(self) -> bool:
+        return not self._groups or self._groups[-1].is_live
+
+    def _state(self, name: str) -> State:
+        if name in self._local:
+            return self._local[name]
+        state = self._macros.state(name, self._place)
+        return UNDEFINED if name in self._defaults and not state.definitions else state
+
+    def _is_expanded(self, name: str) -> bool:
+        at_member = self._depth == 0 and not self._in_initialiser
+        if at_member and self._marks_a_member(name):
+            return False  # Doxygen shows it for the member, so it must stay to be matched.
+        return (at_member or name in self._local) and self._definition(name) is not None
+
+    def _marks_a_member(self, name: str) -> bool:
+        return self._after_name and name not in self._local and self._macros.is_attribute(name)
+
+    def _definition(self, name: str) -> Macro | None:
+        state = self._state(name)
+        definitions = state.definitions
+        if not definitions and state.may_be_anything:
+            elsewhere = self._macros.definitions(name)
+            definitions = tuple(
+                m for m in elsewhere if not m.place or m.place.file != self._place.file
+            )
+        if not state.is_defined and name not in self._local:
+            # It may be a member's namesake, unless it is called or makes a list.
+            definitions = tuple(m for m in definitions if m.parameters or "," in (m.body or ""))
+        found = variants(definitions)
+        return found[0] if len(found) == 1 and found[0].body != name else None
+
+    def _expand(self, call: str) -> None:
+        try:
+            self._emit(expand(texts(call), self._definition, _MOST_TOKENS))
+        except UnknownValueError:
+            self._emit(texts(call))
+
+    def _emit(self, words: list[str]) -> None:
+        for word in words:
+            self._depth += (word in ("(", "[", "{")) - (word in (")", "]", "}"))
+            if self._depth == 0 and word in (",", "="):
+                self._in_initialiser = word == "="
+            if not word.startswith(("//", "/*")):
+                self._after_name = word != ","
+        self.pieces.append(" ".join(words))
+
+    def _directive(self, text: str, files: tuple[str, ...]) -> None:
+        word, argument = split_directive(text)
+        if word.startswith("if"):
+            self._groups.append(_Group(is_over=not self._is_live))
+            self._enter_arm(word, argument)
+        elif word.startswith("el") and self._groups:
+            self._enter_arm(word, argument)
+        elif word == "endif" and self._groups:
+            if self._groups.pop().is_open:
+                self.pieces.append("\n#endif\n")
+        elif not self._is_live:
+            return
+        elif word == "define" and (macro := macro_in(argument)):
+            self._set(macro.name, State((macro,)))
+        elif word == "undef":
+            self._set(argument, UNDEFINED)
+        elif word != "include" or not self._include(argument, files):
+            self.pieces.append(f"\n{text}\n")
+
+    def _enter_arm(self, word: str, argument: str) -> None:
+        group = self._groups[-1]
+        truth = False if group.is_over else holds(test_of(word, argument), self._state)
+        group.is_live = truth is not False
+        group.is_over |= truth is True
+        if truth is None:
+            opener = "el" if group.is_open else ""
+            self.pieces.append(f"\n#{opener}{word.removeprefix('el')} {argument}\n")
+            group.is_open = True
+        elif truth and group.is_open:
+            self.pieces.append("\n#else\n")
+
+    def _set(self, name: str, state: State) -> None:
+        is_sure = not any(group.is_open for group in self._groups)
+        self._local[name] = state if is_sure else self._state(name).either(state)
+
+    def _include(self, target: str, files: tuple[str, ...]) -> bool:
+        header = self._macros.included(target, files[-1])
+        self._includes += 1
+        if header is None or len(files) > _DEEPEST_INCLUDE or self._includes > _MOST_INCLUDES:
+            return False
+        self._defaults.update(_DEFINED.findall(header.text))
+        self.read(header.text, (*files, header.file))
+        self.pieces.append("\n")
+        return True

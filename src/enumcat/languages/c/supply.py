@@ -1,0 +1,92 @@
+"""Choosing the files of `values_from` that can matter, since a large tree is slow to read."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from enumcat.catalogue import names
+from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.languages.c.directives import Header
+from enumcat.languages.c.includes import IncludeIndex
+from enumcat.languages.c.needs import undefined_names
+from enumcat.languages.c.source import read_c
+from enumcat.languages.protocol import Code
+from enumcat.languages.registry import by_suffix
+from enumcat.languages.words import Vocabulary
+
+_ENUM_NAME = re.compile(r"enum\s++(?:class\s++|struct\s++)?(\w++)\s*+[:{]")
+_TYPEDEF_NAME = re.compile(r"\}\s*+(\w++)\s*+;")
+_MACRO_NAME = re.compile(r"define[ \t]++(\w++)")
+_ROUNDS = 4
+
+
+def relevant_findings(files: Sequence[Code], enums: Sequence[Declaration]) -> Iterator[Finding]:
+    """What the files that define the enums hold, and those that they include or lean on."""
+    tree = _Tree(files)
+    homes = list(_homes(tree.unread(), enums))
+    tree.read(homes)
+    in_homes = {file.source for file in homes}
+    wanted = {name for enum in enums for name in (*enum.member_names, names.last(enum.name))}
+    users = [
+        each
+        for each in tree.findings
+        if isinstance(each, Declaration)
+        and each.source in in_homes
+        and not wanted.isdisjoint({*each.member_names, names.last(each.name) or "-"})
+    ]
+    # Some headers use macros that they expect their user to have included.
+    searched: set[str] = set()
+    for _ in range(_ROUNDS):
+        lacking = undefined_names([*enums, *users], tree.findings) - searched
+        if not lacking:
+            break
+        searched |= lacking
+        tree.read([f for f in tree.unread() if not lacking.isdisjoint(_MACRO_NAME.findall(f.text))])
+    return iter(tree.findings)
+
+
+class _Tree:
+    def __init__(self, files: Sequence[Code]) -> None:
+        self.findings: list[Finding] = []
+        self._unread = {file.file or "": file for file in files}
+        self._index = IncludeIndex((key, file.path or "") for key, file in self._unread.items())
+
+    def unread(self) -> list[Code]:
+        """Those that may be C. Any other is read only if it is included."""
+        return [file for file in self._unread.values() if _may_be_c(file.path or "")]
+
+    def read(self, files: Iterable[Code]) -> None:
+        """Read some files, and all that they include."""
+        pending = [file.file for file in files]
+        while pending:
+            file = self._unread.pop(pending.pop() or "", None)
+            for finding in read_c(file) if file else ():
+                self.findings.append(finding)
+                if isinstance(finding, Header):
+                    pending += (self._index.find(e.target, finding.file) for e in finding.includes)
+
+
+def _may_be_c(path: str) -> bool:
+    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    return not dot or by_suffix(suffix) == "c"
+
+
+def _homes(files: list[Code], enums: Sequence[Declaration]) -> Iterator[Code]:
+    """The files that name an enum where it is defined, or hold most members of one."""
+    own_names = {names.last(enum.name) for enum in enums}
+    holders: dict[str, list[set[str]]] = {}
+    for enum in enums:
+        members = enum.member_names
+        for member in members:
+            holders.setdefault(member, []).append(members)
+    vocabulary = Vocabulary(set(holders))
+    for file in files:
+        if "enum" not in file.text:
+            continue
+        defined = _ENUM_NAME.findall(file.text) + _TYPEDEF_NAME.findall(file.text)
+        if not own_names.isdisjoint(defined):
+            yield file
+            continue
+        found = vocabulary.found_in(file.text)
+        candidates = {id(members): members for word in found for members in holders[word]}
+        if any(2 * len(found & members) > len(members) for members in candidates.values()):
+            yield file

@@ -1,0 +1,56 @@
+"""The methods with which a class changes its members' values."""
+
+import ast
+from collections.abc import Iterator
+
+from enumcat.languages.python.details import FIRST_ARGUMENT, OWN_AUTO, OWN_VALUE
+
+
+def overrides(node: ast.ClassDef) -> Iterator[str]:
+    """The hooks that the class has."""
+    for statement in node.body:
+        name = getattr(statement, "name", None)
+        stored = [getattr(target, "id", None) for target in getattr(statement, "targets", ())]
+        if OWN_AUTO in (name, *stored):
+            yield OWN_AUTO
+        if isinstance(statement, ast.FunctionDef):
+            yield from _effect(statement)
+    if any(keyword.arg == "metaclass" for keyword in node.keywords):
+        yield OWN_AUTO
+
+
+def _effect(method: ast.FunctionDef) -> Iterator[str]:
+    nodes = list(ast.walk(method))
+    writes = [node for node in nodes if _writes_value(node)]
+    if method.name == "value":  # A property that stands in for the value.
+        is_plain = ast.unparse(method.body[-1]) in (
+            "return self._value_",
+            "return super().value",
+            "...",
+        )
+        if not is_plain:
+            yield OWN_VALUE
+    elif writes:
+        first = [argument.arg for argument in method.args.args[1:2]]
+        rebound = any(_is_stored(node) and [getattr(node, "id", None)] == first for node in nodes)
+        plain = [
+            node
+            for node in nodes
+            if isinstance(node, ast.Assign)
+            and node.targets[-1] in writes
+            and [getattr(node.value, "id", None)] == first
+        ]
+        yield OWN_VALUE if rebound or len(plain) < len(writes) else FIRST_ARGUMENT
+
+
+def _writes_value(node: ast.AST) -> bool:
+    """`member._value_ = …`, or the name as a string, as `setattr` and `__dict__` take it."""
+    if isinstance(node, ast.Attribute):
+        return node.attr == OWN_VALUE and _is_stored(node)
+    if isinstance(node, ast.keyword):
+        return node.arg == OWN_VALUE
+    return isinstance(node, ast.Constant) and node.value == OWN_VALUE
+
+
+def _is_stored(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "ctx", None), ast.Store)
