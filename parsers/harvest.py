@@ -1,5 +1,6 @@
 """Reading many pages: each is parsed once, and only its findings are kept."""
 
+import posixpath
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -19,6 +20,9 @@ class Harvest:
         self.findings: list[Finding] = []
         self.formats: dict[str, str | None] = {}
         """For each page, the name of the parser that recognised it."""
+        self.landings: dict[str, str] = {}
+        """Where each URL's redirects have led."""
+        self._digests: dict[str, int] = {}
         self.files: dict[str, str] = {}
         """The text of each source file that only supplies values. Few of them will be read."""
         self._generators: set[str] = set()
@@ -31,12 +35,15 @@ class Harvest:
             self.files[page.name] = page.text
             return
         self.formats[page.name] = None
+        self._digests[page.name] = hash(page.text)
         recognised = self._recognise(page)
         if recognised is None:
             return
         generator, match = recognised
         # One folder may hold several builds, each with its own settings.
-        root = "." if match.root is None else page.name_of(match.root + ".")
+        root = "."
+        if match.root is not None:
+            root = posixpath.normpath(posixpath.join(posixpath.dirname(page.name), match.root))
         site = f"{location} {generator.name} {root}"
         self.findings += [_placed(each, site, role) for each in self._parse(generator, page)]
         self.formats[page.name] = generator.name
@@ -47,6 +54,12 @@ class Harvest:
         """Who made the pages. A bare name is left out beside the same name with a version."""
         known = sorted(self._generators)
         return tuple(name for name in known if not any(o.startswith(name + " ") for o in known))
+
+    def copies_of_home(self) -> set[str]:
+        """The pages that have the very text of a folder's index page, though they are not one."""
+        homes = {name for name in self._digests if posixpath.basename(name).startswith("index.")}
+        digests = {self._digests[name] for name in homes}
+        return {name for name, digest in self._digests.items() if digest in digests} - homes
 
     def _recognise(self, page: Page) -> Recognised | None:
         if self._forced is None:
@@ -60,7 +73,7 @@ class Harvest:
             return
         # `select` chooses what is documented. Macros and listings only keep values right.
         yield from filter(_is_evidence, generator.parse(page))
-        selected = Page(page.name, narrowed(page.text, self._select).encode(), "utf-8")
+        selected = Page(page.name, narrowed(page.text, self._select).encode(), "utf-8", page.url)
         yield from (finding for finding in generator.parse(selected) if not _is_evidence(finding))
 
 

@@ -17,7 +17,7 @@ def links(page: Page) -> list[str]:
     else:
         found = _MARKDOWN_LINK.findall(page.text)
     targets = dict.fromkeys(link.partition("#")[0].strip() for link in found)
-    return [target for target in targets if target]
+    return [page.rebased(target) for target in targets if target]
 
 
 def refresh_target(page: Page) -> str | None:

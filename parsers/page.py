@@ -2,8 +2,9 @@
 
 import posixpath
 import re
+from contextlib import suppress
 from functools import cached_property
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin
 
 from enumcat.catalogue.decoding import decode
 from enumcat.parsers.markup import Element, parse_html
@@ -14,14 +15,17 @@ _BINARY = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")
 _DOCUMENT = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _FRAGMENT = re.compile(r"^\s*<(?:!--|\?xml|[a-z][a-z0-9]*[\s>])", re.IGNORECASE)
 _MARKDOWN = re.compile(r"\]\(|\n```|<div\b[^<>]{0,200}+>\n\n[^<\s]")
+_BASE = re.compile(r"<(?:base|BASE)\s")
+_HOST = re.compile(r"^(?:\w+:)?//[^/]*")
 _PIPED = re.compile(r"^[|] <(?:!doctype|html|\?xml)", re.IGNORECASE | re.MULTILINE)
 
 
 class Page:
     """A page's text, with Unix line ends, under a name that is relative to its location."""
 
-    def __init__(self, name: str, data: bytes, charset: str | None = None) -> None:
+    def __init__(self, name: str, data: bytes, charset: str | None = None, url: str = "") -> None:
         self.name = name
+        self.url = url
         self.size = len(data)
         self.text = _without_pipes(_with_unix_line_ends(decode(data, charset)))
         self.head = self.text[:_HEAD]
@@ -32,14 +36,36 @@ class Page:
         """Whether the text holds any of the markers. This is far cheaper than parsing it."""
         return any(marker in self.text for marker in markers)
 
+    def rebased(self, link: str) -> str:
+        """A link as it would be written if the page had no `<base href>`."""
+        if not self._base:
+            return link
+        if self._base.startswith("/") or "://" in self._base:
+            with suppress(ValueError):
+                return urljoin(self._base, link)
+        is_relative = not link.startswith("/") and ":" not in link.partition("/")[0]
+        return posixpath.join(posixpath.dirname(self._base), link) if is_relative else link
+
     def name_of(self, link: str) -> str:
-        """The name of the page that a link leads to. A saved page's links are whole URLs."""
-        path = unquote(link.partition("#")[0])
-        if not path:
+        """The name of the page that a link leads to."""
+        if not link.partition("#")[0]:
             return self.name
-        if "://" in path:
-            path = posixpath.basename(path)
+        path = unquote(self.rebased(link).partition("#")[0])
+        if path.startswith("/") or "://" in path:
+            path = self._way_to(_HOST.sub("", path))
         return posixpath.normpath(posixpath.join(posixpath.dirname(self.name), path))
+
+    def _way_to(self, path: str) -> str:
+        """A saved page's links are whole URLs, of which only the last part can be trusted."""
+        if not self.url:
+            return posixpath.basename(path)
+        return posixpath.relpath(path or "/", posixpath.dirname(unquote(_HOST.sub("", self.url))))
+
+    @cached_property
+    def _base(self) -> str:
+        if not self.is_html or not _BASE.search(self.text, 0, 16 * _HEAD):
+            return ""
+        return next((base.get("href", "") for base in self.tree.iter("base")), "").strip()
 
     @cached_property
     def is_html(self) -> bool:

@@ -100,9 +100,12 @@ class Generator(Protocol):
         """The pages that an index names, from the root. None if the file is no such index."""
         return None
 
-    def lists(self, page: Page) -> Sequence[str]:
-        """Pages at the site's root that lead to the others, though no link may lead to them."""
-        return ()
+    def lists(self, page: Page) -> Iterator[list[str]]:
+        """Pages at the root that lead to the others, though no link may lead to them.
+
+        Each batch is tried only if none of the one before is there.
+        """
+        return iter(())
 
     def leads(self, page: Page) -> Iterator[Lead]:
         """The links worth following."""

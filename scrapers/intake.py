@@ -51,6 +51,8 @@ class Intake:
         self.selection = selection
         self.location = location
         self.prefix = prefix
+        self.landing = location
+        """Where the location's redirects have led."""
         self.progress = progress or (lambda done, total: None)
 
     def excludes(self, name: str) -> bool:
@@ -65,9 +67,9 @@ class Intake:
         included = not include or self._matches(name, include) or is_listing(name)
         return included and not self.excludes(name)
 
-    def page(self, name: str, data: bytes, charset: str | None = None) -> Page:
+    def page(self, name: str, data: bytes, charset: str | None = None, url: str = "") -> Page:
         """A page under its name in the catalogue."""
-        return Page((self.prefix + name).encode(errors="replace").decode(), data, charset)
+        return Page((self.prefix + name).encode(errors="replace").decode(), data, charset, url)
 
     def take(self, page: Page) -> None:
         """Read the location's only page, or raise."""

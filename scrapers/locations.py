@@ -52,7 +52,10 @@ def common_folder(locations: Sequence[str], *, urls: bool) -> str:
     """The folder that all the URLs, or all the paths, among the locations share."""
     folders = [folder_of(each) for each in locations if is_url(each) == urls and each != "-"]
     if not urls:
-        return os.path.commonpath(folders) if folders else ""
+        try:
+            return os.path.commonpath(folders)
+        except ValueError:  # There are none, or on Windows they are on several drives.
+            return ""
     shared = os.path.commonprefix(folders).rpartition("/")[0] + "/"  # noqa: RUF071 - cut at a slash
     return shared if shared.count("/") > 2 else ""
 
@@ -64,5 +67,7 @@ def page_prefix(location: str, locations: Sequence[str]) -> str:
     shared = common_folder(locations, urls=is_url(location))
     if is_url(location):
         return folder_of(location).removeprefix(shared)
+    if not shared:
+        return Path(folder_of(location)).as_posix().rstrip("/") + "/"
     way = Path(folder_of(location)).relative_to(shared).as_posix()
     return "" if way == "." else way + "/"

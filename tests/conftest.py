@@ -46,8 +46,8 @@ def cli(capsys):
 def serve():
     servers = []
 
-    def start(folder, tls=None):
-        servers.append(SiteServer(folder, tls))
+    def start(folder, answer=None, tls=None):
+        servers.append(SiteServer(folder, answer, tls))
         return servers[-1]
 
     yield start

@@ -22,9 +22,10 @@ class Request(NamedTuple):
 class SiteServer(ThreadingHTTPServer):
     request_queue_size = 64
 
-    def __init__(self, folder, tls=None):
+    def __init__(self, folder, answer=None, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.folder = folder
+        self.answer = answer or _Handler.serve
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}/"
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
@@ -60,7 +61,7 @@ class _Handler(BaseHTTPRequestHandler):
         with server.lock:
             server.active -= 1
         faults = server.faults.get(self.name)
-        (faults.pop() if faults else _Handler.serve)(self)
+        (faults.pop() if faults else server.answer)(self)
 
     def content(self):
         path = self.server.folder / self.name

@@ -3,7 +3,9 @@
 import posixpath
 import re
 
-LISTS = ("files.html", "annotated.html", "namespaces.html", "modules.html", "topics.html")
+LISTS = ("files", "annotated", "namespaces", "modules", "topics")
+# HTML_FILE_EXTENSION sets it, and a host with clean URLs takes it away.
+USUAL_EXTENSIONS = (".html", ".xhtml", ".htm", ".php", "", ".HTML")
 
 # `class_data_source.html` is a class's page, and `class_8h_source.html` a listing.
 _LISTING = re.compile(r"(?:.*_8\w+|(?!class|struct|union|interface|namespace|group__).+)[-_]source")
@@ -37,7 +39,7 @@ _ESCAPED = {
 
 def is_listing_name(name: str) -> bool:
     """Whether the page is the copy of a source file."""
-    return "source." in name and bool(_LISTING.fullmatch(_stem(name)))
+    return "source" in name and bool(_LISTING.fullmatch(_stem(name)))
 
 
 def is_header_listing(name: str) -> bool:
@@ -47,18 +49,21 @@ def is_header_listing(name: str) -> bool:
 
 def listing_of(file_page: str) -> str:
     """The listing that goes with a file's page."""
-    stem, dot, extension = file_page.rpartition(".")
-    return f"{stem}_source{dot}{extension}"
+    stem, extension = posixpath.splitext(file_page)
+    return f"{stem}_source{extension}"
 
 
 def may_hold_enums(name: str) -> bool:
     """Whether the page is that of a file, class, namespace or group."""
     stem = _stem(name)
-    return (
-        bool(_COMPOUND.fullmatch(stem))
-        and not _NO_ENUMS.fullmatch(stem)
-        and not is_listing_name(name)
-    )
+    if _NO_ENUMS.fullmatch(stem) or is_listing_name(name):
+        return False
+    return bool(_COMPOUND.fullmatch(stem))
+
+
+def is_own_page(name: str) -> bool:
+    """Whether Doxygen gives a page such a name."""
+    return _stem(name) in (*LISTS, "doxygen_crawl") or may_hold_enums(name)
 
 
 def scope_in_name(name: str) -> str | None:
@@ -87,8 +92,8 @@ def _unescaped(name: str) -> str:
 
 def owner_of(page: str) -> str:
     """With SEPARATE_MEMBER_PAGES a member's own page lacks the summary, which its owner's has."""
-    return re.sub(rf"{_MEMBER_PAGE}(?=\.\w+$)", "", page)
+    return re.sub(rf"{_MEMBER_PAGE}(?=(?:\.\w+)?$)", "", page)
 
 
 def _stem(name: str) -> str:
-    return posixpath.basename(name).rpartition(".")[0]
+    return posixpath.splitext(posixpath.basename(name.partition("?")[0]))[0]

@@ -1,7 +1,8 @@
 """Doxygen's HTML."""
 
+import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from enumcat.catalogue.findings import Finding
 from enumcat.parsers.doxygen import code, defines, files, languages, members, missing, tags
@@ -52,9 +53,12 @@ class DoxygenHtml(Generator):
     def read_index(self, data: bytes) -> list[Lead] | None:
         return tags.read_tags(data)
 
-    def lists(self, page: Page) -> Sequence[str]:
+    def lists(self, page: Page) -> Iterator[list[str]]:
         """Its menus are scripts, so its lists are asked for by their well-known names."""
-        return files.LISTS
+        own = [link for link in links(page) if "://" not in link and files.is_own_page(link)]
+        shown = [posixpath.splitext(name)[1] for name in (*own, page.name)]
+        for extension in dict.fromkeys([*shown, *files.USUAL_EXTENSIONS]):
+            yield [name + extension for name in files.LISTS]
 
     def leads(self, page: Page) -> Iterator[Lead]:
         for target in links(page):

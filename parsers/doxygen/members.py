@@ -12,6 +12,7 @@ from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.definition import Definition, Head, read_definition, read_head
 from enumcat.languages.c.details import NAME, with_c_details
+from enumcat.languages.c.directives import Typedef
 from enumcat.languages.c.tokens import CHARACTER, STRING, tokenize
 from enumcat.languages.registry import UNKNOWN
 from enumcat.parsers.doxygen.files import is_listing_name, scope_in_name
@@ -41,12 +42,15 @@ def may_hold_enums(page: Page) -> bool:
     return page.has("enum") and bool(_ENUM_CELL.search(page.text))
 
 
-def enums(page: Page, parser: str, generator: str) -> Iterator[Declaration]:
+def enums(page: Page, parser: str, generator: str) -> Iterator[Declaration | Typedef]:
     """A declaration for each summary row and each block of details. They are merged later."""
     version = tuple(map(int, re.findall(r"\d+", generator)))
     reader = _Reader(page, parser, labels_scoped=version >= _FIRST_WITH_STRONG_LABEL)
     cells = page.tree.xpath("descendant::td[@class='memItemLeft' or @class='memname']")
     for cell in filter(_starts_enum, cells):
+        if cell.get("class") != "memname" and (cell.text or "").startswith("typedef"):
+            words = [names.last(word) for word in (prose(cell) or "").split()[1:]]
+            yield Typedef(prose(cell.getnext()) or "", tuple(words))
         enum = reader.details(cell) if cell.get("class") == "memname" else reader.summary(cell)
         if enum:
             yield enum
@@ -248,9 +252,9 @@ def _outermost(element: Element, within: Element) -> Element:
 def _is_aside(element: Element) -> bool:
     """ "Definition at line 12" and the like change with every release, and describe nothing."""
     if element.tag == "p":
-        return bool(element.xpath("a[contains(@href, 'source.html#l')]")) or has_class(
-            element, "definition"
-        )
+        return bool(
+            element.xpath("a[contains(@href, 'source') and contains(@href, '#l')]")
+        ) or has_class(element, "definition")
     return has_class(element, "examples") or has_class(element, "fragment")
 
 

@@ -13,7 +13,9 @@ from enumcat.parsers.sphinx import c_domain, python_domain, viewcode
 
 _MARKUP = ("sig-name", "descname", "documentation_options", "doctools.js")
 _VERSION = re.compile(r"Sphinx(?:\s*</a>)?\s+(\d+\.\d+(?:\.\d+)?)")
-_NO_ENUMS = re.compile(r"(?:^|/)(?:genindex|py-modindex|search|404)(?:[-./?]|$)|(?:^|/)_modules/")
+_OWN_PAGES = re.compile(
+    r"(?:search|genindex(?:-\w+)?|py-modindex)(?:\.\w+|/)?(?:\?.*)?|_modules/.*"
+)
 _WORTH_PARSING = re.compile(
     r"""class=["']?(?:(?:c|cpp|py) )?(?:enum|class|attribute|flag|type|macro)"""
 )
@@ -59,4 +61,8 @@ class SphinxHtml(Generator):
         return viewcode.is_listing(name)
 
     def leads(self, page: Page) -> Iterator[Lead]:
-        return (lead for lead in super().leads(page) if not _NO_ENUMS.search(lead.target))
+        root = way_to_root(page, "_static/")
+        for lead in super().leads(page):
+            is_at_root = root is not None and lead.target.startswith(root)
+            if not (is_at_root and _OWN_PAGES.fullmatch(lead.target.removeprefix(root or ""))):
+                yield lead

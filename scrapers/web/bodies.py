@@ -1,13 +1,13 @@
 """Receiving a body. httpx sets no cap on decompression and lets a cut gzip stream pass."""
 
 import zlib
-from collections.abc import Iterator
 from typing import BinaryIO
 
 import httpx
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import LimitError
+from enumcat.parsers.packed import Inflater
 from enumcat.scrapers.containers import is_archive
 from enumcat.scrapers.intake import page_too_large
 
@@ -19,29 +19,23 @@ async def receive(response: httpx.Response, into: BinaryIO, name: str, *, archiv
     coding = response.headers.get("content-encoding", "identity").lower()
     if coding not in ("identity", "gzip", "x-gzip", "deflate", "utf-8", "none", ""):
         raise httpx.DecodingError(f"the body is in the encoding {coding}, which was not asked for")
-    inflater = zlib.decompressobj(wbits=47) if "gzip" in coding or coding == "deflate" else None
+    inflater = Inflater() if "gzip" in coding or coding == "deflate" else None
     head, size = b"", 0
     try:
         async for raw in response.aiter_raw():
-            for chunk in _inflated(inflater, raw) if inflater else [raw]:
+            for chunk in inflater.feed(raw) if inflater else [raw]:
                 head += chunk[: 512 - len(head)]
                 size += len(chunk)
                 _check(size, name, is_archive=archive and is_archive(head))
                 into.write(chunk)
     except zlib.error as error:
         raise httpx.DecodingError(f"the compressed body is damaged ({error})") from None
-    if inflater and not inflater.eof:
+    if inflater and not inflater.is_whole:
         raise httpx.DecodingError("the compressed body is cut short")
     # With no length and no chunks, a dropped connection looks like the end of the page.
     framed = inflater or {"content-length", "transfer-encoding"} & set(response.headers)
     if not framed and _stops_early(into, size):
         raise httpx.DecodingError("the page is cut short")
-
-
-def _inflated(inflater: "zlib._Decompress", raw: bytes) -> Iterator[bytes]:
-    while chunk := inflater.decompress(raw, _STEP):
-        yield chunk
-        raw = inflater.unconsumed_tail
 
 
 def _check(size: int, name: str, *, is_archive: bool) -> None:

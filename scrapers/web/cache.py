@@ -25,6 +25,9 @@ class Record(msgspec.Struct, frozen=True):
     modified: str | None = None
     location: str | None = None
     charset: str | None = None
+    vary: tuple[str, ...] = ()
+    request: str = ""
+    """A digest of the request's own headers, and of those that `vary` names."""
 
 
 class Cache:
@@ -34,11 +37,11 @@ class Cache:
         self._folder = Path(os.environ.get("ENUMCAT_CACHE_DIR") or user_cache_path("enumcat"))
         sweep_drafts(self._folder)
 
-    def lookup(self, url: str) -> tuple[Record, BinaryIO] | None:
+    def lookup(self, key: str) -> tuple[Record, BinaryIO] | None:
         """The record and its open body, which stays whole even if another process replaces it."""
         try:
-            record = msgspec.json.decode(self._path(url, "json").read_bytes(), type=Record)
-            body = self._path(url, "body").open("rb")
+            record = msgspec.json.decode(self._path(key, "json").read_bytes(), type=Record)
+            body = self._path(key, "body").open("rb")
         except (OSError, ValueError):
             return None
         if _digest(record, body) == record.digest:
@@ -60,23 +63,26 @@ class Cache:
                 body.close()
             raise
 
-    def keep(self, url: str, record: Record, body: BinaryIO) -> None:
+    def keep(self, key: str, record: Record, body: BinaryIO) -> None:
         """Store an answer. The body is left at its start."""
         with self._writing():
             signed = msgspec.structs.replace(record, digest=_digest(record, body))
-            with replacing(self._path(url, "body")) as file:
-                copyfileobj(body, file)
-            with replacing(self._path(url, "json")) as file:
-                file.write(msgspec.json.encode(signed))
+            # Windows refuses to replace what another reader has open. The old answer then stays.
+            with suppress(PermissionError):
+                with replacing(self._path(key, "body")) as file:
+                    copyfileobj(body, file)
+                with replacing(self._path(key, "json")) as file:
+                    file.write(msgspec.json.encode(signed))
             body.seek(0)
 
-    def forget(self, url: str) -> None:
-        """Drop an answer that proved not to be the page, lest its validators keep it alive."""
-        with suppress(OSError):
-            self._path(url, "json").unlink()
+    def forget(self, key: str) -> None:
+        """Drop an answer."""
+        for kind in ("json", "body"):
+            with suppress(OSError):
+                self._path(key, kind).unlink()
 
-    def _path(self, url: str, kind: str) -> Path:
-        return self._folder / f"{hashlib.sha256(url.encode()).hexdigest()[:32]}.{kind}"
+    def _path(self, key: str, kind: str) -> Path:
+        return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.{kind}"
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

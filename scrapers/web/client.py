@@ -33,6 +33,8 @@ class Access(Struct, frozen=True):
     home: str
     rate: float | None = None
     headers: Mapping[str, str] = {}
+    profile: str = ""
+    """Tells the answers to these headers from those to others, without their secret values."""
 
 
 class Answer(Struct, frozen=True):
@@ -54,7 +56,7 @@ class Client:
 
     def __init__(self, contact: str | None = None, *, offline: bool = False) -> None:
         self.requests = 0
-        self.cache = Cache()
+        self._cache = Cache()
         self._offline = offline
         self._hosts: dict[str, Host] = {}
         self._slots = asyncio.Semaphore(AT_ONCE)
@@ -87,6 +89,10 @@ class Client:
         """Start on a URL. A redirect that leads out of `within` is not followed, but returned."""
         return asyncio.run_coroutine_threadsafe(self._get(url, access, within), self._loop)
 
+    def forget(self, url: str, access: Access) -> None:
+        """Drop an answer that proved not to be the page, lest its validators keep it alive."""
+        self._cache.forget(_cache_key(parse_url(url), access))
+
     async def _shut_down(self) -> None:
         others = asyncio.all_tasks() - {asyncio.current_task()}
         for task in others:
@@ -117,12 +123,10 @@ class Client:
     async def _exchange(
         self, url: httpx.URL, access: Access, *, archive: bool
     ) -> tuple[Record, BinaryIO]:
-        home = parse_url(access.home)
-        # The same host may move the source from http to https, but never the other way.
-        own = _origin(url) in (_origin(home), f"https://{home.netloc.decode()}")
+        home, own, key = parse_url(access.home), _is_own(url, access), _cache_key(url, access)
         if own and home.userinfo:
             url = url.copy_with(userinfo=home.userinfo)
-        exchange = Exchange(self._http, self.cache, url, access.headers if own else {})
+        exchange = Exchange(self._http, self._cache, key, url, access.headers if own else {})
         if self._offline:
             return exchange.recall()
         try:
@@ -162,6 +166,16 @@ def parse_url(url: str, base: httpx.URL | None = None) -> httpx.URL:
     except (httpx.InvalidURL, ValueError):
         pass
     raise UpstreamError(f"{without_secrets(url)} is not a valid http or https URL")
+
+
+def _is_own(url: httpx.URL, access: Access) -> bool:
+    """The same host may move the source from http to https, but never the other way."""
+    home = parse_url(access.home)
+    return _origin(url) in (_origin(home), f"https://{home.netloc.decode()}")
+
+
+def _cache_key(url: httpx.URL, access: Access) -> str:
+    return without_secrets(str(url)) + (access.profile if _is_own(url, access) else "")
 
 
 def _origin(url: httpx.URL) -> str:

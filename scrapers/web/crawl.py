@@ -5,19 +5,21 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from http import HTTPStatus
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
-from enumcat.catalogue.errors import LimitError, UpstreamError
+from enumcat.catalogue.errors import InputError, LimitError, UpstreamError
 from enumcat.parsers.links import refresh_target
+from enumcat.parsers.markup import prose
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Need
 from enumcat.parsers.registry import recognise
 from enumcat.scrapers.intake import Intake
 from enumcat.scrapers.locations import is_asset
+from enumcat.scrapers.web.addresses import differ_only_in_style, page_name, without_noise
 from enumcat.scrapers.web.client import AT_ONCE, Access, Answer, Client, ForbiddenError, parse_url
 from enumcat.scrapers.web.exchange import describe
 
-_SORTED_FOLDER = "?C="  # A web server's list of files, by another column.
+_FEWEST_TO_TELL = 40  # Of the characters on a page. A bare list of links has few.
 _GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 
@@ -25,8 +27,8 @@ class _AbsentError(UpstreamError):
     """The site says that it has no such page."""
 
 
-class _ElsewhereError(UpstreamError):
-    """The page redirects out of the site."""
+class _OutOfReachError(UpstreamError):
+    """The page is refused, is empty, redirects out of the site, or is answered by the home page."""
 
 
 class Crawl:
@@ -38,6 +40,7 @@ class Crawl:
         self.seen: set[str] = set()
         self._client = client
         self._access = access
+        self._home: Page | None = None
         self._done = self._size = 0
 
     def path(self, target: str, base: str = "") -> str | None:
@@ -46,7 +49,7 @@ class Crawl:
             url = str(parse_url(target, base=parse_url(self.root + base)))
         except UpstreamError:
             return None
-        return url.removeprefix(self.root) if url.startswith(self.root) else None
+        return without_noise(url.removeprefix(self.root)) if url.startswith(self.root) else None
 
     def path_of(self, name: str) -> str | None:
         """The path of a page that is known by its name in the catalogue."""
@@ -81,9 +84,7 @@ class Crawl:
             while fresh or started:
                 while fresh and len(started) < 2 * AT_ONCE:
                     path = fresh.popleft()
-                    started.append(
-                        (path, self._client.get(self.root + path, self._access, within=self.root))
-                    )
+                    started.append((path, self._start(path)))
                 yield from self._settle(*started.popleft(), need)
                 self._done += 1
                 self.intake.progress(self._done, self._done + len(fresh) + len(started))
@@ -92,30 +93,50 @@ class Crawl:
                 if not future.cancel() and not future.exception():
                     future.result().body.close()
 
-    def take(self, path: str, page: Page) -> None:
-        """Read a page that has been fetched."""
+    def take_home(self, path: str, page: Page) -> None:
+        """Read the site's first page. Many hosts answer with it for any page that they lack."""
+        self._home = page
+        self._take(path, page)
+
+    def check_nothing_is_lost(self) -> None:
+        """A page that held enums and is still served must not drop out because a list failed."""
+        for name in sorted(self.intake.selection.held - self.intake.harvest.formats.keys()):
+            path = self.path_of(name)
+            if path and self.is_due(path) and self._is_served(path):
+                url = self.root + path
+                self.fail(name, f"{url} held enums and is still there, but no page leads to it")
+
+    def fail(self, name: str, cause: str) -> None:
+        """Give up on the site or, under `--force`, on this page."""
+        if not self.intake.selection.force:
+            raise UpstreamError(cause)
+        self.intake.skip(name, cause)
+
+    def _start(self, path: str) -> Future[Answer]:
+        return self._client.get(self.root + path, self._access, within=self.root)
+
+    def _is_served(self, path: str) -> bool:
+        try:
+            self._receive(path, self._start(path).result(), Need.GUESS, held=False)
+        except (_AbsentError, _OutOfReachError, ForbiddenError):
+            return False
+        return True
+
+    def _take(self, path: str, page: Page) -> None:
         self.seen.add(page_name(path))
         self._size += page.size
         self.intake.check_totals(len(self.seen), self._size)
         if self.intake.wants(page_name(path)) and page.name not in self.intake.harvest.formats:
             self.intake.take_among_others(page)
 
-    def check_nothing_is_lost(self) -> None:
-        """A page that held enums and is still served must not drop out because a list failed."""
-        for name in sorted(self.intake.selection.held - self.intake.harvest.formats.keys()):
-            path = self.path_of(name)
-            if path and self.is_due(path) and self.file(url := self.root + path):
-                self._fail(name, f"{url} held enums and is still there, but no page leads to it")
-
     def _claim(self, path: str) -> bool:
         name = page_name(path)
         parts = name.split("/")
         # A relative link on an error page sent as 200 leads to a/a/a/... without end.
         endless = len(parts) - len(set(parts)) > 3
-        unwanted = (
-            is_asset(name.partition("?")[0]) or self.intake.excludes(name) or _SORTED_FOLDER in name
-        )
-        if name in self.seen or endless or unwanted:
+        unwanted = is_asset(name.partition("?")[0]) or self.intake.excludes(name)
+        is_home = self._home and differ_only_in_style(self.root + path, self._home.url)
+        if name in self.seen or endless or unwanted or is_home:
             return False
         self.seen.add(name)
         return True
@@ -127,46 +148,66 @@ class Crawl:
             final, page = self._receive(path, future.result(), need, held=held)
         except (UpstreamError, LimitError) as error:
             if held or not _is_excused(error, need):
-                self._fail(name, str(error))
+                self.fail(name, str(error))
             elif need != Need.GUESS:
                 self.intake.skip(name, str(error), "dead-link")
         else:
-            self.take(final, page)
+            self._take(final, page)
             yield final, page
 
     def _receive(self, path: str, answer: Answer, need: Need, *, held: bool) -> tuple[str, Page]:
         url, data = self.root + path, answer.read()
         if not answer.url.startswith(self.root):
-            raise _ElsewhereError(f"{url} redirects to {answer.url}")
+            raise _OutOfReachError(f"{url} redirects to {answer.url}")
         if answer.status != HTTPStatus.OK:
-            absent = answer.status in _GONE or need == Need.GUESS
-            kind = _AbsentError if absent else UpstreamError
-            raise kind(f"{url}: the answer is {describe(answer.status)}")
-        final = answer.url.removeprefix(self.root)
-        page = self.intake.page(page_name(final), data, answer.charset)
-        if (held or need == Need.NAMED) and not _is_documentation(page, need):
-            self._client.cache.forget(answer.url)
+            raise _refusal(answer.status, need)(f"{url}: the answer is {describe(answer.status)}")
+        # The page keeps the name that the site's links give it.
+        if not differ_only_in_style(answer.url, url):
+            path = without_noise(answer.url.removeprefix(self.root))
+        page = self.intake.page(page_name(path), data, answer.charset, self.root + path)
+        try:
+            self._check_content(url, page, need, held=held)
+        except UpstreamError:
+            if held or need is Need.NAMED:
+                self._client.forget(answer.url, self._access)
+            raise
+        return path, page
+
+    def _check_content(self, url: str, page: Page, need: Need, *, held: bool) -> None:
+        if not page.text.strip():
+            raise _OutOfReachError(f"{url} is empty")
+        if self._home and _look_alike(page, self._home):
+            raise _OutOfReachError(f"{url} answers with the home page")
+        if (held or need is Need.NAMED) and not _is_documentation(page, need):
             raise UpstreamError(f"{url} answers with something that is not documentation")
-        return final, page
-
-    def _fail(self, name: str, cause: str) -> None:
-        if not self.intake.selection.force:
-            raise UpstreamError(cause)
-        self.intake.skip(name, cause)
 
 
-def page_name(path: str) -> str:
-    """A path as the same page would be named in a folder."""
-    return unquote(path + "index.html" if path.endswith("/") or not path else path)
+def _refusal(status: int, need: Need) -> type[UpstreamError]:
+    if status in _GONE or need is Need.GUESS:
+        return _AbsentError
+    # S3 answers so for a key that it does not have.
+    return _OutOfReachError if status == HTTPStatus.FORBIDDEN else UpstreamError
 
 
 def _is_excused(error: Exception, need: Need) -> bool:
     """Whether a page that never held an enum may go missing in this way."""
-    out_of_reach = isinstance(error, ForbiddenError | LimitError | _ElsewhereError)
-    return isinstance(error, _AbsentError) or (out_of_reach and need != Need.NAMED)
+    out_of_reach = isinstance(error, ForbiddenError | LimitError | _OutOfReachError)
+    return isinstance(error, _AbsentError) or (out_of_reach and need is not Need.NAMED)
+
+
+def _look_alike(first: Page, second: Page) -> bool:
+    """Whether two pages differ at most in what a reader does not see, such as a nonce."""
+    if first.text == second.text:
+        return True
+    if not (first.is_html and second.is_html) or 20 * abs(first.size - second.size) > first.size:
+        return False
+    with suppress(InputError):
+        shown = prose(first.tree)
+        return shown == prose(second.tree) and len(shown or "") > _FEWEST_TO_TELL
+    return False
 
 
 def _is_documentation(page: Page, need: Need) -> bool:
     recognised = recognise(page)
-    known = recognised and (recognised.match.generator or need != Need.NAMED)
+    known = recognised and (recognised.match.generator or need is not Need.NAMED)
     return bool(known or refresh_target(page))

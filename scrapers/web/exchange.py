@@ -1,6 +1,7 @@
 """One URL, without its redirects: revalidated from the cache, paced, and tried again."""
 
 import asyncio
+import hashlib
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -29,18 +30,24 @@ class Exchange:
     """The tries at one URL."""
 
     def __init__(
-        self, http: httpx.AsyncClient, cache: Cache, url: httpx.URL, headers: Mapping[str, str]
+        self,
+        http: httpx.AsyncClient,
+        cache: Cache,
+        key: str,
+        url: httpx.URL,
+        headers: Mapping[str, str],
     ) -> None:
         self.tries = 0
         self._http = http
         self._cache = cache
+        self._key = key
         self._url = url
         self._name = without_secrets(str(url))
         self._headers = headers
 
     def recall(self) -> tuple[Record, BinaryIO]:
         """The answer from the cache alone."""
-        if cached := self._cache.lookup(self._name):
+        if cached := self._cache.lookup(self._key):
             return cached
         raise UpstreamError(f"{self._name} is not in the cache; run once without --offline")
 
@@ -75,16 +82,19 @@ class Exchange:
         await asyncio.sleep(FIRST_BACKOFF_SECONDS * 2 ** (self.tries - 1))
 
     async def _try(self, *, archive: bool) -> tuple[Record, BinaryIO]:
-        cached = self._cache.lookup(self._name)
-        headers = {**self._headers, **(_validators(cached[0]) if cached else {})}
+        cached = self._cache.lookup(self._key)
         with ExitStack() as stale:
+            headers = dict(self._headers)
             if cached:
                 stale.enter_context(cached[1])
+                if self._may_reuse(cached[0]):
+                    headers |= _validators(cached[0])
             try:
                 async with self._http.stream("GET", self._url, headers=headers) as response:
                     if cached and response.status_code == HTTPStatus.NOT_MODIFIED:
                         stale.pop_all()
                         return cached
+                    stale.close()  # Windows cannot replace a file that is open.
                     return await self._accept(response, archive=archive)
             except httpx.RequestError as error:
                 cause = str(error).rstrip(".") or type(error).__name__
@@ -99,18 +109,36 @@ class Exchange:
             asked = retry_after(response.headers.get("retry-after"))
             raise _TryAgainError(f"the answer is {describe(status)}", asked)
         whole = status == HTTPStatus.OK
+        vary = tuple(response.headers.get_list("vary", split_commas=True))
+        directives = response.headers.get_list("cache-control", split_commas=True)
         record = Record(
             status,
             etag=response.headers.get("etag") if whole else None,
             modified=response.headers.get("last-modified") if whole else None,
             location=response.headers.get("location") if response.is_redirect else None,
             charset=response.charset_encoding,
+            vary=vary,
+            request=self._fingerprint(vary),
         )
         with self._cache.drafting() as body:
             if whole:
                 await receive(response, body, self._name, archive=archive)
-            self._cache.keep(self._name, record, body)
+            if "no-store" in map(str.lower, directives):
+                self._cache.forget(self._key)
+                body.seek(0)
+            else:
+                self._cache.keep(self._key, record, body)
         return record, body
+
+    def _may_reuse(self, record: Record) -> bool:
+        """RFC 9111, 4.1: a stored answer is good only for a request like its own."""
+        return "*" not in record.vary and record.request == self._fingerprint(record.vary)
+
+    def _fingerprint(self, vary: tuple[str, ...]) -> str:
+        sent = self._http.build_request("GET", self._url, headers=self._headers).headers
+        names = sorted({name.lower() for name in (*self._headers, *vary)})
+        asked = [self._url.userinfo, *((name, sent.get(name)) for name in names)]
+        return hashlib.sha256(repr(asked).encode()).hexdigest()
 
 
 def describe(status: int) -> str:

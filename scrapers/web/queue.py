@@ -8,12 +8,15 @@ from msgspec.structs import replace
 
 from enumcat.catalogue.errors import InputError, UpstreamError
 from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.catalogue.model import Notice
 from enumcat.parsers import registry
 from enumcat.parsers.links import links
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Lead, Need
+from enumcat.scrapers.web.addresses import page_name
 from enumcat.scrapers.web.client import parse_url
-from enumcat.scrapers.web.crawl import Crawl, page_name
+from enumcat.scrapers.web.crawl import Crawl
+from enumcat.scrapers.web.endless import Trail
 from enumcat.scrapers.web.sitemaps import listed_pages
 
 
@@ -30,6 +33,10 @@ class Queue:
         """The folders whose pages an index names, so that no link there need be followed."""
         self._has_named = False
         self._has_sitemap = False
+        self._home: Page | None = None
+        self._trail = Trail()
+        self._findings_seen = 0
+        self._has_ended_a_trail = False
 
     @property
     def findings(self) -> Sequence[Finding]:
@@ -51,16 +58,18 @@ class Queue:
 
     def read_site(self, path: str, home: Page) -> None:
         """Read every page that can hold an enum, and then what those enums need."""
+        self._home = home
         if index := self._crawl.intake.selection.index:
             self._read_given_index(index)
         else:
             self._follow(path, home)
-        self._drain(Need.GUESS, Need.NAMED)
+        self._drain(Need.NAMED)
         if not self._has_named and not self._indexed:
             listed = listed_pages(self._crawl, home)
             self._has_sitemap = bool(listed)
             self._waiting[Need.LINK] |= dict.fromkeys(listed)
         self._drain(*Need)
+        self._check_home_leads_somewhere(home)
         self.read_related()
         for generator in self._generators:
             for batch in generator.missing(self):
@@ -92,7 +101,7 @@ class Queue:
         """A page that `include` leaves out is still fetched if only its links can find others."""
         if need is Need.LINK and path.startswith(self._indexed):
             return False
-        is_hub = need is Need.GUESS or (need is Need.LINK and not self._has_sitemap)
+        is_hub = need is Need.LINK and not self._has_sitemap
         return is_hub or self._crawl.is_due(path)
 
     def _follow(self, path: str, page: Page) -> None:
@@ -103,16 +112,53 @@ class Queue:
             return
         try:
             if recognised:
-                self._add(recognised.generator.leads(page), path)
+                leads = list(recognised.generator.leads(page))
             else:
-                self._add((Lead(target, Need.LINK) for target in links(page)), path)
+                leads = [Lead(target, Need.LINK) for target in links(page)]
+            if not self._trail.is_repeat(path, page):
+                self._add_unless_endless(leads, path, page)
         except InputError as error:  # The page's markup is past a limit.
             self._crawl.intake.skip(page.name, str(error))
+
+    def _add_unless_endless(self, leads: list[Lead], path: str, page: Page) -> None:
+        fresh, self._findings_seen = self.findings[self._findings_seen :], len(self.findings)
+        held_enums = any(isinstance(each, Declaration) for each in fresh)
+        resolved = self._resolved(leads, path)
+        if self._trail.goes_on(path, [each.target for each in resolved], held_enums=held_enums):
+            self._add(resolved)
+        elif not self._has_ended_a_trail:
+            self._has_ended_a_trail = True
+            message = (
+                f"the links from {page.name} on seem to have no end and lead to no enum, so they "
+                "are not followed; rule such pages out with `exclude`"
+            )
+            self._crawl.intake.harvest.findings.append(Notice("endless-site", page.name, message))
+
+    def _check_home_leads_somewhere(self, home: Page) -> None:
+        """A generator's home page alone is a site that is half deployed, or that has moved."""
+        harvest, recognised = self._crawl.intake.harvest, registry.recognise(home)
+        is_alone = (
+            harvest.formats.keys() <= {home.name} and not self._crawl.intake.selection.include
+        )
+        has_dead_links = any(isinstance(each, Notice) for each in self.findings)
+        has_enums = any(isinstance(each, Declaration) for each in self.findings)
+        if (
+            recognised
+            and recognised.match.generator
+            and is_alone
+            and has_dead_links
+            and not has_enums
+        ):
+            self._crawl.fail(
+                home.name, f"{self._crawl.root} has a home page, but none of its other pages"
+            )
 
     def _enter(self, recognised: registry.Recognised, path: str, page: Page) -> None:
         """At the first page of each site, take up its generator's indexes and lists."""
         generator, match = recognised
-        root = None if match.root is None else self._crawl.path(match.root + "./", path)
+        root = None
+        if match.root is not None:
+            root = self._crawl.path(page.rebased(match.root + "./"), path)
         if (generator, root) in self._entered:
             return
         self._entered.add((generator, root))
@@ -122,10 +168,35 @@ class Queue:
         for name in generator.indexes(page):
             data = self._crawl.file(self._crawl.root + root + name)
             if data and (leads := generator.read_index(data)):
-                self._add(leads, root)
+                self._add(self._resolved(leads, root))
                 self._indexed += (root,)
                 return
-        self._add((Lead(name, Need.GUESS) for name in generator.lists(page)), root)
+        if not self._read_lists(generator, page, root) and page is self._home:
+            cause = f"{self._crawl.root} has {generator.title}'s home page, but none of its lists"
+            self._crawl.fail(page.name, cause)
+
+    def _read_lists(self, generator: Generator, page: Page, root: str) -> bool:
+        """False if the generator has lists, and none of them can be had."""
+        has_lists = False
+        for names in generator.lists(page):
+            has_lists = True
+            paths = [root + name for name in names]
+            is_at_hand = any(map(self._is_at_hand, paths))
+            if self._follow_lists(paths, generator) or is_at_hand:
+                return True
+        return not has_lists
+
+    def _is_at_hand(self, path: str) -> bool:
+        intake, name = self._crawl.intake, page_name(path)
+        return bool(intake.harvest.formats.get(intake.prefix + name)) or intake.excludes(name)
+
+    def _follow_lists(self, paths: list[str], generator: Generator) -> bool:
+        found = False
+        for path, page in self._crawl.visit(paths, Need.GUESS):
+            recognised = registry.recognise(page)
+            found |= recognised is not None and recognised.generator is generator
+            self._follow(path, page)
+        return found
 
     def _read_given_index(self, index: str) -> None:
         url = str(parse_url(index, base=parse_url(self._crawl.root)))
@@ -135,21 +206,23 @@ class Queue:
         readers = [generator for generator in registry.generators() if generator.index_title]
         for generator in readers:
             if (leads := generator.read_index(data)) is not None:
-                self._add(leads, "")
+                self._add(self._resolved(leads, ""))
                 self._generators[generator] = None
                 self._indexed = ("",)
                 return
         kinds = " or ".join(dict.fromkeys(str(generator.index_title) for generator in readers))
         raise UpstreamError(f"{url} is not {kinds}; correct `index`, or leave it out")
 
-    def _add(self, leads: Iterable[Lead], base: str) -> None:
+    def _resolved(self, leads: Iterable[Lead], base: str) -> list[Lead]:
+        """The leads that stay within the site, with paths for targets."""
+        paths = ((lead, self._crawl.path(lead.target, base)) for lead in leads)
+        return [replace(lead, target=path) for lead, path in paths if path is not None]
+
+    def _add(self, leads: list[Lead]) -> None:
         for lead in leads:
-            path = self._crawl.path(lead.target, base)
-            if path is None:
-                continue
-            name = self._crawl.intake.prefix + page_name(path)
-            if not lead.spare:
-                self._waiting[lead.need][path] = None
+            if lead.spare:
+                name = self._crawl.intake.prefix + page_name(lead.target)
+                self._spare.setdefault((name, lead.defines), replace(lead, target=name))
+            else:
+                self._waiting[lead.need][lead.target] = None
                 self._has_named |= lead.need is Need.NAMED
-            elif (name, lead.defines) not in self._spare:
-                self._spare[name, lead.defines] = replace(lead, target=name)

@@ -12,12 +12,14 @@ from enumcat.scrapers.archives import read_archive
 from enumcat.scrapers.containers import is_archive
 from enumcat.scrapers.intake import Intake
 from enumcat.scrapers.locations import folder_of, without_secrets
+from enumcat.scrapers.web.addresses import differ_only_in_style, page_name, without_noise
 from enumcat.scrapers.web.client import Access, Answer, Client, parse_url
-from enumcat.scrapers.web.crawl import Crawl, page_name
+from enumcat.scrapers.web.crawl import Crawl
 from enumcat.scrapers.web.exchange import describe
 from enumcat.scrapers.web.queue import Queue
 
-_SITE = re.compile(r"[^?]*/(?:index\.(?:x?html?|php))?(?:\?.*)?")
+_VERSION_AT_THE_END = re.compile(r"/(?:v?\d[\w.-]*|latest|stable)(?<!html)(?<!htm)(?<!php)$")
+_SITE = re.compile(r"[^?]*/(?:index\.(?:x?html?|php))?(?:\?.*)?", re.IGNORECASE)
 
 
 def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
@@ -29,7 +31,7 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
     answer = fetch(asked, client, access)
     with answer.body:
         if is_archive(answer.body.read(512)):
-            _read_download(answer, client, intake)
+            _read_download(answer, client, access, intake)
             return
         answer.body.seek(0)
         data = answer.body.read()
@@ -40,15 +42,23 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
         answer = fetch(onward, client, access)
         data = answer.read()
 
-    root = answer.url.partition("?")[0].rpartition("/")[0] + "/"
-    path = answer.url.removeprefix(root)
+    # A host that turns `/1.0/` into `/1.0` has not moved the site up to `/`.
+    lost_its_slash = bool(_SITE.fullmatch(asked)) and not _SITE.fullmatch(answer.url)
+    landing = answer.url
+    if lost_its_slash and differ_only_in_style(asked, answer.url):
+        landing = asked
+    elif lost_its_slash and _VERSION_AT_THE_END.search(landing):
+        landing += "/"
+    intake.landing = landing
+    root = landing.partition("?")[0].rpartition("/")[0] + "/"
+    path = without_noise(landing.removeprefix(root))
     # Pages are named from the URL that was given, so that the two together link to them.
     if root.startswith(folder_of(asked)):
         intake.prefix += page_name(root.removeprefix(folder_of(asked))).removesuffix("index.html")
     crawl = Crawl(client, access, root, intake)
-    page = intake.page(page_name(path), data, answer.charset)
+    page = intake.page(page_name(path), data, answer.charset, root + path)
     if _SITE.fullmatch(asked) or _SITE.fullmatch(answer.url):
-        crawl.take(path, page)
+        crawl.take_home(path, page)
         Queue(crawl).read_site(path, page)
         crawl.check_nothing_is_lost()
     else:
@@ -56,7 +66,7 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
         crawl.seen.add(page_name(path))
         Queue(crawl).read_related(listings_only=True)
     if page.name in intake.selection.held and not intake.harvest.formats.get(page.name, True):
-        client.cache.forget(answer.url)
+        client.forget(answer.url, access)
 
 
 def fetch(url: str, client: Client, access: Access) -> Answer:
@@ -70,12 +80,12 @@ def fetch(url: str, client: Client, access: Access) -> Answer:
     return answer
 
 
-def _read_download(answer: Answer, client: Client, intake: Intake) -> None:
+def _read_download(answer: Answer, client: Client, access: Access, intake: Intake) -> None:
     name = posixpath.basename(intake.location.partition("?")[0])
     try:
         read_archive(answer.body, name, intake)
     except (LimitError, SelectorError):
         raise
     except InputError as error:
-        client.cache.forget(answer.url)
+        client.forget(answer.url, access)
         raise UpstreamError(str(error)) from None

@@ -26,7 +26,7 @@ def list_releases(url: str, template: str, client: Client, access: Access) -> li
     else:
         found = [_release_of(each, template) for each in _versions(data)]
     if not any(found):
-        client.cache.forget(answer.url)
+        client.forget(answer.url, access)
         raise UpstreamError(
             f"{answer.url} lists no release: it should be a versions.json, a version switcher, "
             "or a sitemap whose URLs fit the source"

@@ -2,27 +2,21 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.model import Catalogue, without_assumed
+from enumcat.catalogue.model import Catalogue, Notice, without_assumed
 from enumcat.changes.compare import compare
 from enumcat.changes.model import Diff
+from enumcat.config import DEFAULT_RELEASE
 from enumcat.extraction import Job, Location, Session, ValueOptions, listed
-from enumcat.scrapers.locations import without_secrets
+from enumcat.scrapers.locations import same_origin, without_secrets
 from enumcat.workspace import Workspace
 
 Reference: TypeAlias = Catalogue | Location
-
-
-class _Side(NamedTuple):
-    catalogue: Catalogue
-    label: str
-    is_fresh: bool
-    """It was read from a location just now, so nobody has seen its warnings."""
 
 
 def diff(
@@ -44,48 +38,82 @@ def diff(
     `define` apply to a side that is a location, where `{release}` is the last part of its name
     that looks like a version.
 
-    Raises `InputError` if a side cannot be found or read, or if both are empty.
+    Raises `InputError` if a side cannot be found or read, is no documentation, or if both
+    are empty.
     """
     workspace = Workspace(config)
+    warnings: list[Notice] = []
     if new is None:
-        old, new = _two_newest(workspace, old)
+        library, old, new = _two_newest(workspace, old)
+        warnings += workspace.strays(library)
     values = ValueOptions.of(values_from, define, assume)
-    before, after = _open(workspace, old, "old", values), _open(workspace, new, "new", values)
-    if not before.catalogue.enums and not after.catalogue.enums:
+    stored = [_stored(workspace, side) for side in (old, new)]
+    if (values.values_from or values.define) and all(stored):
+        raise InputError("values_from and define apply to locations, and both sides are catalogues")
+    like = stored[1] or stored[0]
+    labels = _label(old, "old"), _label(new, "new")
+    sides = []
+    for side, catalogue in zip((old, new), stored, strict=True):
+        if isinstance(side, Catalogue):
+            catalogue = side
+        elif catalogue is None:
+            catalogue = _read(_job(workspace, os.fspath(side), like, values))
+            warnings += catalogue.warnings
+        sides.append(catalogue if assume else without_assumed(catalogue))
+    before, after = sides
+    if not before.enums and not after.enums:
         raise InputError(
-            f"neither {before.label} nor {after.label} holds an enum: there is nothing to compare"
+            f"neither {labels[0]} nor {labels[1]} holds an enum: there is nothing to compare"
         )
-    if (values.values_from or values.define) and not (before.is_fresh or after.is_fresh):
-        raise InputError(
-            "values_from and define apply to locations, and both sides are catalogues already"
-        )
-    library = after.catalogue.library or before.catalogue.library
-    policy = replace(workspace.policy(library), only=listed(only), ignore=listed(ignore))
-    result = compare(before.catalogue, after.catalogue, policy, (before.label, after.label))
-    unseen = [each for side in (before, after) if side.is_fresh for each in side.catalogue.warnings]
-    return replace(result, warnings=(*dict.fromkeys(unseen), *result.warnings))
+    policy = workspace.policy(after.library or before.library)
+    result = compare(
+        before, after, replace(policy, only=listed(only), ignore=listed(ignore)), labels
+    )
+    return replace(result, warnings=(*dict.fromkeys(warnings), *result.warnings))
 
 
-def _two_newest(workspace: Workspace, library: Reference) -> tuple[str, str]:
+def _two_newest(workspace: Workspace, library: Reference) -> tuple[str, str, str]:
     if not isinstance(library, str) or "@" in library or os.path.isfile(library):  # noqa: PTH113
         raise InputError(
             "diff needs OLD and NEW, or the name of a library with two stored releases"
         )
     stored = workspace.known_releases(library)
+    settings = workspace.config.library.get(library)
+    if settings and isinstance(settings.releases, list) and len(settings.releases) > 1:
+        wanted = releases.in_order(settings.releases)[-2:]
+        for release in (each for each in wanted if each not in stored):
+            raise InputError(f"{library}@{release} is not stored; run enumcat refresh")
+        stored = wanted
     if len(stored) < 2:
         raise InputError(f"{library} has one stored release, {stored[0]}, and diff needs two")
-    return f"{library}@{stored[-2]}", f"{library}@{stored[-1]}"
+    return library, f"{library}@{stored[-2]}", f"{library}@{stored[-1]}"
 
 
-def _open(workspace: Workspace, side: Reference, label: str, values: ValueOptions) -> _Side:
-    if isinstance(side, Catalogue):
-        stored: Catalogue | None = side
-    else:
-        label = os.fspath(side)
-        stored = workspace.stored(label)
-    if stored:
-        return _Side(stored if values.assume else without_assumed(stored), label, is_fresh=False)
-    job = values.applied_to(Job([label], release=releases.named_in(label)))
+def _stored(workspace: Workspace, side: Reference) -> Catalogue | None:
+    return side if isinstance(side, Catalogue) else workspace.stored(os.fspath(side))
+
+
+def _label(side: Reference, default: str) -> str:
+    return default if isinstance(side, Catalogue) else without_secrets(os.fspath(side))
+
+
+def _job(workspace: Workspace, location: str, like: Catalogue | None, values: ValueOptions) -> Job:
+    """A location that is compared with a library's catalogue is read by that library's rules."""
+    release = releases.named_in(location)
+    job = Job([location], release=release)
+    if like and like.library in workspace.config.library:
+        job = workspace.job(like.library, release or like.release or DEFAULT_RELEASE)
+        if any(same_origin(each, location) for each in job.locations):
+            job = replace(job, headers=workspace.config.library[like.library].secret_headers())
+        job = replace(job, locations=[location])
+    # The location names itself in the diff.
+    return replace(values.applied_to(job), library=None, release=None)
+
+
+def _read(job: Job) -> Catalogue:
     with Session() as session:
-        fresh = session.run(replace(job, release=None)).catalogue
-    return _Side(fresh, without_secrets(label), is_fresh=True)
+        extraction = session.run(job)
+    if not any(extraction.formats.values()):
+        where = without_secrets(job.locations[0])
+        raise InputError(f"{where} is not documentation, so there is nothing to compare")
+    return extraction.catalogue

@@ -77,6 +77,11 @@ class Library(Release, frozen=True):
             [*self.drop, *own.drop], self.pin | own.pin, count, assume, self.define | own.define
         )
 
+    @property
+    def header_profile(self) -> str:
+        """The headers as they are written, which tells their answers from others in the cache."""
+        return "".join(f"\n{name}: {value}" for name, value in sorted(self.headers.items()))
+
     def secret_headers(self) -> dict[str, str]:
         """The headers with their variables filled in. No message may quote the result."""
         return {name: _VARIABLE.sub(_variable, value) for name, value in self.headers.items()}
@@ -113,6 +118,8 @@ def _converted(raw: dict[str, Any]) -> tuple[Config, str | None]:
             if fault := next(_faults(name, msgspec.convert(table, Library)), None):
                 return Config(), where + fault
         where = ""
+        for name in releases.twins(str(name) for name, _ in _tables(raw.get("library"))):
+            return Config(), f"[library.{name}] differs from another library only in case"
         return msgspec.convert(raw, Config), None
     except msgspec.ValidationError as error:
         expected, _, key = str(error).partition(" - at `$.")
@@ -148,9 +155,11 @@ def _tables(value: object) -> list[tuple[object, dict[str, Any]]]:
 
 def _faults(name: object, library: Library) -> Iterator[str]:
     listed = library.releases if isinstance(library.releases, list) else []
-    for each in (str(name), *listed):
-        if not releases.is_safe(each):
-            yield f'"{each}" cannot be a file\'s name; use letters, digits and . _ + -'
+    yield from _faults_of_names(str(name), listed)
+    on_one_source = [each for each in listed if not library.release.get(each, Release()).source]
+    is_fixed = library.source and not any("{release}" in each for each in library.templates(""))
+    if is_fixed and (len(on_one_source) > 1 or is_url(str(library.releases))):
+        yield "`source` has no {release}, so several releases would be read from the same pages"
     if isinstance(library.releases, str) and not is_url(library.releases):
         yield f'`releases` must be a URL or a list, such as ["{library.releases}"]'
     for release in (each for each in library.release if listed and each not in listed):
@@ -164,6 +173,16 @@ def _faults(name: object, library: Library) -> Iterator[str]:
         for member, pin in table.pin.items():
             if isinstance(pin, float) and not math.isfinite(pin):
                 yield f'the pin of "{member}" is not a finite number'
+
+
+def _faults_of_names(library: str, listed: list[str]) -> Iterator[str]:
+    unsafe = [each for each in listed if not releases.is_safe(each)]
+    if not releases.is_safe_folder(library):
+        unsafe.append(library)
+    for each in unsafe:
+        yield f'"{each}" cannot be a file\'s name; use letters, digits and . _ + -'
+    for each in releases.twins(listed):
+        yield f'"{each}" differs from another release only in case, so they may share a file'
 
 
 def _variable(reference: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue.errors import EnumcatError, InputError
-from enumcat.catalogue.findings import Finding
+from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice, Value
 from enumcat.parsers.harvest import Harvest
@@ -40,6 +40,7 @@ class Job(Struct, frozen=True):
     select: str | None = None
     rate: float | None = None
     headers: Mapping[str, str] = {}
+    header_profile: str = ""
     values_from: Mapping[str, str] = {}
     """Each location of source code, by the name that the user knows it by."""
 
@@ -82,10 +83,16 @@ class ValueOptions(Struct, frozen=True):
 
 
 class Extraction(Struct, frozen=True):
-    """A catalogue, and for each page read the name of the parser that recognised it."""
+    """A catalogue, and what tells whether its pages were read whole."""
 
     catalogue: Catalogue
     formats: dict[str, str | None]
+    """For each page read, the name of the parser that recognised it."""
+    copies_of_home: set[str]
+    named_pages: set[str]
+    """Those that an enum's page names as saying more about it."""
+    landings: dict[str, str]
+    """Where each URL's redirects have led."""
 
 
 class Session(ExitStack):
@@ -127,7 +134,13 @@ class Session(ExitStack):
         named = replace(
             catalogue, library=job.library, release=job.release, generators=harvest.generators()
         )
-        return Extraction(named, harvest.formats)
+        related = (
+            each.origin.related for each in harvest.findings if isinstance(each, Declaration)
+        )
+        named_pages = {page for pages in related for page in pages}
+        return Extraction(
+            named, harvest.formats, harvest.copies_of_home(), named_pages, harvest.landings
+        )
 
     def _read_source_code(self, job: Job) -> tuple[list[Tree], list[Finding]]:
         """The files of `values_from`, and the code on any page of HTML that it names."""
@@ -136,13 +149,9 @@ class Session(ExitStack):
         for name, location in job.values_from.items():
             harvest = Harvest()
             selection = Selection(force=job.selection.force, role=Role.SOURCE)
-            is_home = any(same_origin(each, location) for each in job.locations)
-            own = Job(
-                [location],
-                selection=selection,
-                rate=job.rate,
-                headers=job.headers if is_home else {},
-            )
+            own = Job([location], selection=selection, rate=job.rate)
+            if any(same_origin(each, location) for each in job.locations):
+                own = replace(own, headers=job.headers, header_profile=job.header_profile)
             try:
                 self._read(location, own, harvest)
             except EnumcatError as error:
@@ -166,7 +175,13 @@ class Session(ExitStack):
         from enumcat.scrapers.web.client import Access
         from enumcat.scrapers.web.source import read_url
 
-        read_url(location, self.client, Access(location, job.rate, job.headers), intake)
+        read_url(
+            location,
+            self.client,
+            Access(location, job.rate, job.headers, job.header_profile),
+            intake,
+        )
+        harvest.landings[location] = intake.landing
 
 
 def extract(

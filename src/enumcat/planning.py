@@ -57,7 +57,8 @@ def _plan_library(
     except UpstreamError as error:
         yield Plan(name, None, error=error)
         return
-    known = releases.in_order(filter(releases.is_safe, offered))
+    unsafe = [each for each in offered if not releases.is_safe(each)] + releases.twins(offered)
+    known = releases.in_order(each for each in offered if each not in unsafe)
     for release in sorted(named - {"", *known}):
         raise InputError(f"{name} has no release {release}. It has {', '.join(known)}")
     newest = [release for release in known if not releases.is_moving(release)][-1:]
@@ -66,7 +67,7 @@ def _plan_library(
         remote = any(map(is_url, library.templates(release)))
         if "" in named or release in named:
             yield Plan(name, release, may_rest=remote and not current)
-    if "" in named and (unsafe := [each for each in offered if not releases.is_safe(each)]):
+    if "" in named and unsafe:
         cause = f"{library.releases} lists {unsafe[0][:80]!r}, which cannot be a file's name"
         yield Plan(name, None, error=UpstreamError(f"{cause}; that release is left out"))
 
@@ -81,5 +82,8 @@ def _releases(library: Library, session: Session) -> list[str]:
     home = template.replace("{release}", "x") if is_url(template) else library.releases
     headers = {} if session.offline else library.secret_headers()
     return list_releases(
-        library.releases, template, session.client, Access(home, library.rate, headers)
+        library.releases,
+        template,
+        session.client,
+        Access(home, library.rate, headers, library.header_profile),
     )

@@ -1,6 +1,6 @@
 """Keeping the store current, without ever losing a catalogue to a failed fetch."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import store
 from enumcat.catalogue.errors import DamagedError, EnumcatError, InputError, UpstreamError
-from enumcat.catalogue.model import Catalogue
+from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.catalogue.releases import in_order
-from enumcat.changes.compare import compare
+from enumcat.changes.compare import compare, idle_globs
 from enumcat.changes.model import Diff
 from enumcat.extraction import Extraction, Job, Location, Progress, Session, ValueOptions
 from enumcat.planning import Plan, plan
-from enumcat.safeguards import check_whole, pages_held
+from enumcat.safeguards import check_whole, pages_held, redirects
 from enumcat.workspace import Workspace
 
 
@@ -29,6 +29,8 @@ class Refreshed(Struct, frozen=True):
     """Against what was stored or, for a new release, against the one before."""
     requests: int = 0
     error: EnumcatError | None = None
+    warnings: tuple[Notice, ...] = ()
+    """About the store and the config. The catalogue and the diff have their own."""
 
 
 class Options(Struct, frozen=True):
@@ -61,20 +63,8 @@ def refresh(
     Raises `InputError`, before anything is written, for bad configuration or a bad local source.
     """
     options = Options(all, check, offline, force, ValueOptions.of(values_from, define, assume))
-    return list(each_refreshed(Workspace(config), targets, options))
-
-
-def each_refreshed(
-    workspace: Workspace, targets: Sequence[str], options: Options, progress: Progress | None = None
-) -> Iterator[Refreshed]:
-    """Each release as soon as it is done."""
-    with Session(workspace.config.contact, offline=options.offline, progress=progress) as session:
-        plans = plan(workspace, session, targets, everything=options.everything)
-        run = _Run(workspace, session, options)
-        # Whatever can be wrong on this machine is found before the first write.
-        steps = [run.prepare(each) for each in plans]
-        for step in steps:
-            yield step if isinstance(step, Refreshed) else run.finish(step)
+    run = Refresh(Workspace(config), options)
+    return run.store(run.fetch(targets))
 
 
 class _Step(Struct):
@@ -85,54 +75,118 @@ class _Step(Struct):
     extraction: Extraction | None
 
 
-class _Run:
-    def __init__(self, workspace: Workspace, session: Session, options: Options) -> None:
-        self._workspace = workspace
-        self._session = session
-        self._options = options
-        self._made: dict[tuple[str, str], Catalogue] = {}  # `--check` stores nothing to read back.
+class Refresh:
+    """One run, in two halves, so that its diffs can be shown before the store forgets them."""
 
-    def prepare(self, planned: Plan) -> _Step | Refreshed:
+    def __init__(self, workspace: Workspace, options: Options) -> None:
+        self._workspace = workspace
+        self._options = options
+        self._made: dict[tuple[str, str], Catalogue] = {}
+
+    def fetch(self, targets: Sequence[str], progress: Progress | None = None) -> list[Refreshed]:
+        """Read each release and compare it. Nothing is written."""
+        contact, offline = self._workspace.config.contact, self._options.offline
+        with Session(contact, offline=offline, progress=progress) as session:
+            plans = plan(self._workspace, session, targets, everything=self._options.everything)
+            # Whatever can be wrong on this machine is found before the first page is fetched.
+            steps = [self._prepare(each, session) for each in plans]
+            results = [
+                step if isinstance(step, Refreshed) else self._finish(step, session)
+                for step in steps
+            ]
+        newest = {each.library: at for at, each in enumerate(results) if each.catalogue}
+        for library, at in newest.items():
+            about_library = (*self._workspace.strays(library), *self._idle_rules(library, results))
+            results[at] = replace(results[at], warnings=results[at].warnings + about_library)
+        return results
+
+    def store(self, results: Sequence[Refreshed]) -> list[Refreshed]:
+        """Write what is new or changed. A release that cannot be written comes back as failed."""
+        return list(results) if self._options.check else [self._write(each) for each in results]
+
+    def unwatched(self, results: Sequence[Refreshed]) -> list[str]:
+        """The libraries whose `watch` matches nothing, so that no change could fail the run."""
+        libraries = dict.fromkeys(each.library for each in results if each.catalogue)
+        return [
+            library
+            for library in libraries
+            if self._workspace.policy(library).watch is not None
+            and not self._workspace.policy(library).guards(self._enums(library, results))
+        ]
+
+    def _enums(self, library: str, results: Sequence[Refreshed]) -> list[Enum]:
+        """Those of the newest release, and of what it is compared with."""
+        own = [each for each in results if each.library == library and each.catalogue]
+        catalogues = [each.catalogue for each in own[-2:]]
+        if own[-1].diff and own[-1].release:
+            catalogues.append(
+                self._stored(library, own[-1].release)
+                or self._predecessor(library, own[-1].release)
+            )
+        return [enum for each in catalogues if each for enum in each.enums]
+
+    def _idle_rules(self, library: str, results: Sequence[Refreshed]) -> list[Notice]:
+        return list(idle_globs(self._workspace.policy(library), self._enums(library, results)))
+
+    def _prepare(self, planned: Plan, session: Session) -> _Step | Refreshed:
         library, release = planned.library, planned.release
         if release is None:
             return Refreshed(library, None, "failed", error=planned.error)
         stored = self._stored(library, release)
-        if planned.may_rest and stored:
+        if planned.may_rest and stored and stored.enums:
             return Refreshed(library, release, "resting", stored)
         job = self._options.values.applied_to(self._workspace.job(library, release))
-        selection = replace(job.selection, held=pages_held(stored), force=self._options.force)
-        job = replace(job, selection=selection)
+        job = replace(job, selection=replace(job.selection, force=self._options.force))
         if not job.is_remote:
-            return _Step(library, release, job, stored, self._session.run(job))
+            return _Step(library, release, job, stored, session.run(job))
         if not self._options.offline:
             job = replace(job, headers=self._workspace.config.library[library].secret_headers())
         return _Step(library, release, job, stored, None)
 
-    def finish(self, step: _Step) -> Refreshed:
-        library, release, before = step.library, step.release, self._session.requests
+    def _finish(self, step: _Step, session: Session) -> Refreshed:
+        library, release, before = step.library, step.release, session.requests
         try:
-            extraction = step.extraction or self._session.run(step.job)
+            previous = None if step.stored else self._predecessor(library, release)
+            baseline = step.stored or previous
+            job = replace(
+                step.job, selection=replace(step.job.selection, held=pages_held(baseline))
+            )
+            extraction = step.extraction or session.run(job)
+            warnings = list(redirects(extraction, job))
             if not self._options.force:
-                check_whole(extraction, step.stored, step.job)
-            catalogue = self._made[library, release] = extraction.catalogue
-            baseline = step.stored or self._predecessor(library, release)
-            text = store.to_json(catalogue)  # Compared as text, in which `true` is not 1.
-            changed = step.stored is None or text != store.to_json(step.stored)
-            if changed and not self._options.check:
-                store.write_atomically(self._workspace.file(library, release), text)
+                check_whole(extraction, job, step.stored, previous)
         except (UpstreamError, InputError) as error:
             return Refreshed(
-                library, release, "failed", requests=self._session.requests - before, error=error
+                library, release, "failed", requests=session.requests - before, error=error
             )
-        requests = self._session.requests - before
-        if not changed:
-            return Refreshed(library, release, "unchanged", catalogue, requests=requests)
-        changes = (
-            compare(baseline, catalogue, self._workspace.policy(library)) if baseline else None
+        catalogue = self._made[library, release] = extraction.catalogue
+        if not catalogue.enums:
+            warnings.append(Notice("no-enums", None, "no enum is found, so no change can be seen"))
+        result = Refreshed(
+            library,
+            release,
+            "unchanged",
+            catalogue,
+            None,
+            session.requests - before,
+            warnings=tuple(warnings),
         )
-        return Refreshed(
-            library, release, "changed" if step.stored else "new", catalogue, changes, requests
-        )
+        # They are compared as text, in which `true` is not 1.
+        if step.stored and store.to_json(catalogue) == store.to_json(step.stored):
+            return result
+        policy = self._workspace.policy(library)
+        changes = compare(baseline, catalogue, policy, checks_globs=False) if baseline else None
+        return replace(result, status="changed" if step.stored else "new", diff=changes)
+
+    def _write(self, result: Refreshed) -> Refreshed:
+        if result.release and result.status in ("new", "changed"):
+            path = self._workspace.file(result.library, result.release)
+            try:
+                # A link would lead to another release's file.
+                store.write_atomically(path, store.to_json(result.catalogue), through_links=False)
+            except InputError as error:
+                return replace(result, status="failed", error=error)
+        return result
 
     def _stored(self, library: str, release: str) -> Catalogue | None:
         path = self._workspace.file(library, release)
@@ -145,7 +199,7 @@ class _Run:
 
     def _predecessor(self, library: str, release: str) -> Catalogue | None:
         made = [name for owner, name in self._made if owner == library]
-        order = in_order([*self._workspace.releases(library), *made])
+        order = in_order([*self._workspace.releases(library), *made, release])
         for earlier in order[: order.index(release)][-1:]:
             return self._made.get((library, earlier)) or self._stored(library, earlier)
         return None

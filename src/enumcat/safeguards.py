@@ -1,48 +1,110 @@
-"""The checks that keep a failed fetch from being stored as a removal."""
+"""The checks that keep a failed fetch from being stored as a change."""
 
+from collections.abc import Iterator
+
+from enumcat.catalogue import releases
 from enumcat.catalogue.errors import UpstreamError
-from enumcat.catalogue.model import Catalogue
+from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
+from enumcat.changes.compare import compare
+from enumcat.changes.policy import Policy
 from enumcat.extraction import Extraction, Job
 from enumcat.languages.registry import by_suffix
 from enumcat.parsers.registry import generators, is_listing
 from enumcat.scrapers.locations import is_url, without_secrets
 
+_LOST_PAGES = ("dead-link", "unreadable-page")
+_GAINS = ("enum-added", "member-added", "value-revealed", "deprecated")
+
 
 def pages_held(stored: Catalogue | None) -> frozenset[str]:
-    """The pages that a catalogue rests on. Without its listing, an enum's values would shift."""
-    sources = [enum.source for enum in stored.enums if enum.source] if stored else []
-    listings = (source.listing for source in sources if source.listing)
-    # A file of `values_from` is no page of the site.
-    on_site = (
-        page for page in listings if not by_suffix(page.rpartition(".")[2]) or is_listing(page)
-    )
-    return frozenset({*(source.page for source in sources), *on_site})
+    """The pages that a catalogue rests on. Without a listing or a macro, values would shift."""
+    held = set()
+    for source in (enum.source for enum in stored.enums if enum.source) if stored else ():
+        held.add(source.page)
+        held.update(filter(_is_on_the_site, (source.listing or "", *source.uses)))
+    return frozenset(held)
 
 
-def check_whole(extraction: Extraction, stored: Catalogue | None, job: Job) -> None:
-    """Raise `UpstreamError` if the result looks like that of a site in trouble."""
+def check_whole(
+    extraction: Extraction, job: Job, stored: Catalogue | None, previous: Catalogue | None
+) -> None:
+    """Raise `UpstreamError` if the result looks like that of a site in trouble.
+
+    A release that is not `stored` yet is held to the `previous` one.
+    """
     where = ", ".join(map(without_secrets, job.locations))
     remote = any(map(is_url, job.locations))
-    for source in (enum.source for enum in stored.enums if enum.source) if stored else ():
-        now = extraction.formats.get(source.page, source.parser)
-        if _stopped_being_documentation(source.parser, now, remote=remote):
-            raise UpstreamError(
-                f"{source.page} in {where} held enums, and is now not documentation"
-            )
+    if baseline := stored or previous:
+        for page, fault in _broken_pages(extraction, baseline, remote=remote):
+            raise UpstreamError(f"{page} in {where} held enums or their values, and {fault}")
     if remote and not any(extraction.formats.values()):
         raise UpstreamError(f"{where} answers with something that is not documentation")
-    before, after = len(stored.enums) if stored else 0, len(extraction.catalogue.enums)
-    if 2 * after < before:
-        raise UpstreamError(f"{where} had {plural(before, 'enum')} and now shows {after:,}")
+    if stored:
+        _check_no_loss_comes_with_a_fault(extraction.catalogue, stored, where)
+    before, after = len(baseline.enums) if baseline else 0, len(extraction.catalogue.enums)
+    # A new release on disk is not being deployed, so only an empty one is suspect.
+    if 2 * after < before and (stored or remote or not after):
+        since = "" if stored or not previous else f" in {previous.release}"
+        raise UpstreamError(f"{where} had {plural(before, 'enum')}{since} and now shows {after:,}")
 
 
-def _stopped_being_documentation(before: str, now: str | None, *, remote: bool) -> bool:
+def redirects(extraction: Extraction, job: Job) -> Iterator[Notice]:
+    """Warn if a numbered release leads to an alias. Raises `UpstreamError` for another release."""
+    release = job.release or ""
+    for location, landing in extraction.landings.items():
+        asked = without_secrets(location)
+        before, found, _ = asked.rpartition(f"/{release}")
+        if releases.is_moving(release) or not found or not landing.startswith(f"{before}/"):
+            continue
+        other = landing.removeprefix(f"{before}/").partition("/")[0]
+        if other == asked.removeprefix(f"{before}/").partition("/")[0]:
+            continue
+        message = f"{asked} redirects to {landing}, which may be another release"
+        is_alias = releases.is_moving(other) or other.removeprefix("v").startswith(f"{release}.")
+        if not is_alias and not job.selection.force:
+            raise UpstreamError(message)
+        yield Notice("redirected-release", None, message)
+
+
+def _is_on_the_site(name: str) -> bool:
+    """A file of `values_from` is not."""
+    return bool(name) and (is_listing(name) or not by_suffix(name.rpartition(".")[2]))
+
+
+def _broken_pages(
+    extraction: Extraction, baseline: Catalogue, *, remote: bool
+) -> Iterator[tuple[str, str]]:
+    parsers = {enum.source.page: enum.source.parser for enum in baseline.enums if enum.source}
+    for page in sorted(pages_held(baseline)):
+        if page in extraction.copies_of_home:
+            yield page, "is now the home page"
+        elif page not in extraction.formats:
+            if page in extraction.named_pages and not remote:
+                yield page, "is still linked to, but gone"
+        elif _stopped_being_documentation(
+            parsers.get(page), extraction.formats[page], remote=remote
+        ):
+            yield page, "is now not documentation"
+
+
+def _stopped_being_documentation(before: str | None, now: str | None, *, remote: bool) -> bool:
     """`before` and `now` name the parsers. A local file may simply have lost its last enum."""
     if now is None:
-        return remote or _is_generated(before)
-    return _is_generated(before) and not _is_generated(now)
+        return remote or before is None or _is_generated(before)
+    return before is not None and _is_generated(before) and not _is_generated(now)
 
 
 def _is_generated(parser: str) -> bool:
     return any(each.name == parser and each.title for each in generators())
+
+
+def _check_no_loss_comes_with_a_fault(fresh: Catalogue, stored: Catalogue, where: str) -> None:
+    """Any page may hold what a value rests on, so a change cannot be told from a page's loss."""
+    known = {each.page for each in stored.warnings if each.code in _LOST_PAGES}
+    lost = [each for each in fresh.warnings if each.code in _LOST_PAGES and each.page not in known]
+    if not lost:
+        return
+    harmful = [each for each in compare(stored, fresh, Policy()).changes if each.kind not in _GAINS]
+    if harmful:
+        raise UpstreamError(f"{where} has lost {lost[0].page}, which may be why its enums differ")

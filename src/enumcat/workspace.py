@@ -9,7 +9,7 @@ from urllib.parse import quote
 from enumcat.catalogue import releases, store
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.model import Catalogue
+from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import did_you_mean
 from enumcat.changes.policy import Policy
 from enumcat.config import FILE_NAME, Config, read_config
@@ -47,6 +47,23 @@ class Workspace:
     def releases(self, library: str) -> list[str]:
         """The stored releases of a library, oldest first."""
         return releases.in_order(path.stem for path in (self.output / library).glob("[!.]*.json"))
+
+    def current_releases(self, library: str) -> list[str]:
+        """The stored releases that the config still lists, oldest first."""
+        settings = self.config.library.get(library)
+        if settings is None or isinstance(settings.releases, str):
+            return self.releases(library)
+        return [release for release in self.releases(library) if release in settings.releases]
+
+    def strays(self, library: str) -> list[Notice]:
+        """A warning for each stored release that the config does not list."""
+        current = self.current_releases(library)
+        advice = "is not among `releases`, so it is never refreshed; list it or delete it"
+        return [
+            Notice("stray-release", None, f"{self.file(library, release)} {advice}")
+            for release in self.releases(library)
+            if release not in current
+        ]
 
     def series(self, library: str) -> dict[str, Catalogue]:
         """All stored catalogues of a library, oldest first."""
@@ -89,7 +106,9 @@ class Workspace:
             raise InputError(
                 f"{library} has no stored release {release}. Stored: {', '.join(known)}"
             )
-        return store.load(self.file(library, release or known[-1]))
+        return store.load(
+            self.file(library, release or (self.current_releases(library) or known)[-1])
+        )
 
     def locations(self, library: str, release: str) -> list[str]:
         """Where a release's documentation is."""
@@ -109,6 +128,7 @@ class Workspace:
             settings.parser,
             settings.select,
             settings.rate,
+            header_profile=settings.header_profile,
             values_from={
                 template.replace("{release}", release): self._located(template, release)
                 for template in settings.source_code(release)

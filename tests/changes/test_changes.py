@@ -61,6 +61,13 @@ def test_changes_to_members(old, new, expected):
         ),
         ("enum E { A };", "namespace n { enum E { A }; }", ["breaking enum-renamed n::E"]),
         ("enum E : short { A };", "enum E : long { A };", ["breaking type-changed E"]),
+        ("enum class E { A };", "enum class E : uint8_t { A };", ["breaking type-changed E"]),
+        ("enum class E : uint8_t { A };", "enum class E { A };", ["breaking type-changed E"]),
+        ("enum class E { A };", "enum class E : int { A };", []),
+        ("typedef enum { A } t;", "typedef enum e { A } t;", []),
+        ("typedef enum { A } t;", "enum e { A }; typedef enum e t;", []),
+        ("typedef enum e { A } t;", "typedef enum { A } t;", ["breaking enum-renamed t"]),
+        ("typedef enum e { A } t;", "typedef enum e { A } u;", ["breaking enum-renamed e"]),
         ("enum E : unsigned { A };", "enum E : std::uint32_t { A };", []),
         ("enum E { A };", "enum class E { A };", ["breaking type-changed E"]),
         ("enum { A = 1, B = 2 };", "enum { A = 1 }; enum { B = 2 };", []),
@@ -176,3 +183,22 @@ def test_each_edit_is_reported(table, data):
     changes = diff(catalogue(table), catalogue(table | {name: edits[kind]})).changes
     news = [(c.kind, c.enum, c.member) for c in changes if c.kind != "position-changed"]
     assert news == [(kind, name, "Zulu" if kind == "member-added" else victim)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "severity"),
+    [
+        ("A, B, NUM_X", "A, B, C, NUM_X", "risky"),
+        ("X_A, X_NB", "X_A, X_B, X_NB", "risky"),
+        ("A, COUNT, FORCE32 = 0x7fffffff", "A, B, COUNT, FORCE32 = 0x7fffffff", "risky"),
+        ("kA, kB, kLast = kB", "kA, kB, kC, kLast = kC", "risky"),
+        ("A = 0, COUNT = 1", "A = 0, B = 1, COUNT = 2", "risky"),
+        ("MAX_SIZE = 1500, MAX_RETRIES = 3", "MAX_SIZE = 1500, MAX_RETRIES = 5", "breaking"),
+        ("A, COUNT = 1", "A, COUNT = 9", "breaking"),
+        ("FRONT_END, BACK_END", "FRONT_END, MIDDLE, BACK_END", "breaking"),
+        ("OK, ERR_END_OF_FILE", "OK, ERR_BUSY, ERR_END_OF_FILE", "breaking"),
+    ],
+)
+def test_a_closing_marker_moves_with_the_members_before_it(old, new, severity):
+    changes = diff(read(f"enum E {{ {old} }};"), read(f"enum E {{ {new} }};")).changes
+    assert [c.severity for c in changes if c.kind == "value-changed"] == [severity]

@@ -53,14 +53,15 @@ def test_check_writes_nothing_and_fails_when_stale(tmp_path, cli):
 
 def test_a_release_has_rules_of_its_own(tmp_path):
     config = """[library.x]
-        source = 'p.txt'
+        source = '{release}.txt'
         releases = ['1', '2']
         drop = ['Junk']
         pin = { A = 3 }
         [library.x.release.1]
         pin = { A = 2 }
         count = false"""
-    write_files(tmp_path / "sub", {"p.txt": "enum E { Junk, A = U, B };", "e.toml": config})
+    code = "enum E { Junk, A = U, B };"
+    write_files(tmp_path / "sub", {"1.txt": code, "2.txt": code, "e.toml": config})
     found = [values(result.catalogue) for result in enumcat.refresh(config="sub/e.toml")]
     assert found == [{"A": 2, "B": None}, {"A": 3, "B": 4}]
     assert (tmp_path / "sub/output/x/2.json").exists()

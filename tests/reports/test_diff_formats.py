@@ -57,3 +57,15 @@ def test_markdown_fits_a_pull_request():
     text = render([diff(read("enum Z { Q };"), new)], "markdown")
     assert len(text) < 65_536
     assert "more lines do not fit" in text
+
+
+def test_the_room_goes_to_the_worst_changes():
+    few, many = (
+        read("enum E { A = 1 };"),
+        read("enum E { A = 1 };" + "".join(f"enum E{n} {{ A{n} }};" for n in range(300))),
+    )
+    broken = diff(few, read("enum E { A = 2 };"))
+    diffs = [*[diff(few, many)] * 10, broken, *[diff(few, few)] * 120, diff(many, few)]
+    assert "`E::A` changes from `1` to `2`" in render(diffs, "markdown")
+    levels = [line.split()[0] for line in render(diffs, "github").splitlines()]
+    assert (levels.count("::error"), levels.count("::notice")) == (10, 10)

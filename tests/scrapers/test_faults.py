@@ -66,7 +66,7 @@ def test_busy_lists_do_not_remove_the_enums_that_they_lead_to(site, cli):
     cli("refresh")
     for name in ("files.html", "annotated.html", "namespaces.html"):
         site.fail(name, BUSY)
-    assert "no page leads to it" in cli("refresh").err
+    assert cli("refresh").code == 3
 
 
 def test_a_slow_drip_meets_the_deadline(site, monkeypatch):

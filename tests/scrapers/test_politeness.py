@@ -155,7 +155,7 @@ def test_a_private_authority_is_trusted_through_ssl_cert_file(tmp_path, serve, m
     subprocess.run([program("openssl"), *request.split(), *names], check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain("cert.pem", "key.pem")
-    url = serve(SITES / "autodoc", context).url
+    url = serve(SITES / "autodoc", tls=context).url
     with pytest.raises(enumcat.UpstreamError, match="SSL_CERT_FILE"):
         enumcat.extract(url)
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))

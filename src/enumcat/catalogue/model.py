@@ -38,22 +38,26 @@ class Source(Struct, frozen=True, omit_defaults=True):
     anchor: str | None
     parser: str
     listing: str | None = None
+    uses: tuple[str, ...] = ()
+    """Other pages, with the macros and constants that the values rest on."""
 
 
-class Enum(Struct, frozen=True, kw_only=True):
+class Enum(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One enum. What its pages do not say is null; `scope` is set on anonymous enums only."""
 
     name: str | None
-    scope: str | None = None
-    language: str | None = None
-    bases: tuple[str, ...] = ()
-    underlying_type: str | None = None
-    scoped: bool | None = None
-    flags: bool | None = None
-    description: str | None = None
-    deprecated: str | None = None
-    ordered: bool = False
-    source: Source | None = None
+    typedef: str | None = None
+    """The other name of a C enum that has a tag. Left out of the file if there is none."""
+    scope: str | None = _always_written(None)
+    language: str | None = _always_written(None)
+    bases: tuple[str, ...] = _always_written(())
+    underlying_type: str | None = _always_written(None)
+    scoped: bool | None = _always_written(None)
+    flags: bool | None = _always_written(None)
+    description: str | None = _always_written(None)
+    deprecated: str | None = _always_written(None)
+    ordered: bool = _always_written(False)
+    source: Source | None = _always_written(None)
     members: tuple[Member, ...]
 
 

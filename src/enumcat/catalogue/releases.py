@@ -1,17 +1,40 @@
 """Release names: which are safe as file names, and which is the newer."""
 
+import os
 import re
 from collections.abc import Iterable
 
-from packaging.version import InvalidVersion, Version
-
 _SAFE = re.compile(r"\w(?:[\w.+~ -]{0,98}[\w+])?")
-_VERSION_START = re.compile(r"\D*")
+_RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d) *(?:\..*)?", re.IGNORECASE)
+_VERSION = re.compile(r"(?P<numbers>\d+(?:[._-]\d+)*)(?P<rest>.*)")
+_BEFORE_A_RELEASE = {
+    **dict.fromkeys(("dev", "devel", "nightly"), -6),
+    **dict.fromkeys(("a", "alpha", "ea"), -5),
+    **dict.fromkeys(("b", "beta"), -4),
+    **dict.fromkeys(("m", "milestone"), -3),
+    **dict.fromkeys(("c", "cr", "rc", "pre", "preview"), -2),
+    "snapshot": -1,
+}
 
 
 def is_safe(name: str) -> bool:
     """Whether the name can be a file's, and can lead nowhere but into its own folder."""
-    return bool(_SAFE.fullmatch(name)) and ".." not in name
+    return (
+        bool(_SAFE.fullmatch(name))
+        and ".." not in name
+        and not _RESERVED_ON_WINDOWS.fullmatch(name)
+    )
+
+
+def is_safe_folder(name: str) -> bool:
+    """The same for a library, whose name need only suit the system that it is used on."""
+    return is_safe(name) or (os.name != "nt" and bool(_SAFE.fullmatch(name)) and ".." not in name)
+
+
+def twins(names: Iterable[str]) -> list[str]:
+    """The names that an earlier one equals but for case. Windows and macOS give both one file."""
+    first: dict[str, str] = {}
+    return [name for name in names if first.setdefault(name.casefold(), name) != name]
 
 
 def is_moving(name: str) -> bool:
@@ -27,16 +50,24 @@ def named_in(location: str) -> str | None:
 
 
 def in_order(names: Iterable[str]) -> list[str]:
-    """Oldest first: 1.9, 1.10rc1, 1.10, then `stable`, then any other moving name."""
+    """Oldest first: 1.9, 1.10rc1, 1.10, 1.10a, then `stable`, then any other moving name."""
+    return sorted(set(names), key=_age)
 
-    def key(name: str) -> tuple[int, Version, list[tuple[int, str]]]:
-        numbered = _VERSION_START.sub("", name, count=1)
-        try:
-            version = Version(numbered)
-        except InvalidVersion:
-            leading = re.match(r"[0-9]+(?:[._-][0-9]+)*", numbered)
-            version = Version(re.sub("[_-]", ".", leading[0]) if leading else "0")
-        pieces = [(len(p) * p.isdigit(), p) for p in re.findall(r"\d+|\D+", name)]
-        return is_moving(name) + (is_moving(name) and name != "stable"), version, pieces
 
-    return sorted(set(names), key=key)
+def _age(name: str) -> tuple[int, list[int], list[tuple[int, int, str]], str]:
+    found = _VERSION.search(name.lower())
+    if not found:
+        return 1 if name == "stable" else 2, [], [], name
+    numbers = [int(number[:100]) for number in re.findall(r"\d+", found["numbers"])]
+    while numbers and not numbers[-1]:
+        numbers.pop()
+    stages = [_stage(*each) for each in re.findall(r"([a-z]+)[._-]?(\d{0,100})", found["rest"])]
+    return 0, numbers, [*stages, (0, 0, "")], name
+
+
+def _stage(word: str, number: str) -> tuple[int, int, str]:
+    """`a1` is an alpha, but a letter alone is a patch, as in `1.0.2a`."""
+    is_patch = len(word) == 1 and not number
+    if word in _BEFORE_A_RELEASE and not is_patch:
+        return _BEFORE_A_RELEASE[word], int(number or 0), ""
+    return (len(word), 0, word) if not number else (1, int(number), word)

@@ -65,13 +65,13 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {cause_of(error)}") from None
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str, *, through_links: bool = True) -> None:
     """Replace a file so that a crash or a full disk leaves the old content or the new."""
     try:
-        if path.exists() and not path.is_file() and not path.is_dir():
+        if through_links and path.exists() and not path.is_file() and not path.is_dir():
             path.write_bytes(text.encode())  # A device or a pipe must not be replaced.
         else:
-            target = path.resolve()
+            target = path.resolve() if through_links else path
             with replacing(target) as file:
                 file.write(text.encode())
                 file.flush()

@@ -1,35 +1,55 @@
 """Two catalogues to their diff."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import starmap
 
 from enumcat.catalogue import names
-from enumcat.catalogue.model import Catalogue, Notice
+from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.changes.members import compare_enums, compared_by_assumption, uncompared
 from enumcat.changes.model import SEVERITIES, Change, Diff, Side, is_settled
 from enumcat.changes.pairing import pair_enums
-from enumcat.changes.policy import Policy, judge
+from enumcat.changes.policy import Policy, judge, subjects
 
 
 def compare(
-    old: Catalogue, new: Catalogue, policy: Policy, labels: tuple[str, str] = ("old", "new")
+    old: Catalogue,
+    new: Catalogue,
+    policy: Policy,
+    labels: tuple[str, str] = ("old", "new"),
+    *,
+    checks_globs: bool = True,
 ) -> Diff:
-    """Every change that the policy shows. `labels` name a catalogue that does not name itself."""
+    """Every change that the policy shows. `labels` name a catalogue that does not name itself.
+
+    One step of a longer series may predate what the policy names, so its globs go unchecked.
+    """
     pairs = pair_enums(old.enums, new.enums)
-    found = [change for before, after in pairs for change in compare_enums(before, after)]
+    found = [
+        (change, [enum for enum in pair if enum])
+        for pair in pairs
+        for change in compare_enums(*pair)
+    ]
     changes, warnings = judge(found, policy, new.release)
+    sides = _side(old, labels[0]), _side(new, labels[1])
+    if not old.enums:
+        message = f"{sides[0].label} holds no enum, so everything is new and nothing can break"
+        warnings.append(Notice("no-enums", None, message))
+    enums = [*old.enums, *new.enums]
+    if checks_globs:
+        warnings += idle_globs(policy, enums)
     shown = [
         (before, after)
         for before, after in pairs
-        if before and after and policy.shows([names.path_of(before), names.path_of(after)])
+        if before and after and any(map(policy.shows, subjects([before, after])))
     ]
     return Diff(
-        old=_side(old, labels[0]),
-        new=_side(new, labels[1]),
+        old=sides[0],
+        new=sides[1],
         changes=tuple(sorted(changes, key=_worst_first)),
         uncompared=sum(starmap(uncompared, shown)),
         assumed=sum(starmap(compared_by_assumption, shown)),
-        warnings=(*warnings, *_idle_globs(policy, old, new)),
+        unguarded=checks_globs and not policy.guards(enums),
+        warnings=tuple(warnings),
     )
 
 
@@ -48,16 +68,10 @@ def _worst_first(change: Change) -> tuple[int, bool, str]:
     return SEVERITIES.index(change.severity), is_settled(change), title
 
 
-def _idle_globs(policy: Policy, old: Catalogue, new: Catalogue) -> Iterator[Notice]:
-    """A misspelt `watch` or `--only` would let every change pass."""
-    enums = (*old.enums, *new.enums)
+def idle_globs(policy: Policy, enums: Sequence[Enum]) -> Iterator[Notice]:
+    """A warning for each `watch` or `--only` that matches nothing, and so lets changes pass."""
     for rule, globs in (("watch", policy.watch or ()), ("--only", policy.only)):
         for glob in globs:
-            paths = (
-                (*names.path_of(enum), *tail)
-                for enum in enums
-                for tail in ((), *((member.name,) for member in enum.members))
-            )
-            if not any(names.matches(glob, path) for path in paths):
+            if not Policy(only=[glob]).guards(enums):
                 hint = names.did_you_mean(glob, (enum.name for enum in enums if enum.name))
                 yield Notice("unmatched-rule", None, f'{rule} "{glob}" matches nothing{hint}')

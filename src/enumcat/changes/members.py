@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Enum, Member, Value, integer_of, value_key
+from enumcat.changes.markers import moved_markers
 from enumcat.changes.model import SEVERITY_OF, Change, Kind, Neighbours, cause_in_words
 from enumcat.changes.renames import find_renames
-from enumcat.languages.c.integers import type_named
+from enumcat.languages.c.integers import INT, IntType, type_named
 from enumcat.languages.c.tokens import texts
-
-_MARKERS = frozenset({"count", "max", "end", "last"})
 
 
 class _Fact(NamedTuple):
@@ -73,16 +72,9 @@ def _change(
 
 
 def _enum_facts(old: Enum, new: Enum) -> Iterator[_Fact]:
-    if (old.name, old.scope) != (new.name, new.scope):
-        yield _Fact(
-            "enum-renamed", names.title(old.name, old.scope), names.title(new.name, new.scope)
-        )
-    if (
-        old.underlying_type
-        and new.underlying_type
-        and _type(old.underlying_type) != _type(new.underlying_type)
-    ):
-        yield _Fact("type-changed", old.underlying_type, new.underlying_type)
+    yield from _name_facts(old, new)
+    if _changes_type(old, new):
+        yield _Fact("type-changed", old.underlying_type or "int", new.underlying_type or "int")
     if None not in (old.scoped, new.scoped) and old.scoped != new.scoped:
         yield _Fact(
             "type-changed", *("enum class" if each.scoped else "enum" for each in (old, new))
@@ -90,6 +82,30 @@ def _enum_facts(old: Enum, new: Enum) -> Iterator[_Fact]:
     if old.bases and new.bases and [*map(names.last, old.bases)] != [*map(names.last, new.bases)]:
         yield _Fact("type-changed", ", ".join(old.bases), ", ".join(new.bases))
     yield from _prose_facts(old, new)
+
+
+def _name_facts(old: Enum, new: Enum) -> Iterator[_Fact]:
+    """Code may use a C enum's tag or its typedef, so each of the two must stay."""
+    same_scope = names.path_of(old)[:-1] == names.path_of(new)[:-1]
+    gains_a_tag = same_scope and new.typedef is not None and names.last(old.name) == new.typedef
+    if (old.name, old.scope) != (new.name, new.scope) and not gains_a_tag:
+        yield _Fact(
+            "enum-renamed", names.title(old.name, old.scope), names.title(new.name, new.scope)
+        )
+    elif old.typedef and new.typedef and old.typedef != new.typedef:
+        yield _Fact("enum-renamed", old.typedef, new.typedef)
+
+
+def _changes_type(old: Enum, new: Enum) -> bool:
+    if old.underlying_type and new.underlying_type:
+        return _type(old.underlying_type) != _type(new.underlying_type)
+    typed, plain = (old, new) if old.underlying_type else (new, old)
+    if not typed.underlying_type or plain.scoped is None:  # Such a page would not show a type.
+        return False
+    kind = _type(typed.underlying_type)
+    if plain.scoped:
+        return kind != INT
+    return isinstance(kind, IntType) and kind.bits != INT.bits
 
 
 def _type(spelling: str) -> object:
@@ -114,7 +130,7 @@ class _Members:
         self._renames = find_renames(old, new, gone, came)
         renamed = {member.name for member in self._renames.values()}
         self._removed = {member.name: member for member in gone if member.name not in renamed}
-        self._markers = _closing_markers(old) & _closing_markers(new)
+        self._markers = moved_markers(old, new) if old.members != new.members else set()
         # A value that another member keeps is not free, so a new member with it is an alias.
         kept = {value_key(m.value) for m in new.members if self._had(m)}
         self._freed = {
@@ -190,21 +206,6 @@ def _shift(before: _Placed, after: _Placed) -> int:
 
 def _tokens(expression: str | None) -> str:
     return "".join(texts(expression or ""))
-
-
-def _closing_markers(enum: Enum) -> set[str]:
-    """The members like `COUNT` that only other such members, or aliases, come after."""
-    members = enum.members
-    if not enum.ordered:
-        members = tuple(sorted(members, key=lambda member: integer_of(member.value) or 0))
-    markers = set()
-    for member in reversed(members):
-        words = names.words(member.name)
-        if _MARKERS.intersection(words[:2] + words[-2:]):
-            markers.add(member.name)
-        elif not member.alias_of:
-            break
-    return markers
 
 
 def _cause(added: list[str], removed: list[str]) -> tuple[Neighbours, ...]:

@@ -116,8 +116,12 @@ class Diff(Struct, frozen=True, kw_only=True):
     warnings: tuple[Notice, ...] = ()
     assumed: int = 0
     """How many members were compared by a value that is assumed on either side."""
+    unguarded: bool = False
+    """`watch`, `only` and `ignore` leave no member on either side, so that no change could fail."""
 
     def fails(self, level: Level = "breaking") -> bool:
-        """Whether a change that is watched and not accepted is at or above the level."""
+        """Whether a watched change that is not accepted reaches the level, or none ever could."""
+        if self.unguarded:
+            return level != "never"
         failing = () if level == "never" else SEVERITIES[: SEVERITIES.index(level) + 1]
         return any(c.severity in failing and not is_settled(c) for c in self.changes)

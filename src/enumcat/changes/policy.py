@@ -1,13 +1,16 @@
 """Which changes a user wants to see, and which may fail a run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.model import Notice, Value, value_key
+from enumcat.catalogue.model import Enum, Notice, Value, value_key
 from enumcat.changes.model import Change, Kind
+
+Paths: TypeAlias = Sequence[names.Path]
 
 
 class Accept(Struct, frozen=True, forbid_unknown_fields=True):
@@ -28,51 +31,76 @@ class Policy(Struct, frozen=True):
     watch: Sequence[str] | None = None
     accept: Sequence[Accept] = ()
 
-    def shows(self, paths: Sequence[names.Path]) -> bool:
+    def shows(self, paths: Paths) -> bool:
         """Whether `only` and `ignore` let through what goes by these paths."""
-        return (not self.only or _any_match(self.only, paths)) and not _any_match(
-            self.ignore, paths
-        )
+        is_picked = not self.only or _any_match(self.only, paths)
+        return is_picked and not _any_match(self.ignore, paths)
+
+    def watches(self, paths: Paths) -> bool:
+        """Whether a change to what goes by these paths can fail a run."""
+        return self.shows(paths) and (self.watch is None or _any_match(self.watch, paths))
+
+    def guards(self, enums: Iterable[Enum]) -> bool:
+        """Whether a change to any of the enums, or to any member, could fail a run."""
+        return any(self.watches(paths) for enum in enums for paths in subjects([enum]))
+
+
+def subjects(sides: Sequence[Enum], members: Sequence[str] | None = None) -> Iterator[Paths]:
+    """For each member of an enum, all that it goes by. An old name or a typedef counts too."""
+    owners = [names.path_of(enum) for enum in sides]
+    owners += [(*names.path_of(enum)[:-1], enum.typedef) for enum in sides if enum.typedef]
+    if members is None:
+        members = list(dict.fromkeys(member.name for enum in sides for member in enum.members))
+    for member in members:
+        yield [*owners, *((*owner, member) for owner in owners)]
+    if not members:
+        yield owners
 
 
 def judge(
-    changes: Sequence[Change], policy: Policy, release: str | None
+    changes: Sequence[tuple[Change, Sequence[Enum]]], policy: Policy, release: str | None
 ) -> tuple[list[Change], list[Notice]]:
-    """The changes to show, each marked as the policy says, and a warning for each idle `accept`."""
+    """The changes to show, each marked as the policy says, and a warning for each idle `accept`.
+
+    Each change comes with its enum, as the sides that have it show it.
+    """
     if policy == Policy():
-        return list(changes), []
+        return [change for change, _ in changes], []
     entries = [entry for entry in policy.accept if entry.release in (None, release)]
     used: set[Accept] = set()
     shown = []
-    for change, paths in zip(changes, _paths(changes), strict=True):
-        covering = [entry for entry in entries if _covers(entry, change, paths)]
-        used.update(covering)
-        if policy.shows(paths):
-            watched = policy.watch is None or _any_match(policy.watch, paths)
-            reason = covering[0].reason if covering else None
-            shown.append(replace(change, watched=watched, accepted=reason))
-    return shown, [_idle(entry, changes) for entry in entries if entry not in used]
+    for change, sides in changes:
+        touched = _touched(change, sides)
+        used.update(e for e in entries if any(_covers(e, change, paths) for paths in touched))
+        if touched := [paths for paths in touched if policy.shows(paths)]:
+            watched = [paths for paths in touched if policy.watches(paths)]
+            reason = _reason(change, watched or touched, entries)
+            shown.append(replace(change, watched=bool(watched), accepted=reason))
+    all_changes = [change for change, _ in changes]
+    return shown, [_idle(entry, all_changes) for entry in entries if entry not in used]
 
 
-def _paths(changes: Sequence[Change]) -> Iterator[list[names.Path]]:
-    """All that a change goes by. A renamed enum or member answers to its old name too."""
-    former = {c.enum: str(c.old) for c in changes if c.kind == "enum-renamed" and c.enum}
-    for change in changes:
-        owners = [names.split(change.enum or change.scope)]
-        owners += [names.split(former[change.enum])] if change.enum in former else []
-        members = [change.member] if change.member else []
-        if change.kind == "member-renamed":
-            members.append(str(change.old))
-        for side in (change.old, change.new):
-            members += side if isinstance(side, list) and not change.enum else []
-        yield [*owners, *((*owner, member) for owner in owners for member in members)]
+def _touched(change: Change, sides: Sequence[Enum]) -> list[Paths]:
+    """A change to a whole enum is one to each of its members."""
+    if change.member is None:
+        return list(subjects(sides))
+    spellings = [change.member]
+    if change.kind in ("member-renamed", "value-reused"):
+        spellings.append(str(change.old))
+    return [[path for paths in subjects(sides, spellings) for path in paths]]
 
 
-def _any_match(globs: Sequence[str], paths: Sequence[names.Path]) -> bool:
+def _reason(change: Change, touched: list[Paths], entries: Sequence[Accept]) -> str | None:
+    """A change is accepted only if it is for every member that it touches."""
+    covering = [[e for e in entries if _covers(e, change, paths)] for paths in touched]
+    return covering[0][0].reason if all(covering) else None
+
+
+def _any_match(globs: Sequence[str], paths: Paths) -> bool:
     return any(names.matches(glob, path) for glob in globs for path in paths)
 
 
-def _covers(entry: Accept, change: Change, paths: list[names.Path]) -> bool:
+def _covers(entry: Accept, change: Change, paths: Paths) -> bool:
     if entry.change != change.kind or not _any_match([entry.name], paths):
         return False
     new = None if isinstance(change.new, list) else change.new

@@ -84,6 +84,7 @@ def _verdict(command: argparse.ArgumentParser, fail_on: str) -> None:
     command.add_argument(
         "--fail-on", choices=LEVELS, default=fail_on, metavar="LEVEL", help=help_text
     )
+    command.add_argument("--strict", action="store_true", help="exit 1 on any warning")
 
 
 def _values(command: argparse.ArgumentParser) -> None:

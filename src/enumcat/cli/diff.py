@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from enumcat import comparison
+from enumcat.catalogue.errors import InputError
 from enumcat.cli import console
 from enumcat.reports.diffs import render
 
@@ -22,4 +23,8 @@ def run(arguments: Namespace) -> int:
     colour = console.has_colour() and not arguments.output
     console.warn(result.warnings)
     console.emit(render([result], arguments.format, colour=colour), arguments.output)
-    return int(result.fails(arguments.fail_on))
+    if result.unguarded and arguments.fail_on != "never":
+        raise InputError(
+            "`watch`, --only and --ignore leave no member, so --fail-on checks nothing"
+        )
+    return int(result.fails(arguments.fail_on) or (arguments.strict and bool(result.warnings)))

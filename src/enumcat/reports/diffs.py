@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from enumcat.catalogue.store import to_json
-from enumcat.changes.model import Diff
-from enumcat.reports.escaping import annotation, markdown_code, printable
+from enumcat.changes.model import SEVERITIES, Diff
+from enumcat.reports.escaping import markdown_code, printable
+from enumcat.reports.github import LEVELS, Annotation, annotations
 from enumcat.reports.wording import Row, rows, verdict
 
 _COLOURS = {"breaking": "1;31", "risky": "1;33", "compatible": "32", "docs": "2"}
-_ANNOTATIONS = {"breaking": "error", "risky": "warning"}
+_HEADLINES = 3
+_LONG_ROW = 5_000
 _MARKDOWN_ROOM = 60_000  # GitHub refuses a pull request whose body is over 65,536 characters.
 
 
@@ -22,10 +24,20 @@ def render(diffs: Sequence[Diff], form: str, *, colour: bool = False) -> str:
         sections = [(diff, verdict(diff), list(rows(diff))) for diff in diffs]
         return render_page("diff.html", sections=sections)
     if form == "markdown":
-        blocks = [_markdown(diff, _MARKDOWN_ROOM // len(diffs)) for diff in diffs]
+        blocks = list(_markdown(diffs))
+    elif form == "github":
+        blocks = [list(_github(diffs))]
     else:
-        blocks = [_github(diff) if form == "github" else _text(diff, colour) for diff in diffs]
+        blocks = [list(_text(diff, colour)) for diff in diffs]
     return "\n".join("".join(line + "\n" for line in block) for block in blocks)
+
+
+def _worst_first(diffs: Sequence[Diff]) -> list[tuple[int, Row]]:
+    """The rows of all diffs, each with its diff's index. Of two as bad, the newer comes first."""
+    found = [(at, row) for at, diff in enumerate(diffs) for row in rows(diff)]
+    return sorted(
+        found, key=lambda pair: (pair[1].settled, SEVERITIES.index(pair[1].severity), -pair[0])
+    )
 
 
 def _headline(diff: Diff) -> str:
@@ -44,33 +56,48 @@ def _text(diff: Diff, colour: bool) -> Iterator[str]:
         yield f"  {severity}  {painted(row.kind.ljust(kinds), '2')}  {printable(row.text)}"
 
 
-def _markdown(diff: Diff, room: int) -> Iterator[str]:
-    yield f"### {markdown_code(diff.old.label)} → {markdown_code(diff.new.label)}"
-    yield from ("", f"**{verdict(diff)}**")
-    lines = list(rows(diff))
-    if lines:
-        yield from ("", "| severity | kind | change |", "|---|---|---|")
-    for shown, row in enumerate(lines):
-        line = _markdown_row(row)
-        room -= len(line) + 1
-        if room < 500:
-            yield from (
-                "",
-                f"{len(lines) - shown:,} more lines do not fit; `enumcat diff` shows all.",
-            )
-            return
-        yield line
+def _markdown(diffs: Sequence[Diff]) -> Iterator[list[str]]:
+    """A section for each diff. The room goes to the worst changes, and last to the quiet diffs."""
+    sections: dict[int, list[str]] = {}
+    room, left_out = _MARKDOWN_ROOM, 0
+    quiet = [(at, None) for at in reversed(range(len(diffs))) if not diffs[at].changes]
+    for at, row in [*_worst_first(diffs), *quiet]:
+        lines = [] if at in sections else _markdown_heading(diffs[at])
+        if row:
+            lines.append(_markdown_row(row))
+        size = sum(len(line) + 2 for line in lines)
+        if size <= room:
+            room -= size
+            sections.setdefault(at, []).extend(lines)
+        else:
+            left_out += 1
+            room = 0 if size < _LONG_ROW else room  # No lesser change takes a worse one's place.
+    yield from (sections[at] for at in sorted(sections))
+    if left_out:
+        yield [f"{left_out:,} more lines do not fit; `enumcat diff` shows all."]
+
+
+def _markdown_heading(diff: Diff) -> list[str]:
+    title = f"### {markdown_code(diff.old.label)} → {markdown_code(diff.new.label)}"
+    table = ["", "| severity | kind | change |", "|---|---|---|"] if diff.changes else []
+    return [title, "", f"**{verdict(diff)}**", *table]
 
 
 def _markdown_row(row: Row) -> str:
     text = "".join(markdown_code(span.text) if span.quoted else span.text for span in row.spans)
-    urgent = row.severity in _ANNOTATIONS and not row.settled
+    urgent = row.severity in LEVELS and not row.settled
     return f"| {f'**{row.severity}**' if urgent else row.severity} | {row.kind} | {text} |"
 
 
-def _github(diff: Diff) -> Iterator[str]:
-    yield f"::notice title=enumcat::{annotation(_headline(diff))}"
-    for row in rows(diff):
-        level = "notice" if row.settled else _ANNOTATIONS.get(row.severity, "notice")
-        title = annotation(f"{row.severity} {row.kind} in {diff.new.label}", in_property=True)
-        yield f"::{level} title={title}::{annotation(row.text)}"
+def _github(diffs: Sequence[Diff]) -> Iterator[str]:
+    worst = _worst_first(diffs)
+    headed = dict.fromkeys([*(at for at, _ in worst), len(diffs) - 1])
+    found = [
+        Annotation("notice", "enumcat", _headline(diffs[at])) for at in list(headed)[:_HEADLINES]
+    ]
+    for at, row in worst:
+        level = "notice" if row.settled else LEVELS.get(row.severity, "notice")
+        found.append(
+            Annotation(level, f"{row.severity} {row.kind} in {diffs[at].new.label}", row.text)
+        )
+    return annotations(found)

@@ -138,7 +138,11 @@ def _grid_row(member: MemberHistory, releases: list[str]) -> tuple[str, list[tup
 def _base(upstream: str | None, folder: Path) -> str | None:
     if upstream is None or not Path(upstream).is_absolute():
         return upstream
-    return "./" + quote(Path(os.path.relpath(upstream, folder)).as_posix()) + "/"
+    try:
+        way = Path(os.path.relpath(upstream, folder))
+    except ValueError:  # On Windows, no way leads from one drive to another.
+        return Path(upstream).as_uri() + "/"
+    return "./" + quote(way.as_posix()) + "/"
 
 
 def _link(enum: Enum, base: str | None) -> str | None:

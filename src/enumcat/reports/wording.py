@@ -161,6 +161,8 @@ def _spans(change: Change) -> Iterator[Span]:
 def _phrase(change: Change) -> str:
     if change.kind in ("member-added", "member-removed") and change.old is change.new is None:
         return "is new; its value is unknown" if change.kind == "member-added" else "is removed"
+    if change.kind == "enum-renamed" and change.new != names.title(change.enum, change.scope):
+        return "has the typedef {new}, which was {old}"
     if change.kind == "deprecated" and change.new == "deprecated":
         return "is deprecated"
     if change.kind == "description-changed" and change.new is None:

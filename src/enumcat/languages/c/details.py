@@ -22,7 +22,7 @@ class CDetails(Details, frozen=True):
     scoped: bool | None = None
     place: Place | None = None
     body: str | None = None
-    """The source between the braces, until it is preprocessed."""
+    """The source between the braces."""
     is_whole: bool = False
     """It stands in a whole file, not in an excerpt that may be abridged."""
     may_inherit: bool = False

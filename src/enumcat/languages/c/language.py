@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding, interleaved
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum
@@ -11,10 +12,11 @@ from enumcat.languages.c import traces
 from enumcat.languages.c.bodies import preprocessed
 from enumcat.languages.c.checking import checked
 from enumcat.languages.c.conditionals import decide
-from enumcat.languages.c.details import NAME, c_details, with_c_details
+from enumcat.languages.c.details import NAME, c_details
 from enumcat.languages.c.entries import read_entries
 from enumcat.languages.c.enums import resolve_c
 from enumcat.languages.c.macros import Macros
+from enumcat.languages.c.needs import names_used
 from enumcat.languages.c.source import read_c
 from enumcat.languages.c.supply import relevant_findings
 from enumcat.languages.c.tokens import tokenize
@@ -49,6 +51,7 @@ class _Resolver(Resolver):
             and c_details(each).dialect == "c++"
         }
         self._macros = Macros(findings, is_cpp=bool(self._cpp_sites))
+        self._helper_pages: dict[str, list[str]] = {}
         self._in_source = [each for each in sightings if each.form.role is Role.SOURCE]
 
     def is_compiled(self, sighting: Declaration) -> bool:
@@ -57,7 +60,7 @@ class _Resolver(Resolver):
 
     def settled(self, sighting: Declaration, documented: Declaration | None = None) -> Declaration:
         entries = decide(self._preprocessed(sighting), documented.entries if documented else ())
-        return with_c_details(replace(sighting, entries=entries), body=None)
+        return replace(sighting, entries=entries)
 
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
         enum = traces.without_squeezed_tags(enum)
@@ -76,12 +79,30 @@ class _Resolver(Resolver):
             for each in self._in_source
             if c_details(each).place not in taken and self.is_compiled(each)
         ]
+        for helper in helpers:
+            for name in helper.member_names:
+                self._helper_pages.setdefault(name, []).append(helper.source.page)
         return resolve_c(enums, rulings, helpers, self._macros)
 
     def described(self, record: Enum, enum: Declaration) -> Enum:
         details = c_details(enum)
         usual = "c++" if enum.site in self._cpp_sites else "c"
-        return replace(record, language=details.dialect or usual, scoped=details.scoped)
+        own = names.last(enum.name)
+        typedef = details.typedef or self._macros.typedef_of(own)
+        return replace(
+            record,
+            language=details.dialect or usual,
+            scoped=details.scoped,
+            typedef=None if typedef == own else typedef,
+            source=replace(enum.source, uses=self._pages_used(enum)),
+        )
+
+    def _pages_used(self, enum: Declaration) -> tuple[str, ...]:
+        homes = set()
+        for name in names_used([enum], self._macros) - enum.member_names:
+            pages = [macro.page for macro in self._macros.definitions(name)]
+            homes.add(min(pages or self._helper_pages.get(name, []), default=""))
+        return tuple(sorted(homes - {"", enum.source.page, enum.source.listing or ""}))
 
     def _preprocessed(self, enum: Declaration) -> tuple[Entry, ...]:
         details = c_details(enum)

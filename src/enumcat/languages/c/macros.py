@@ -42,6 +42,7 @@ class Macros:
         self._events: dict[str, dict[str, list[_Event]]] = {}
         """By name and then by file, each `#define` and `#undef` in order."""
         self._typedefs: dict[str, set[tuple[str, ...]]] = {}
+        self._by_type: dict[tuple[str, ...], set[str]] = {}
         self._headers: dict[str, Header] = {}
         for finding in findings:
             self._add(finding)
@@ -78,6 +79,10 @@ class Macros:
                 return None
             (words,) = meanings
         return None
+
+    def typedef_of(self, tag: str) -> str | None:
+        """The name that `typedef enum TAG name;` gives."""
+        return min(self._by_type.get(("enum", tag), ()), default=None)
 
     def included(self, target: str, includer: str) -> Header | None:
         """The file that an `#include` means."""
@@ -118,6 +123,7 @@ class Macros:
                     self._shelved.setdefault(name, []).append(finding)
             case Typedef(name=name, words=words):
                 self._typedefs.setdefault(name, set()).add(words)
+                self._by_type.setdefault(words, set()).add(name)
             case Header(file=file):
                 self._headers[file] = finding
             case Setting(name=name, value=value):

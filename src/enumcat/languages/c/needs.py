@@ -1,19 +1,25 @@
 """The names that some enums' values rest on, for whoever can fetch or read their definitions."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.languages.c.details import c_details
 from enumcat.languages.c.integers import standard_constant, type_named
 from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.tokens import texts
 
+_TEST = re.compile(r"#\s*+(?:el)?if\w*+(.*)")
 _BUILT_IN = frozenset({"static_cast", "sizeof", "std", "numeric_limits", "min", "max", "lowest"})
 
 
 def names_used(enums: Sequence[Declaration], macros: Macros) -> set[str]:
-    """The unqualified names in the enums' initialisers, and in the macros that those use."""
+    """The unqualified names in the enums' initialisers and conditions, and in their macros."""
     entries = [entry for enum in enums for entry in enum.entries]
     pending = [name for entry in entries for name in (*_names_in(entry.expression), *entry.suffix)]
+    for enum in enums:
+        for test in _TEST.findall(c_details(enum).body or ""):
+            pending += (name for name in _names_in(test) if macros.definitions(name))
     used: set[str] = set()
     while pending:
         if (name := pending.pop()) not in used:

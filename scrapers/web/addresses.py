@@ -1,0 +1,37 @@
+"""Which addresses are those of one and the same page."""
+
+import re
+from urllib.parse import unquote
+
+# These tell visitors, campaigns, a calendar's days or the order of a list of files apart.
+_NO_OTHER_PAGE = re.compile(
+    r"""(?i: \w*sess(?:ion)?[_-]?(?:id|key)? | [svu]id | visitor\w* | utm_\w+ | \w*clid | _ga | _gl
+           | (?:cal(?:endar)?[_-]?)? (?:year|month|week|day|date) | cal(?:endar)? )
+      | C | O""",
+    re.VERBOSE,
+)
+_SESSION_IN_PATH = re.compile(r";\w*sess\w*=[^/?]*", re.IGNORECASE)
+_OPTIONAL_ENDING = re.compile(r"(?:(?:^|/)index)?(?:\.x?html?|\.php)?/?$")
+
+
+def page_name(path: str) -> str:
+    """A path as the same page would be named in a folder."""
+    return unquote(path + "index.html" if path.endswith("/") or not path else path)
+
+
+def without_noise(path: str) -> str:
+    """A path without the parts of its query that lead to no other page."""
+    path, _, query = _SESSION_IN_PATH.sub("", path).partition("?")
+    parts = re.split("[&;]", query)
+    kept = [part for part in parts if part and not _NO_OTHER_PAGE.fullmatch(part.partition("=")[0])]
+    if len(kept) == len(parts):
+        return f"{path}?{query}"
+    return f"{path}?{'&'.join(kept)}" if kept else path
+
+
+def differ_only_in_style(first: str, second: str) -> bool:
+    """Whether a host with clean URLs may turn one into the other, as `Box.html` into `box`."""
+    bare = (
+        _OPTIONAL_ENDING.sub("", without_noise(each).lower(), count=1) for each in (first, second)
+    )
+    return len(set(bare)) == 1
