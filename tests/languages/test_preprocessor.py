@@ -44,6 +44,21 @@ def test_what_the_source_settles_is_confirmed(code):
         "#ifdef EXTRA\n#define MORE\n#endif\nenum E {\n#ifdef MORE\nA,\n#endif\nZ };",
         "const Opaque k = -1;\nenum E { Z = k };",
         "enum { N = 1 };\nstruct B { enum { N = 2 }; };\nstruct D : B { enum { Z = N }; };",
+        *(
+            f"const int K = 1;\nnamespace o {{ const int K = 2; }}\n{scope} enum E {{ Z = K }}; }};"
+            for scope in (
+                "namespace n { [[maybe_unused]] constexpr int K = 2;",
+                "namespace n { constexpr int J = 3, K = 2;",
+                "namespace n { constexpr int K(2);",
+                "struct S { DEFINE(K, 2);",
+                "namespace n { using o::K;",
+                "namespace n { namespace d { const int K = 2; } using namespace d;",
+                "namespace n { inline namespace v1 { const int K = 2; }",
+                "template <int K> struct T {",
+            )
+        ),
+        "typedef char T;\ntemplate <class T> struct S { enum { Z = sizeof(T) }; };",
+        '#define K 1\n#pragma push_macro("K")\n#undef K\n#define K 7\n#pragma pop_macro("K")\nenum { Z = K };',
     ],
 )
 def test_what_it_does_not_settle_is_unknown(code):
@@ -65,3 +80,12 @@ def test_define_outranks_the_platform():
     code = "enum E {\n#ifdef _WIN32\nA,\n#endif\nZ };"
     assert (values(header(code)), codes(header(code))) == ({"A": None, "Z": 0}, ["not-compiled"])
     assert values(header(code, define={"_WIN32": True})) == {"A": 0, "Z": 1}
+
+
+def test_a_default_for_a_macro_of_the_system_is_assumed():
+    code = "#include <limits.h>\n#ifndef PATH_MAX\n#define PATH_MAX 1024\n#endif\nenum E { Z = PATH_MAX };"
+    assert member(header(code), "Z").assumed
+
+
+def test_a_define_that_nothing_asks_about_warns():
+    assert codes(header("enum E { Z };", define={"ABI": 2})) == ["unmatched-rule"]

@@ -77,3 +77,23 @@ def test_generated_enums_agree_with_the_interpreter(base):
 def test_only_the_standard_str_enum_lowers_a_name(package, value):
     catalogue = python("GET = auto()", "StrEnum", before=f"from {package} import StrEnum")
     assert values(catalogue) == {"GET": value}
+
+
+@pytest.mark.parametrize(
+    ("before", "bases", "body"),
+    [
+        ("class StrEnum(str, Enum): pass", "StrEnum", "A = auto()"),
+        (
+            "class H(int):\n def __new__(cls, n): return int.__new__(cls, n + 100)",
+            "H, Enum",
+            "A = 1",
+        ),
+        ("def auto(): return 10", "Enum", "A = auto()"),
+        ("EINVAL = 1\nfrom errno import *", "Enum", "A = EINVAL"),
+        ("K = 1\ndef f():\n global K\n K = 2\nf()", "Enum", "A = K"),
+    ],
+)
+def test_what_the_module_redefines_gives_no_wrong_value(before, bases, body):
+    namespace = {}
+    exec(f"from enum import *\n{before}\nclass E({bases}):\n {body}", namespace)
+    assert member(python(body, bases, before), "A").value in (None, namespace["E"].A.value)

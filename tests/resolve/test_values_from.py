@@ -136,3 +136,16 @@ def test_diff_takes_each_sides_release_from_its_name(releases, cli):
     )
     assert (result.code, "3 members move by +1" in result.out) == (1, True)
     assert "needs a release" in cli("extract", "docs-1.0.txt", "--values-from", "sdk/{release}").err
+
+
+def test_members_that_a_page_shows_only_as_a_macro_are_still_warned_of():
+    code = "#define L(X) X(A) X(B)\n#define X(n) n,\nenum E { E0, L(X) E1 };"
+    catalogue = with_source(
+        "Enumerations\n| #define | L(X) X(A) |\n| enum | E { E0 = 0, L =(X) E1 } |", {"a.h": code}
+    )
+    assert "unexpanded-macro" in codes(catalogue)
+
+
+def test_a_name_is_not_known_before_it_is_declared():
+    code = "const int K = 1;\nnamespace n { enum E { A = K, B, C };\nconst int K = 5; }"
+    assert values(with_source(HIDDEN, {"a.h": code})) == {"A": 1, "B": 2, "C": 3}

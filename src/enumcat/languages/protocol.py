@@ -66,6 +66,10 @@ class Resolver(Protocol):
     ) -> list[list[Outcome]]:
         """An outcome for each entry of each enum."""
 
+    def settings_used(self) -> set[str]:
+        """The names in the user's `define` that any source has asked about."""
+        return set()
+
     def described(self, record: Enum, enum: Declaration) -> Enum:
         """The enum's record, with the fields that only this language can fill."""
         return record

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Finding, Note
-from enumcat.catalogue.model import Catalogue, Enum, Member, value_key, without_assumed
+from enumcat.catalogue.model import Catalogue, Enum, Member, Notice, value_key, without_assumed
 from enumcat.languages.outcome import Outcome
-from enumcat.languages.protocol import Ruling
+from enumcat.languages.protocol import Resolver, Ruling
 from enumcat.resolve import explain
 from enumcat.resolve.rules import Rules, apply_rules
 from enumcat.resolve.site import Site
@@ -28,6 +28,7 @@ def build(findings: Iterable[Finding], rules: Rules, trees: Sequence[Tree] = ())
         resolved = list(map(reconciled, resolved, settled, sources))
     resolved = [each for each in resolved if not each.ruling.omitted]
 
+    notices += _idle_settings(rules, [*site.resolvers.values(), *helped.resolvers.values()])
     notes: dict[str, list[Note]] = {}
     for note in site.notes:
         notes.setdefault(note.page, []).append(note)
@@ -85,6 +86,14 @@ def _idle_trees(
             without, _ = _resolve(site.with_source(others), [each.ruling for each in settled])
             if [each.outcomes for each in without] == [each.outcomes for each in settled]:
                 yield tree
+
+
+def _idle_settings(rules: Rules, resolvers: list[Resolver]) -> Iterator[Notice]:
+    """A `define` changes nothing on a page that shows no source, and the user should know."""
+    used = {name for resolver in resolvers for name in resolver.settings_used()}
+    for name in rules.define.keys() - used:
+        message = f'define "{name}" has no effect: no source at hand uses it for an enum'
+        yield Notice("unmatched-rule", None, message)
 
 
 def _enum(resolved: explain.Resolved, site: Site, notes: dict[str, list[Note]]) -> Enum:

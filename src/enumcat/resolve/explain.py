@@ -69,8 +69,9 @@ def _doubts(resolved: Resolved) -> dict[Doubt, list[str]]:
     for entry, outcome in zip(resolved.enum.entries, resolved.outcomes, strict=True):
         doubt = outcome.doubt
         # A gap that costs no value still means that members are missing; an `#if` does not.
-        missing = not entry.name and doubt and doubt.code != "undecided-if" and entry.counts
-        if doubt and (entry.listed or (missing and not resolved.enum.source.listing)):
+        missing = not entry.name and doubt and doubt.code != "undecided-if"
+        is_undocumented = resolved.enum.source.listing and entry.counts
+        if doubt and (entry.listed or (missing and not is_undocumented)):
             affected = members.setdefault(first.setdefault(doubt.code, doubt), [])
             if entry.listed:
                 affected.append(entry.name)

@@ -38,6 +38,10 @@ def checked(enum: Declaration, source: Declaration, macros: Macros) -> Declarati
             entries.append(_as_documented(after, documented[after.name]))
         hidden = [_unlisted(entry, only_shown) for entry in run]
         entries += _spliced(hidden, made.get(after.name if after else None, []))
+    # The page shows a macro where the source has members, so their absence is no choice.
+    traces = [e for e in cleaned if not e.name and e.doubt and e.doubt.code == "unexpanded-macro"]
+    if traces and any(entry.name and not entry.listed for entry in entries):
+        entries.append(replace(traces[0], counts=False))
     ours, theirs = c_details(enum), c_details(source)
     details = replace(
         theirs, dialect=ours.dialect or theirs.dialect, typedef=ours.typedef or theirs.typedef

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Details
 from enumcat.languages.c.directives import Place
+from enumcat.languages.c.surroundings import Surroundings
 
 NAME = "c"
 """The plug-in's name. It serves both dialects."""
@@ -25,8 +26,7 @@ class CDetails(Details, frozen=True):
     """The source between the braces."""
     is_whole: bool = False
     """It stands in a whole file, not in an excerpt that may be abridged."""
-    may_inherit: bool = False
-    """Its class has bases or template parameters, which bring names of their own."""
+    surroundings: Surroundings | None = None
     arguments: str = ""
     """The template arguments of the specialisation that it stands in."""
     is_constant: bool = False

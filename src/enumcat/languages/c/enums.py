@@ -134,10 +134,8 @@ class _Enum:
             return error.outcome(entry.name, expression), (INT, INT)
 
     def _evaluate(self, written: list[str]) -> tuple[Outcome, Types]:
-        place = c_details(self._declaration).place
-        tokens, conditional = expanded_initialiser(
-            written, self._site.macros, place, self._is_member
-        )
+        details = c_details(self._declaration)
+        tokens, marks = expanded_initialiser(written, self._site.macros, details, self._is_member)
         used: list[tuple[Outcome, Types]] = []
 
         def under(reading: int) -> Number:
@@ -163,16 +161,19 @@ class _Enum:
             basis = "counted"
         elif c_expression.is_literal(written) and value == first.value:
             basis = "stated"
-        outcome = Outcome(value, basis, conditional=conditional)
-        return outcome.resting_on([each for each, _ in used]), (first.type, second.type)
+        outcome = Outcome(value, basis).resting_on([*marks, *(each for each, _ in used)])
+        return outcome, (first.type, second.type)
 
     def _member(self, path: names.Path) -> tuple[Outcome, Types]:
         if self._is_own(path):
             return self._settled[path[-1]]
-        owners = self._site.scopes.owners(path, self._index)
-        if len(owners) == 1:
-            return self._site.enums[owners[0]]._seen_from_outside(path[-1])
+        owners, is_hidden = self._site.scopes.owners(path, self._index)
         name = "::".join(path)
+        if is_hidden:
+            raise UnknownValueError(f"{name} may be declared again in a nearer scope")
+        if len(owners) == 1:
+            outcome, types = self._site.enums[owners[0]]._seen_from_outside(path[-1])
+            return outcome.resting_on([Outcome(assumed=is_hidden is None)]), types
         if not owners and (constant := standard_constant(name)):
             return Outcome(constant.value, "stated"), (constant.type, constant.type)
         state = "is a member of several enums" if owners else "has no value on the site"
@@ -196,7 +197,7 @@ class _Enum:
         return path[-1] in self._settled and reached and path[:-1] != ("",)
 
     def _is_member(self, name: str) -> bool:
-        return name in self._settled or bool(self._site.scopes.owners((name,), self._index))
+        return name in self._settled or bool(self._site.scopes.owners((name,), self._index).found)
 
     def _aliased(self, entry: Entry) -> str | None:
         path = tuple((entry.expression or "").strip("() ").replace(" ", "").split("::"))

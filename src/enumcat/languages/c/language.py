@@ -84,6 +84,9 @@ class _Resolver(Resolver):
                 self._helper_pages.setdefault(name, []).append(helper.source.page)
         return resolve_c(enums, rulings, helpers, self._macros)
 
+    def settings_used(self) -> set[str]:
+        return self._macros.settings_used
+
     def described(self, record: Enum, enum: Declaration) -> Enum:
         details = c_details(enum)
         usual = "c++" if enum.site in self._cpp_sites else "c"

@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 from enumcat.catalogue.findings import Branch, Finding, Setting
 from enumcat.languages.c import platform
-from enumcat.languages.c.conditions import OPEN, UNDEFINED, State, all_of, holds, negated
+from enumcat.languages.c.conditions import OPEN, UNDEFINED, State, all_of, holds, negated, variants
 from enumcat.languages.c.directives import (
     Header,
     Macro,
@@ -36,6 +36,7 @@ class Macros:
 
     def __init__(self, findings: Iterable[Finding], *, is_cpp: bool = False) -> None:
         self._is_cpp = is_cpp
+        self.settings_used: set[str] = set()
         self._settings: dict[str, str | None] = {}
         self._by_name: dict[str, list[Macro]] = {}
         self._shelved: dict[str, list[ShelvedMacros]] = {}
@@ -134,6 +135,7 @@ class Macros:
 
     def _given(self, name: str) -> State | None:
         if name in self._settings:
+            self.settings_used.add(name)
             body = self._settings[name]
         elif name == "__cplusplus":
             body = platform.CPLUSPLUS if self._is_cpp else None
@@ -153,7 +155,13 @@ class Macros:
         if not definitions:
             return OPEN
         is_guard = not any(macro.body for macro in definitions)
-        return UNDEFINED if is_guard or not self._lacks_an_include(place) else OPEN
+        if is_guard:
+            return UNDEFINED
+        name = definitions[0].name
+        elsewhere = [m for m in self.definitions(name) if m.place and m.place.file != place.file]
+        has_rival = len(variants([*elsewhere, definitions[0]])) > 1
+        is_open = has_rival or platform.may_be_the_systems(name) or self._lacks_an_include(place)
+        return OPEN if is_open else UNDEFINED
 
     def _lacks_an_include(self, place: Place) -> bool:
         header = self._headers.get(place.file)

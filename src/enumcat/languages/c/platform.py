@@ -40,8 +40,17 @@ _OF_OTHERS = re.compile(
       | _{0,2}DOXYGEN(?:_\w*)? | SWIG""",
     re.VERBOSE,
 )
+_LIKE_POSIX = re.compile(
+    r"E[A-Z0-9]{2,15}|SIG[A-Z]+|[A-Z]+_MAX|MAX[A-Z]+LEN"
+    r"|(?:O|S|F|AF|PF|SO|SOCK|MSG|MAP|SEEK|IPPROTO)_\w+"
+)
 
 
 def is_undefined(name: str) -> bool:
     """Whether only another system, processor, compiler or tool defines the macro."""
     return bool(_OF_OTHERS.fullmatch(name))
+
+
+def may_be_the_systems(name: str) -> bool:
+    """Whether the name looks like that of an error number, a signal, a limit or a flag of POSIX."""
+    return bool(_LIKE_POSIX.fullmatch(name))

@@ -1,11 +1,21 @@
 """Name lookup: which enum's member a name in an initialiser refers to."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration
 from enumcat.catalogue.names import Path
 from enumcat.languages.c.details import c_details
+
+
+class Owners(NamedTuple):
+    """The enums that have a member of some name, by their index."""
+
+    found: list[int]
+    is_hidden: bool | None = False
+    """Something nearer may go by the same name. None if nothing at hand can tell."""
 
 
 class Scopes:
@@ -18,39 +28,41 @@ class Scopes:
         self._scopes_of: dict[str, set[Path]] = {}
         for index, enum in enumerate(enums):
             for name in enum.member_names:
-                if not c_details(enum).scoped:
-                    self._scopes_of.setdefault(name, set()).add(enum.enclosing_scope)
+                home = names.split(enum.name) if c_details(enum).scoped else enum.enclosing_scope
+                self._scopes_of.setdefault(name, set()).add(home)
                 for path in _paths(enum, name):
                     self._by_path.setdefault(path, []).append(index)
                 for tail in {path[-2:] for path in _paths(enum, name)}:
                     self._by_tail.setdefault(tail, []).append(index)
 
-    def owners(self, path: Path, user: int) -> list[int]:
+    def owners(self, path: Path, user: int) -> Owners:
         """The enums, other than `user`, that `path` may mean in an initialiser of `user`."""
         scope = self._enums[user].enclosing_scope if path[0] else ()
         path = path if path[0] else path[1:]
         for size in range(len(scope), -1, -1):
-            if found := [i for i in self._by_path.get(scope[:size] + path, ()) if i != user]:
-                if size < len(scope) and self._may_be_inherited(path, user):
-                    return [*found, user]  # Which of them is meant cannot be told.
-                if nearest := self._nearest(found, user, size):
-                    return nearest
+            found = self._by_path.get(scope[:size] + path, [])
+            if nearest := self._nearest(found, user, size):
+                is_hidden = self._is_hidden(path, user, size) if size < len(scope) else False
+                return Owners(nearest, is_hidden)
         # `Other::A` may come through a `using`, or the pages may leave its outer scopes off.
-        return [
-            index
-            for index in self._by_tail.get(path[-2:], ())
-            if len(path) > 1 and index != user and _fits(self._enums[index], path)
-        ]
+        others = self._by_tail.get(path[-2:], []) if len(path) > 1 else []
+        return Owners([i for i in others if i != user and _fits(self._enums[i], path)])
 
-    def _may_be_inherited(self, path: Path, user: int) -> bool:
-        """Whether a class that may be the user's base has the name, and so hides an outer one."""
-        if len(path) > 1 or not c_details(self._enums[user]).may_inherit:
-            return False
-        scope = self._enums[user].enclosing_scope
-        return any(other != scope[: len(other)] for other in self._scopes_of.get(path[0], ()))
+    def _is_hidden(self, path: Path, user: int, depth: int) -> bool | None:
+        """Whether an inner scope may have the name too. None if only its source could tell."""
+        enum = self._enums[user]
+        scope, around = enum.enclosing_scope, c_details(enum).surroundings
+        rivals = self._scopes_of.get(path[0], set()) if len(path) == 1 else set()
+        has_rival = any(other != scope[: len(other)] for other in rivals)
+        if around is not None:
+            return around.may_declare(path[0], depth) or (has_rival and around.may_borrow(depth))
+        if path[0] in re.findall(r"\w+", names.template_arguments(enum.name or enum.scope)):
+            return True
+        return None if has_rival else False
 
     def _nearest(self, found: list[int], user: int, depth: int) -> list[int]:
         ours = self._enums[user]
+        found = [i for i in found if i != user and not _comes_later(self._enums[i], ours)]
         if 0 < depth == len(ours.enclosing_scope):  # A template's specialisations share no member.
             found = [i for i in found if self._arguments(i) == self._arguments(user)]
         in_file = [i for i in found if _file(self._enums[i]) == _file(ours)]
@@ -61,6 +73,14 @@ class Scopes:
         """As the source spells them, since documentation gives the template itself some too."""
         enum = self._enums[index]
         return c_details(enum).arguments
+
+
+def _comes_later(other: Declaration, user: Declaration) -> bool:
+    """In a whole file, a name is declared before its use. An excerpt may be in any order."""
+    theirs, ours = c_details(other).place, c_details(user).place
+    if not theirs or not ours or not c_details(user).is_whole:
+        return False
+    return theirs.file == ours.file and theirs.offset > ours.offset
 
 
 def _file(enum: Declaration) -> str:

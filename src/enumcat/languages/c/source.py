@@ -16,8 +16,9 @@ from enumcat.languages.c import constants, directives
 from enumcat.languages.c.comments import comment_text
 from enumcat.languages.c.definition import Definition, read_definition, spelled_name
 from enumcat.languages.c.details import Dialect, c_details, with_c_details
-from enumcat.languages.c.directives import Header, Include, Place, Undefinition
+from enumcat.languages.c.directives import Header, Include, Macro, Place, Undefinition
 from enumcat.languages.c.entries import read_atoms
+from enumcat.languages.c.surroundings import Surroundings
 from enumcat.languages.c.tokens import CHARACTER, COMMENT, DIRECTIVE, STRING, code_tokens
 from enumcat.languages.protocol import Code
 
@@ -29,6 +30,7 @@ _LANDMARK = re.compile(
       | (?P<sign>[{{}};])""",
     re.VERBOSE | re.MULTILINE,
 )
+_POP_MACRO = re.compile(r'pop_macro\s*\(\s*"(\w+)"')
 _SPECIFIERS = re.compile(r"(?: ++\w++){0,3}?\s++")  # Between `typedef` and `enum`.
 _LONGEST_CLASS_HEAD = 500
 _DEEPEST_IF = 64
@@ -41,7 +43,8 @@ _DIALECTS: dict[str, Dialect] = {
 
 class _Scope(NamedTuple):
     name: str = ""
-    may_inherit: bool = False
+    starts: tuple[int, ...] = ()
+    """For each part of the name, where its statement begins."""
     is_local: bool = False
     """It is the body of a function, or lies within one."""
 
@@ -84,6 +87,9 @@ class _Reader:
     def _place(self, mark: re.Match[str]) -> Place:
         return Place(self._file, mark.start(), self._branches)
 
+    def _surroundings(self, mark: re.Match[str]) -> Surroundings:
+        return Surroundings(self._text, self._scopes[-1].starts, mark.start())
+
     def _directive(self, mark: re.Match[str]) -> Iterator[Finding]:
         word, argument = directives.split_directive(mark[0])
         branches = directives.branches_after(self._branches, word, argument, mark.start())
@@ -93,6 +99,8 @@ class _Reader:
             self._includes.append(Include(argument, self._place(mark)))
         elif word == "undef":
             yield Undefinition(argument, self._place(mark))
+        elif popped := _POP_MACRO.match(argument):  # What it was before is not followed.
+            yield Macro(popped[1], None, None, self._code.source.page, self._place(mark))
         elif word == "define":
             macro = directives.macro_in(argument, self._code.source.page, self._place(mark))
             if macro:
@@ -130,7 +138,7 @@ class _Reader:
                 place=self._place(mark),
                 body=definition.body,
                 is_whole=bool(code.path),
-                may_inherit=self._scopes[-1].may_inherit,
+                surroundings=self._surroundings(mark),
                 arguments=names.template_arguments(scope),
             )
         elif code.form.documents:
@@ -144,7 +152,7 @@ class _Reader:
             placed = with_c_details(
                 constant,
                 place=self._place(mark),
-                may_inherit=scope.may_inherit,
+                surroundings=self._surroundings(mark),
                 arguments=names.template_arguments(scope.name),
             )
             yield replace(placed, scope=scope.name or None)
@@ -174,11 +182,10 @@ class _Reader:
         # A specialisation has other values than its template, so its arguments stay in its name.
         arguments = list(takewhile(lambda token: token.text != ":", rest))
         name = names.qualify(outer.name, spelled_name([*atoms[-1].tokens, *arguments]))
-        is_template = self._text.find("template", self._statement, self._opener) >= 0
-        may_inherit = outer.may_inherit or bool(rest) or is_template
-        return (
-            _Scope(name, may_inherit, outer.is_local) if len(name) < _LONGEST_CLASS_HEAD else local
-        )
+        if len(name) >= _LONGEST_CLASS_HEAD:
+            return local
+        new_parts = len(names.split(name)) - len(outer.starts)
+        return _Scope(name, outer.starts + (self._statement,) * new_parts, outer.is_local)
 
 
 def _declaration(

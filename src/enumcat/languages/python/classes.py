@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Entry
-from enumcat.languages.python.details import class_details
+from enumcat.languages.python.details import OWN_NEW, OWN_VALUE, class_details
 
 _STANDARD = {
     "Enum": {"Enum"},
@@ -94,7 +94,7 @@ def _in_source(classes: list[Declaration]) -> list[Declaration]:
 
 def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
     name = "".join(path[-1:])
-    if name in _STANDARD and path[:-1] in ((), ("enum",)):
+    if name in _STANDARD and path[:-1] in ((), ("enum",)) and not documented:
         lineage.traits |= _STANDARD[name]
     elif not documented and (hasattr(builtins, name) or name in ("Generic", "ABC", "Protocol")):
         lineage.traits.add(name)
@@ -107,6 +107,9 @@ def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
 
 def _add_parent(lineage: Lineage, parent: Declaration) -> None:
     lineage.traits.update(class_details(parent).overrides)
+    is_data_type = not any(map(_NAMED_LIKE_ENUM.search, class_details(parent).bases))
+    if is_data_type and OWN_NEW in class_details(parent).overrides:
+        lineage.traits.add(OWN_VALUE)
     if not parent.form.is_code:
         lineage.unseen.append(parent.name or "")
     if not class_details(parent).bases and class_details(parent).looks_like_enum:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from enumcat.languages.python.details import FIRST_ARGUMENT, OWN_AUTO, OWN_VALUE
+from enumcat.languages.python.details import FIRST_ARGUMENT, OWN_AUTO, OWN_NEW, OWN_VALUE
 
 
 def overrides(node: ast.ClassDef) -> Iterator[str]:
@@ -30,6 +30,8 @@ def _effect(method: ast.FunctionDef) -> Iterator[str]:
         )
         if not is_plain:
             yield OWN_VALUE
+    elif method.name == "__new__" and not writes:
+        yield OWN_NEW
     elif writes:
         first = [argument.arg for argument in method.args.args[1:2]]
         rebound = any(_is_stored(node) and [getattr(node, "id", None)] == first for node in nodes)

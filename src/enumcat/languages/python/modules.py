@@ -18,9 +18,18 @@ class Module:
                 bindings.update(alias.asname or alias.name for alias in node.names)
             elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
                 bindings[node.id] += 1
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Global):
+                bindings.update(node.names)
+        # Any name may come from a `*`, but those of `enum` are known.
+        is_open = self._imports.get("*", "enum.*") != "enum.*"
+        own = {getattr(statement, "name", None) for statement in tree.body}
+        self.has_own_auto = "auto" in own or (
+            bindings["auto"] > 0 and self._imports.get("auto") != "enum.auto"
+        )
         self.constants: dict[str, str] = {}
         """The initialiser of each name that is bound once, and under no condition."""
-        for statement in tree.body:
+        for statement in () if is_open else tree.body:
             match statement:
                 case (
                     ast.Assign(targets=[ast.Name(id=name)], value=value)

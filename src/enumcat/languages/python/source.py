@@ -12,7 +12,7 @@ from enumcat.catalogue.findings import Declaration, Doubt, Entry, gap
 from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import tidy
-from enumcat.languages.python.details import NAME, ClassDetails
+from enumcat.languages.python.details import NAME, OWN_AUTO, ClassDetails
 from enumcat.languages.python.expression import is_auto, parse_module, spelled
 from enumcat.languages.python.hooks import overrides
 from enumcat.languages.python.modules import Module
@@ -39,7 +39,7 @@ def read_classes(text: str, form: Form, source: Source, module: str = "") -> Ite
                         bases=tuple(
                             context.qualified(base) or spelled(base) for base in node.bases
                         ),
-                        overrides=tuple(overrides(node)),
+                        overrides=(*overrides(node), *[OWN_AUTO] * context.has_own_auto),
                         constants=context.constants,
                     ),
                 )
