@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from enumcat import InputError
 from enumcat.catalogue.store import from_json, to_json
 from enumcat.languages.c import expression as c_expression
-from enumcat.languages.c.integers import INT, Number
+from enumcat.languages.c.integers import Number
 from enumcat.languages.c.tokens import texts, tokenize
+from enumcat.languages.integers import INT
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.python import expression as python_expression
 from enumcat.parsers.doxygen.tags import read_tags

@@ -8,8 +8,9 @@ from enumcat.catalogue.model import Enum, Member, Value, integer_of, value_key
 from enumcat.changes.markers import moved_markers
 from enumcat.changes.model import SEVERITY_OF, Change, Kind, Neighbours, cause_in_words
 from enumcat.changes.renames import find_renames
-from enumcat.languages.c.integers import INT, IntType, type_named
+from enumcat.languages.c.integers import type_named
 from enumcat.languages.c.tokens import texts
+from enumcat.languages.integers import INT, IntType
 
 
 class _Fact(NamedTuple):

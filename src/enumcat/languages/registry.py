@@ -23,6 +23,10 @@ class Plugin(NamedTuple):
     suffixes: str = ""
     telltale: str | None = None
     """A pattern for the start of a line that defines an enum in this language and no other."""
+    reader: str | None = None
+    """The module whose `read_constants` reads the user's own code, for `check`."""
+    binding_suffixes: str = ""
+    """Further endings of such code. On a site, these files are not what it documents."""
 
 
 PLUGINS = (
@@ -31,6 +35,7 @@ PLUGINS = (
         "enumcat.languages.c.language:C",
         labels="c cpp c++ cxx cc hpp cuda",
         suffixes="h hh hpp hxx h++ c cc cpp cxx cu cuh inc def inl ipp",
+        reader="enumcat.languages.c.bindings",
     ),
     Plugin(
         "python",
@@ -38,14 +43,49 @@ PLUGINS = (
         labels="python py python3",
         suffixes="py pyi",
         telltale=r"class \w++\([\w., ]*(?:Enum|Flag)\w*+[\w., ]*+\):",
+        reader="enumcat.languages.python.bindings",
     ),
-    Plugin("rust", _PLAIN, "rust rs", "rs", r"pub(?:\(\w++\))? enum \w|#\[(?:repr|derive)\("),
-    Plugin("c#", _PLAIN, "c# cs csharp", "cs", r"\[(?:System\.)?Flags\]|internal enum \w"),
-    Plugin("java", _PLAIN, "java", "java", r"public static (?:final )?enum \w"),
     Plugin(
-        "typescript", _PLAIN, "ts typescript", "ts", r"(?:export |declare |const )++enum \w++ \{"
+        "rust",
+        _PLAIN,
+        "rust rs",
+        "rs",
+        r"pub(?:\(\w++\))? enum \w|#\[(?:repr|derive)\(",
+        reader="enumcat.languages.rust",
     ),
-    Plugin("javascript", _PLAIN, "js javascript"),
+    Plugin("go", _PLAIN, reader="enumcat.languages.go", binding_suffixes="go"),
+    Plugin(
+        "c#",
+        _PLAIN,
+        "c# cs csharp",
+        "cs",
+        r"\[(?:System\.)?Flags\]|internal enum \w",
+        reader="enumcat.languages.csharp",
+    ),
+    Plugin(
+        "java",
+        _PLAIN,
+        "java",
+        "java",
+        r"public static (?:final )?enum \w",
+        reader="enumcat.languages.java",
+    ),
+    Plugin(
+        "typescript",
+        _PLAIN,
+        "ts typescript",
+        "ts",
+        r"(?:export |declare |const )++enum \w++ \{",
+        reader="enumcat.languages.typescript",
+        binding_suffixes="tsx mts cts",
+    ),
+    Plugin(
+        "javascript",
+        _PLAIN,
+        "js javascript",
+        reader="enumcat.languages.typescript",
+        binding_suffixes="js mjs cjs jsx",
+    ),
     Plugin("php", _PLAIN, "php", "php", r"<\?php"),
     Plugin("kotlin", _PLAIN, "kotlin kt", "kt"),
     Plugin("swift", _PLAIN, "swift", "swift"),
@@ -82,4 +122,16 @@ def by_content(code: str) -> str | None:
     for plugin in PLUGINS:
         if plugin.telltale and re.search(rf"(?m)^[ \t]*+(?:{plugin.telltale})", code):
             return plugin.name
+    return None
+
+
+@cache
+def reader_of(suffix: str) -> str | None:
+    """The qualified name of the `Reader` of the user's files that end so, after the dot."""
+    for plugin in PLUGINS:
+        if (
+            plugin.reader
+            and suffix.lower() in f"{plugin.suffixes} {plugin.binding_suffixes}".split()
+        ):
+            return f"{plugin.reader}:read_constants"
     return None

@@ -11,12 +11,13 @@ from enumcat.catalogue.model import Basis, integer_of
 from enumcat.languages.c import expression as c_expression
 from enumcat.languages.c.details import c_details
 from enumcat.languages.c.initialisers import expanded_initialiser
-from enumcat.languages.c.integers import INT, Number, standard_constant
+from enumcat.languages.c.integers import Number, standard_constant
 from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.member_types import MemberTypes, Types
 from enumcat.languages.c.scopes import Scopes
 from enumcat.languages.c.tokens import texts
 from enumcat.languages.c.traces import follows_bits
+from enumcat.languages.integers import INT
 from enumcat.languages.outcome import (
     HIDDEN,
     NOT_COUNTED,

@@ -7,8 +7,9 @@ from typing import TypeAlias
 from enumcat.catalogue import limits
 from enumcat.catalogue.names import Path
 from enumcat.languages.c import operators
-from enumcat.languages.c.integers import UNSIGNED_LONG, IntType, Number, type_named
+from enumcat.languages.c.integers import Number, type_named
 from enumcat.languages.c.literals import character_literal, integer_literal
+from enumcat.languages.integers import UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import UnknownValueError, too_deep
 
 Lookup: TypeAlias = Callable[[Path], Number]

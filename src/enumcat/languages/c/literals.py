@@ -2,15 +2,8 @@
 
 import re
 
-from enumcat.languages.c.integers import (
-    CHAR,
-    INT,
-    INT128,
-    LONG,
-    UNSIGNED,
-    UNSIGNED_LONG,
-    Number,
-)
+from enumcat.languages.c.integers import Number
+from enumcat.languages.integers import CHAR, INT, INT128, LONG, UNSIGNED, UNSIGNED_LONG
 from enumcat.languages.outcome import UnknownValueError
 
 _INTEGER = re.compile(r"(0x[0-9a-f]+|0b[01]+|0[0-7]*|[1-9][0-9]{0,30})(u?l{0,2}|l{1,2}u)")

@@ -10,17 +10,10 @@ from typing import TypeAlias
 from enumcat.catalogue.findings import Declaration
 from enumcat.catalogue.model import integer_of
 from enumcat.languages.c.details import c_details
-from enumcat.languages.c.integers import (
-    CHAR,
-    INT,
-    LONG,
-    UNSIGNED_LONG,
-    IntType,
-    narrowest,
-    type_named,
-)
+from enumcat.languages.c.integers import narrowest, type_named
 from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.tokens import texts
+from enumcat.languages.integers import CHAR, INT, LONG, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import Outcome, UnknownValueError
 
 Types: TypeAlias = tuple[IntType, IntType]

@@ -3,7 +3,8 @@
 import operator
 from collections.abc import Callable
 
-from enumcat.languages.c.integers import INT, IntType, Number, common_type
+from enumcat.languages.c.integers import Number, common_type
+from enumcat.languages.integers import INT, IntType
 from enumcat.languages.outcome import UnknownValueError
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")

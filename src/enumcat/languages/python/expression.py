@@ -110,7 +110,16 @@ def dotted(node: ast.expr) -> Path:
     return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else ()
 
 
-def evaluate(node: ast.expr, lookup: Lookup, depth: int = 0) -> Value:
+def _never_called(node: ast.Call) -> Value:
+    raise UnknownValueError("only running the call would give the value")
+
+
+def evaluate(
+    node: ast.expr,
+    lookup: Lookup,
+    call: Callable[[ast.Call], Value] = _never_called,
+    depth: int = 0,
+) -> Value:
     """The value of an expression. Raises `UnknownValueError` unless it is a plain scalar."""
     if depth > limits.EXPRESSION_DEPTH:
         raise too_deep()
@@ -121,15 +130,15 @@ def evaluate(node: ast.expr, lookup: Lookup, depth: int = 0) -> Value:
     if isinstance(node, ast.Constant):
         result = scalar(node.value)
     elif isinstance(node, ast.UnaryOp) and type(node.op) in _UNARY:
-        result = apply(_UNARY[type(node.op)], evaluate(node.operand, lookup, depth + 1))
+        result = apply(_UNARY[type(node.op)], evaluate(node.operand, lookup, call, depth + 1))
     elif path := dotted(node):
         result = lookup(path)
     elif isinstance(node, ast.Call):
-        raise UnknownValueError("only running the call would give the value")
+        result = call(node)
     else:
         raise UnknownValueError("the value is not a number, a string or a boolean")
     for step in reversed(chain):
-        result = _binary(step.op, result, evaluate(step.right, lookup, depth + 1))
+        result = _binary(step.op, result, evaluate(step.right, lookup, call, depth + 1))
     return result
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from enumcat.catalogue.model import Value
-from enumcat.languages.c.integers import INT, LONG, UNSIGNED_LONG
+from enumcat.languages.integers import INT, LONG, UNSIGNED_LONG
 from enumcat.reports.escaping import printable
 from enumcat.reports.exports.shaping import Constant, Dialect, Shaped
 

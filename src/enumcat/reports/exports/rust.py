@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from enumcat.catalogue.model import Value, integer_of
 from enumcat.catalogue.search import is_flags
-from enumcat.languages.c.integers import INT128, IntType, narrowest, type_named
+from enumcat.languages.c.integers import narrowest, type_named
 from enumcat.languages.c.tokens import texts
+from enumcat.languages.integers import INT128, IntType
 from enumcat.reports.escaping import printable
 from enumcat.reports.exports.shaping import Constant, Dialect, Shaped
 

@@ -1,0 +1,43 @@
+"""Integer types of a fixed width, which the compiled languages share."""
+
+from typing import NamedTuple
+
+
+class IntType(NamedTuple):
+    """An integer type. Types of one width and signedness behave alike, so they are one."""
+
+    bits: int
+    signed: bool
+
+    @property
+    def lowest(self) -> int:
+        """The least value of the type."""
+        return -(1 << self.bits - 1) if self.signed else 0
+
+    @property
+    def highest(self) -> int:
+        """The greatest value of the type."""
+        return (1 << self.bits - self.signed) - 1
+
+    def holds(self, number: int) -> bool:
+        """Whether the type can represent the number."""
+        return self.lowest <= number <= self.highest
+
+    def convert(self, number: int) -> int:
+        """The number after a cast to this type."""
+        if self == BOOL:
+            return int(number != 0)
+        return (number - self.lowest) % (1 << self.bits) + self.lowest
+
+    def promoted(self) -> "IntType":
+        """The type that arithmetic on this one is done in."""
+        return INT if self.bits < INT.bits else self
+
+
+BOOL = IntType(1, signed=False)
+CHAR = IntType(8, signed=True)
+INT = IntType(32, signed=True)
+UNSIGNED = IntType(32, signed=False)
+LONG = IntType(64, signed=True)
+UNSIGNED_LONG = IntType(64, signed=False)
+INT128 = IntType(128, signed=True)
