@@ -13,21 +13,26 @@ if TYPE_CHECKING:
     from enumcat.catalogue.model import Catalogue, Enum, Member
     from enumcat.catalogue.store import load
     from enumcat.changes.model import Change, Diff
+    from enumcat.checking import check
     from enumcat.comparison import diff
     from enumcat.extraction import extract
+    from enumcat.mirrors.model import Check, Finding
     from enumcat.refreshing import Refreshed, refresh
 
 __version__ = VERSION
 __all__ = [
     "Catalogue",
     "Change",
+    "Check",
     "Diff",
     "Enum",
     "EnumcatError",
+    "Finding",
     "InputError",
     "Member",
     "Refreshed",
     "UpstreamError",
+    "check",
     "diff",
     "extract",
     "load",
@@ -39,6 +44,8 @@ _HOMES = {
     "catalogue.errors": ("EnumcatError", "InputError", "UpstreamError"),
     "catalogue.model": ("Catalogue", "Enum", "Member"),
     "catalogue.store": ("load",),
+    "checking": ("check",),
+    "mirrors.model": ("Check", "Finding"),
     "comparison": ("diff",),
     "extraction": ("extract",),
     "refreshing": ("Refreshed", "refresh"),

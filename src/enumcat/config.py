@@ -16,7 +16,7 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import did_you_mean
 from enumcat.catalogue.store import read_text
-from enumcat.changes.model import SEVERITY_OF
+from enumcat.changes.model import FINDING_KINDS, SEVERITY_OF
 from enumcat.changes.policy import Accept
 from enumcat.resolve.rules import Rules
 from enumcat.scrapers.locations import is_url
@@ -24,6 +24,7 @@ from enumcat.scrapers.locations import is_url
 FILE_NAME = "enumcat.toml"
 DEFAULT_RELEASE = "latest"
 
+_ACCEPTABLE = (*SEVERITY_OF, *FINDING_KINDS)
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _Sources = Annotated[str, Meta(min_length=1)] | Annotated[list[str], Meta(min_length=1)]
 _MacroName = Annotated[str, Meta(pattern=r"\A[A-Za-z_]\w*\Z")]
@@ -57,6 +58,7 @@ class Library(Release, frozen=True):
     headers: dict[str, str] = field(default_factory=dict)
     watch: list[str] | None = None
     accept: list[Accept] = field(default_factory=list)
+    bindings: _Sources | None = None
 
     def templates(self, release: str) -> list[str]:
         """The locations of a release as written, with `{release}` still in them."""
@@ -135,8 +137,8 @@ def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
             tables.append((f'in [library.{name}.release."{release}"]', table, Release))
         for _, entry in _tables(library.get("accept")):
             tables.append((f"in an `accept` of [library.{name}]", entry, Accept))
-            if isinstance(kind := entry.get("change"), str) and kind not in SEVERITY_OF:
-                hint = did_you_mean(kind, SEVERITY_OF)
+            if isinstance(kind := entry.get("change"), str) and kind not in _ACCEPTABLE:
+                hint = did_you_mean(kind, _ACCEPTABLE)
                 yield f"`accept` in [library.{name}] names no change `{kind}`{hint}"
     for where, table, record in tables:
         known = record.__struct_fields__

@@ -24,6 +24,11 @@ def moved_markers(old: Enum, new: Enum) -> set[str]:
     return set(_closing(old, steady)) & set(_closing(new, steady))
 
 
+def closing_markers(enum: Enum) -> set[str]:
+    """The members that close one enum, as far as it alone can tell."""
+    return set(_closing(enum, {member.name for member in enum.members}))
+
+
 def _closing(enum: Enum, steady: set[str]) -> Iterator[str]:
     members = list(enum.members)
     if not enum.ordered:

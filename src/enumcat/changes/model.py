@@ -27,6 +27,10 @@ Kind: TypeAlias = Literal[
     "description-changed",
 ]
 
+FindingKind: TypeAlias = Literal["wrong-value", "removed-member", "missing-member", "unverified"]
+"""What `check` reports. An `accept` entry may name these too."""
+
+FINDING_KINDS: tuple[FindingKind, ...] = get_args(FindingKind)
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 SEVERITY_OF: dict[Kind, Severity] = {
     "enum-removed": "breaking",
@@ -45,6 +49,11 @@ SEVERITY_OF: dict[Kind, Severity] = {
     "value-revealed": "docs",
     "description-changed": "docs",
 }
+
+
+def reaches(severity: Severity, level: Level) -> bool:
+    """Whether something of a severity fails a run."""
+    return level != "never" and SEVERITIES.index(severity) <= SEVERITIES.index(level)
 
 
 class Neighbours(Struct, frozen=True):
@@ -123,5 +132,4 @@ class Diff(Struct, frozen=True, kw_only=True):
         """Whether a watched change that is not accepted reaches the level, or none ever could."""
         if self.unguarded:
             return level != "never"
-        failing = () if level == "never" else SEVERITIES[: SEVERITIES.index(level) + 1]
-        return any(c.severity in failing and not is_settled(c) for c in self.changes)
+        return any(reaches(c.severity, level) and not is_settled(c) for c in self.changes)

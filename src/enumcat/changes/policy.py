@@ -8,19 +8,25 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Enum, Notice, Value, value_key
-from enumcat.changes.model import Change, Kind
+from enumcat.changes.model import FINDING_KINDS, Change, FindingKind, Kind
 
 Paths: TypeAlias = Sequence[names.Path]
 
 
 class Accept(Struct, frozen=True, forbid_unknown_fields=True):
-    """A change that the user has dealt with. It is still shown, but fails no run."""
+    """A change or finding that the user has dealt with. It is shown, but fails no run."""
 
-    change: Kind
+    change: Kind | FindingKind
     name: str
     reason: str
     release: str | None = None
     new: Value | UnsetType = UNSET
+
+    def covers(self, kind: str, paths: Paths, new: Value | None) -> bool:
+        """Whether the entry is about what goes by these paths, and now has this value."""
+        if self.change != kind or not _any_match([self.name], paths):
+            return False
+        return isinstance(self.new, UnsetType) or value_key(self.new) == value_key(new)
 
 
 class Policy(Struct, frozen=True):
@@ -66,7 +72,11 @@ def judge(
     """
     if policy == Policy():
         return [change for change, _ in changes], []
-    entries = [entry for entry in policy.accept if entry.release in (None, release)]
+    entries = [
+        entry
+        for entry in policy.accept
+        if entry.release in (None, release) and entry.change not in FINDING_KINDS
+    ]
     used: set[Accept] = set()
     shown = []
     for change, sides in changes:
@@ -101,10 +111,7 @@ def _any_match(globs: Sequence[str], paths: Paths) -> bool:
 
 
 def _covers(entry: Accept, change: Change, paths: Paths) -> bool:
-    if entry.change != change.kind or not _any_match([entry.name], paths):
-        return False
-    new = None if isinstance(change.new, list) else change.new
-    return isinstance(entry.new, UnsetType) or value_key(entry.new) == value_key(new)
+    return entry.covers(change.kind, paths, None if isinstance(change.new, list) else change.new)
 
 
 def _idle(entry: Accept, changes: Sequence[Change]) -> Notice:

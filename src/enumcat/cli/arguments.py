@@ -17,8 +17,9 @@ _OVERVIEW = """\
 examples:
   enumcat extract docs/html -o enums.json
   enumcat diff docs-1.0/ docs-2.0/
+  enumcat check enums.json src/
 
-exit codes: 0 done; 1 changes, a stale store or --strict; 2 bad input; 3 upstream failed"""
+exit codes: 0 done; 1 findings, a stale store or --strict; 2 bad input; 3 upstream failed"""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -40,6 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
         _extract,
         _refresh,
         _diff,
+        _check,
         _history,
         _show,
         _find,
@@ -78,8 +80,10 @@ def _repeated(command: argparse.ArgumentParser, flag: str, metavar: str, help_te
     command.add_argument(flag, metavar=metavar, action="append", default=[], help=help_text)
 
 
-def _verdict(command: argparse.ArgumentParser, fail_on: str) -> None:
-    command.add_argument("--format", choices=FORMATS, default="text", help="default: text")
+def _verdict(
+    command: argparse.ArgumentParser, fail_on: str, formats: tuple[str, ...] = FORMATS
+) -> None:
+    command.add_argument("--format", choices=formats, default="text", help="default: text")
     help_text = f"exit 1 on a change this bad or worse: {', '.join(LEVELS)} (default: {fail_on})"
     command.add_argument(
         "--fail-on", choices=LEVELS, default=fail_on, metavar="LEVEL", help=help_text
@@ -172,6 +176,19 @@ def _diff(commands: "_Commands") -> None:
     _output(command)
 
 
+def _check(commands: "_Commands") -> None:
+    examples = "", "libusb usb1/ --verbose", "enums.json 'src/**/*.rs' --fix"
+    summary = "say where your own constants disagree with upstream"
+    command = _command(commands, "check", summary, *examples)
+    command.add_argument("catalogue", metavar="CATALOGUE", nargs="?", help=_CATALOGUE)
+    where = "your code: a file, folder or glob (default: the library's `bindings`)"
+    command.add_argument("paths", metavar="PATH", nargs="*", help=where)
+    _verdict(command, "breaking", tuple(each for each in FORMATS if each != "html"))
+    command.add_argument("--fix", action="store_true", help="rewrite wrong literals in place")
+    command.add_argument("-v", "--verbose", action="store_true", help="list what mirrors what")
+    _output(command)
+
+
 def _history(commands: "_Commands") -> None:
     summary = "say when each member came, went or changed"
     command = _command(commands, "history", summary, "armnn", "armnn DataType --format json")
@@ -216,7 +233,7 @@ def _report(commands: "_Commands") -> None:
 
 def _schema(commands: "_Commands") -> None:
     command = _command(commands, "schema", "print a JSON Schema", "", "diff", config=False)
-    kinds = ("catalogue", "diff", "history")
+    kinds = ("catalogue", "diff", "history", "check")
     command.add_argument(
         "of", choices=kinds, nargs="?", default=kinds[0], help="default: catalogue"
     )

@@ -7,10 +7,11 @@ from enumcat.catalogue.store import schema_of, to_json
 from enumcat.changes.history import History
 from enumcat.changes.model import Diff
 from enumcat.cli import console
+from enumcat.mirrors.model import Check
 
 
 def run(arguments: Namespace) -> int:
     """Print the JSON Schema of one of the outputs."""
-    record = {"catalogue": Catalogue, "diff": Diff, "history": History}[arguments.of]
-    console.emit(to_json(schema_of(record)))
+    records = {"catalogue": Catalogue, "diff": Diff, "history": History, "check": Check}
+    console.emit(to_json(schema_of(records[arguments.of])))
     return 0

@@ -8,10 +8,10 @@ from enumcat.reports.escaping import markdown_code, printable
 from enumcat.reports.github import LEVELS, Annotation, annotations
 from enumcat.reports.wording import Row, rows, verdict
 
-_COLOURS = {"breaking": "1;31", "risky": "1;33", "compatible": "32", "docs": "2"}
+COLOURS = {"breaking": "1;31", "risky": "1;33", "compatible": "32", "docs": "2"}
 _HEADLINES = 3
 _LONG_ROW = 5_000
-_MARKDOWN_ROOM = 60_000  # GitHub refuses a pull request whose body is over 65,536 characters.
+MARKDOWN_ROOM = 60_000  # GitHub refuses a pull request whose body is over 65,536 characters.
 
 
 def render(diffs: Sequence[Diff], form: str, *, colour: bool = False) -> str:
@@ -52,14 +52,14 @@ def _text(diff: Diff, colour: bool) -> Iterator[str]:
     lines = list(rows(diff))
     kinds = max((len(row.kind) for row in lines), default=0)
     for row in lines:
-        severity = painted(f"{row.severity:10}", "2" if row.settled else _COLOURS[row.severity])
+        severity = painted(f"{row.severity:10}", "2" if row.settled else COLOURS[row.severity])
         yield f"  {severity}  {painted(row.kind.ljust(kinds), '2')}  {printable(row.text)}"
 
 
 def _markdown(diffs: Sequence[Diff]) -> Iterator[list[str]]:
     """A section for each diff. The room goes to the worst changes, and last to the quiet diffs."""
     sections: dict[int, list[str]] = {}
-    room, left_out = _MARKDOWN_ROOM, 0
+    room, left_out = MARKDOWN_ROOM, 0
     quiet = [(at, None) for at in reversed(range(len(diffs))) if not diffs[at].changes]
     for at, row in [*_worst_first(diffs), *quiet]:
         lines = [] if at in sections else _markdown_heading(diffs[at])

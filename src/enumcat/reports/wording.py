@@ -9,7 +9,7 @@ from enumcat.catalogue.model import integer_of
 from enumcat.changes.model import SEVERITIES, Change, Diff, Severity, cause_in_words, is_settled
 from enumcat.reports.values import spelled
 
-_SHORTEST_RUN = 3
+SHORTEST_RUN = 3
 _LONGEST_QUOTE = 100
 # In these, `{...}` is quoted from the pages.
 _PHRASES = {
@@ -66,7 +66,7 @@ def rows(diff: Diff) -> Iterator[Row]:
     for change in diff.changes:
         shifts.setdefault(_run_key(change), []).append(change)
     for run in shifts.values():
-        if len(run) >= _SHORTEST_RUN:
+        if len(run) >= SHORTEST_RUN:
             yield _row(run, _run_spans(run))
         else:
             yield from (_row([change], _spans(change)) for change in run)

@@ -1,0 +1,19 @@
+"""`enumcat check`."""
+
+from argparse import Namespace
+
+from enumcat import checking
+from enumcat.cli import console
+from enumcat.reports.checks import render
+
+
+def run(arguments: Namespace) -> int:
+    """Print where the user's code disagrees with upstream."""
+    result = checking.check(
+        arguments.catalogue, arguments.paths, fix=arguments.fix, config=arguments.config
+    )
+    colour = console.has_colour() and not arguments.output
+    console.warn(result.warnings)
+    text = render(result, arguments.format, verbose=arguments.verbose, colour=colour)
+    console.emit(text, arguments.output)
+    return int(result.fails(arguments.fail_on) or (arguments.strict and bool(result.warnings)))

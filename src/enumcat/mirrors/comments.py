@@ -1,0 +1,65 @@
+"""The comments `enumcat: ignore` and `enumcat: mirrors NAME`, and the lines that each governs."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from enumcat.languages.bindings import Block, Constant
+
+_COMMENT = re.compile(
+    r"(?:#|//|/\*|^\s*\*)[^\"']*?\benumcat:\s*+(?:ignore\b|mirrors\s++(?P<name>[\w:.]*\w))"
+)
+_NO_CODE = re.compile(r"\s*+(?:$|//|/\*|\*|#(?!\s*+define\b))")
+_ATTRIBUTE = re.compile(r"\s*+[@\[]")
+
+
+class Tie(NamedTuple):
+    """A `mirrors` comment."""
+
+    enum: str
+    line: int
+
+
+class Comments:
+    """What the comments of one file say about each of its lines."""
+
+    def __init__(self, code: str, blocks: Sequence[Block], constants: Sequence[Constant]) -> None:
+        self.ignored: set[int] = set()
+        self.ties: dict[int, Tie] = {}
+        self.all_ties: list[Tie] = []
+        if "enumcat:" not in code:
+            return
+        self._lines = ["", *code.split("\n")]
+        self._ends = {block.first: block.last for block in sorted(blocks)}
+        self._constants = {constant.line: constant for constant in constants}
+        for number, line in enumerate(self._lines):
+            if "enumcat:" in line and (found := _COMMENT.search(line)):
+                self._apply(found["name"], number)
+
+    def _apply(self, enum: str | None, line: int) -> None:
+        governed = self._governed(line)
+        if enum:
+            self.all_ties.append(Tie(enum, line))
+            self.ties.update(dict.fromkeys(governed, self.all_ties[-1]))
+        else:
+            self.ignored.update(governed)
+
+    def _governed(self, comment: int) -> range:
+        first = comment
+        while first < len(self._lines) and self._leads_on(first):
+            first += 1
+        if first in self._ends:
+            return range(first, self._ends[first] + 1)
+        constant = self._constants.get(first)
+        heads_a_paragraph = first > comment and comment - 1 not in self._constants
+        last = first
+        # Loose constants have no braces, so their block ends at an empty line.
+        if constant and constant.group.kind == "list" and heads_a_paragraph:
+            while last + 1 < len(self._lines) and self._lines[last + 1].strip():
+                last += 1
+        return range(first, last + 1)
+
+    def _leads_on(self, line: int) -> bool:
+        if line in self._ends or line in self._constants:
+            return False
+        return bool(_NO_CODE.match(self._lines[line]) or _ATTRIBUTE.match(self._lines[line]))

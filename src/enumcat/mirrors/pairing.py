@@ -1,0 +1,186 @@
+"""Which constant mirrors which member. Names decide, for a whole family at a time."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from enumcat.catalogue import names
+from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.model import Member, Notice, integer_of
+from enumcat.changes.policy import subjects
+from enumcat.languages.bindings import Constant, Group
+from enumcat.mirrors.candidates import Candidate, Family, Naming, candidate, candidates, families
+from enumcat.mirrors.comments import Tie
+from enumcat.mirrors.files import Binding
+from enumcat.mirrors.upstream import Original, Upstream
+
+
+class Mirror(NamedTuple):
+    """A constant, and the place of its member in an enum."""
+
+    binding: Binding
+    constant: Constant
+    enum: Original
+    at: int
+
+    @property
+    def member(self) -> Member:
+        """The upstream member."""
+        return self.enum.members[self.at]
+
+
+def pair(binding: Binding, upstream: Upstream) -> tuple[list[Mirror], list[Notice]]:
+    """The mirrors in one file, in its order, and a warning for each doubt worth the user's time."""
+    pairing = _Pairing(binding, upstream)
+    groups: dict[Group, list[Constant]] = {}
+    tied: dict[Tie, list[Constant]] = {tie: [] for tie in binding.comments.all_ties}
+    for constant in binding.constants:
+        if tie := binding.comments.ties.get(constant.line):
+            tied[tie].append(constant)
+        else:
+            groups.setdefault(constant.group, []).append(constant)
+    for tie, constants in tied.items():
+        pairing.by_comment(tie, constants)
+    found: list[Candidate] = []
+    for group, constants in groups.items():
+        found += pairing.candidates_among(group, constants)
+    pairing.by_family(found)
+    mirrors = [pairing.mirrors[id(e)] for e in binding.constants if id(e) in pairing.mirrors]
+    return mirrors, pairing.warnings
+
+
+class _Pairing:
+    def __init__(self, binding: Binding, upstream: Upstream) -> None:
+        self.mirrors: dict[int, Mirror] = {}
+        self.warnings: list[Notice] = []
+        self._binding = binding
+        self._upstream = upstream
+        self._taken: dict[tuple[Original, int], Group] = {}
+        self._undecided: set[int] = set()
+
+    def by_comment(self, tie: Tie, constants: Sequence[Constant]) -> None:
+        place = f"{self._binding.name}:{tie.line}"
+        enums = [
+            each
+            for each in self._upstream.enums
+            if any(names.matches(tie.enum, path) for path in next(subjects([each.enum], ())))
+        ]
+        if not enums:
+            hint = names.did_you_mean(tie.enum, (e.enum.name or "" for e in self._upstream.enums))
+            self.warnings.append(Notice("unmatched-tie", place, f"no enum is {tie.enum}{hint}"))
+            return
+        group = Group(constants[0].group.path if constants else (), "enum")
+        found = [candidate(f, e, Naming.SAME) for f in families(group, constants) for e in enums]
+        best = max(found, key=lambda each: len(each.matches), default=None)
+        if best is None or not best.matches:
+            raise InputError(f"{place}: no constant here has the name of a member of {tie.enum}")
+        self._accept(best)
+
+    def candidates_among(self, group: Group, constants: Sequence[Constant]) -> Iterator[Candidate]:
+        """Pair the names that speak for themselves, and offer the others' families."""
+        for constant in constants:
+            self._by_full_name(constant)
+        if all(id(each) in self.mirrors for each in constants):
+            return
+        for is_text in (False, True):
+            alike = [each for each in constants if isinstance(each.value, str) == is_text]
+            for family in families(group, alike):
+                if any(id(each) not in self.mirrors for each in family.constants):
+                    yield from (
+                        each
+                        for each in candidates(family, self._upstream)
+                        if each.matches and (each.enum.holds_text or not is_text)
+                    )
+
+    def by_family(self, found: Sequence[Candidate]) -> None:
+        """The best candidates go first. Two as good that disagree leave their constants alone."""
+        ranked = sorted((e for e in found if e.is_convincing), key=lambda e: e.rank, reverse=True)
+        for _, level in groupby(ranked, key=lambda each: each.rank):
+            equals = [each for each in level if self._is_open(each)]
+            values: dict[int, set[object]] = {}
+            for each in equals:
+                for constant, at in _matched(each):
+                    values.setdefault(id(constant), set()).add(each.enum.members[at].value)
+            for each in equals:
+                if not self._is_open(each):
+                    continue
+                if any(len(values[id(constant)]) > 1 for constant, _ in _matched(each)):
+                    self._leave(each, "fits several enums, such as")
+                elif each.naming is not Naming.SAME and _is_numbered_apart(each):
+                    self._leave(each, "has a numbering of its own, but names like those of")
+                else:
+                    self._accept(each)
+
+    def _by_full_name(self, constant: Constant) -> None:
+        found = self._upstream.by_name.get(constant.name.lstrip("_"), [])
+        if len({enum.members[at].value for enum, at in found}) == 1:
+            enum, at = found[0]
+            # A table of other names, as from error codes to exceptions, defines no value.
+            is_lookup = constant.group.kind == "table" and constant.value is None
+            if _is_alike(constant, enum.members[at]) and not is_lookup:
+                self._add(constant, enum, at)
+
+    def _is_open(self, each: Candidate) -> bool:
+        """Whether better candidates have left most of the family to this one."""
+        free = sum(self._is_free(each, constant, at) for constant, at in _matched(each))
+        return 4 * free > 3 * len(each.matches)
+
+    def _is_free(self, each: Candidate, constant: Constant, at: int) -> bool:
+        if mirror := self.mirrors.get(id(constant)):
+            return mirror.enum is each.enum
+        # A second constant for one member is a mask or a size, unless its names leave no doubt.
+        holder = self._taken.get((each.enum, at))
+        may_share = each.naming is Naming.SAME and holder != constant.group
+        return id(constant) not in self._undecided and (holder is None or may_share)
+
+    def _accept(self, each: Candidate) -> None:
+        for constant, at in _matched(each):
+            is_new = id(constant) not in self.mirrors and self._is_free(each, constant, at)
+            if is_new and _is_alike(constant, each.enum.members[at]):
+                self._add(constant, each.enum, at)
+
+    def _add(self, constant: Constant, enum: Original, at: int) -> None:
+        self.mirrors[id(constant)] = Mirror(self._binding, constant, enum, at)
+        self._taken[enum, at] = constant.group
+
+    def _leave(self, each: Candidate, reason: str) -> None:
+        constants = [constant for constant, _ in _matched(each) if id(constant) not in self.mirrors]
+        self._undecided.update(map(id, constants))
+        line = min((constant.line for constant in constants), default=0)
+        if line and line not in self._binding.comments.ignored:
+            enum = names.title(each.enum.enum.name, each.enum.enum.scope)
+            message = (
+                f"{_title(each.family)} is not checked: it {reason} {enum}; "
+                "say `enumcat: mirrors NAME` or `enumcat: ignore` in a comment above it"
+            )
+            self.warnings.append(Notice("unpaired", f"{self._binding.name}:{line}", message))
+
+
+def _matched(each: Candidate) -> Iterator[tuple[Constant, int]]:
+    return ((each.family.constants[ours], theirs) for ours, theirs in each.matches.items())
+
+
+def _title(family: Family) -> str:
+    own = family.group.kind != "list" and family.group.path
+    return own[-1] if own else f"the group of {family.constants[0].name}"
+
+
+def _is_alike(constant: Constant, member: Member) -> bool:
+    """A text or a truth value in place of a number is a translation, and no mirror."""
+    if constant.value is None or member.value is None:
+        return True
+    kinds = {(isinstance(e, str), isinstance(e, bool)) for e in (constant.value, member.value)}
+    return len(kinds) == 1
+
+
+def _is_numbered_apart(each: Candidate) -> bool:
+    """Insertions and slips leave a few distinct offsets. An enum that only looks alike has many."""
+    offsets: Counter[tuple[bool, int]] = Counter()
+    for constant, at in _matched(each):
+        ours, theirs = integer_of(constant.value), integer_of(each.enum.members[at].value)
+        if ours is not None and theirs is not None:
+            moved_bit = ours.bit_count() == theirs.bit_count() == 1 and abs(ours - theirs) > 2
+            offset = ours.bit_length() - theirs.bit_length() if moved_bit else ours - theirs
+            offsets[moved_bit, offset] += 1
+    return 2 * offsets[False, 0] < offsets.total() and len(offsets) > 3 + offsets.total() / 20

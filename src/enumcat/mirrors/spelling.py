@@ -1,0 +1,75 @@
+"""Names as bindings respell them: in another case, and with other words before and after."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import TypeAlias
+
+Words: TypeAlias = tuple[str, ...]
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_LONGEST_PREFIX = 8
+
+_FILLERS = "k e t enum type types kind kinds flag flags id ids code codes bit bits"
+FILLERS = frozenset(_FILLERS.split())
+"""Words that say nothing of what an enum is about."""
+
+_COMMON = """all any auto bottom center count critical debug default disable disabled down enable
+enabled end error fail failed failure false fatal first full high idle info invalid last left low
+max medium min no none normal off ok on other read right start success top trace true undefined
+unknown unspecified up verbose warn warning write yes"""
+COMMON = frozenset(_COMMON.split())
+"""Members that unrelated enums have too."""
+
+
+@lru_cache(maxsize=2**18)
+def words_of(name: str) -> Words:
+    """`kMaxHTTPSize` and `K_MAX_HTTP_SIZE` both give (k, max, http, size)."""
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+def prefixes(words: Words) -> list[Words]:
+    """Each way to start that leaves a word over, the empty one first."""
+    return [words[:size] for size in range(min(len(words), _LONGEST_PREFIX + 1))]
+
+
+def usual_prefixes(names: Sequence[Words]) -> list[Words]:
+    """The prefixes that at least half of some names have, the shortest first."""
+    counts = Counter(prefix for words in names for prefix in prefixes(words))
+    least = max(len(names) / 2, min(len(names), 2))
+    return sorted((prefix for prefix, count in counts.items() if count >= least), key=len)
+
+
+def common_suffix(names: Sequence[Words]) -> int:
+    """How many words all of several names end with."""
+    size = 0
+    while len(names) > 1 and all(
+        len(words) > size + 1 and words[-size - 1] == names[0][-size - 1] for words in names
+    ):
+        size += 1
+    return size
+
+
+def telling(words: Iterable[str]) -> Words:
+    """The words of an enum's name that say what it is about, in the singular."""
+    return tuple(w.removesuffix("s") or w for w in words if w not in FILLERS)
+
+
+def core(words: Words, context: frozenset[str]) -> str:
+    """A member's name without the words at either end that only repeat its enum's."""
+    start, end = 0, len(words)
+    while end - start > 1 and _is_context(words[start], context):
+        start += 1
+    while end - start > 1 and _is_context(words[end - 1], context):
+        end -= 1
+    return "".join(words[start:end])
+
+
+def is_distinctive(stem: str) -> bool:
+    """Whether two enums that share such a member are likely to be one."""
+    return stem not in COMMON and len(stem) > 1 and not stem.isdigit()
+
+
+def _is_context(word: str, context: frozenset[str]) -> bool:
+    return word in FILLERS or word.removesuffix("s") in context

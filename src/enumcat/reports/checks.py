@@ -1,0 +1,169 @@
+"""The formats of `check`."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from enumcat.catalogue import names
+from enumcat.catalogue.store import to_json
+from enumcat.changes.model import SEVERITIES
+from enumcat.mirrors.judging import shift_of
+from enumcat.mirrors.model import Check, Finding
+from enumcat.reports.diffs import COLOURS, MARKDOWN_ROOM
+from enumcat.reports.escaping import markdown_code, printable
+from enumcat.reports.github import LEVELS, Annotation, annotations
+from enumcat.reports.values import spelled
+from enumcat.reports.wording import SHORTEST_RUN, Span
+
+_MOST_NAMED = 4
+
+
+class _Row(NamedTuple):
+    """One line: a finding, or a run of like ones."""
+
+    first: Finding
+    spans: list[Span]
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+
+def render(result: Check, form: str, *, verbose: bool = False, colour: bool = False) -> str:
+    """A check in one of the formats. `verbose` lists the pairs too."""
+    if form == "json":
+        return to_json(result)
+    if form == "github":
+        lines = _github(result)
+    elif form == "markdown":
+        lines = _markdown(result)
+    else:
+        lines = _text(result, colour)
+    return "".join(line + "\n" for line in (*(_pairs(result, form) if verbose else ()), *lines))
+
+
+def _summary(result: Check) -> str:
+    counts = Counter("accepted" if each.accepted else each.severity for each in result.findings)
+    counts["fixed"] = len(result.fixed)
+    keys = ("fixed", *SEVERITIES, "accepted")
+    found = ", ".join(f"{counts[key]:,} {key}" for key in keys if counts[key]) or "no findings"
+    compared = f"{names.plural(result.compared, 'constant')} compared"
+    return f"{compared}, in {names.plural(result.enums, 'enum')}: {found}"
+
+
+def _pairs(result: Check, form: str) -> Iterator[str]:
+    for each in result.pairs:
+        member = names.member_title(each.enum, each.member)
+        line = f"{each.file}:{each.line}: {each.name} mirrors {member}"
+        # No line may start with a file's name in a job's log, where `::` begins a command.
+        lead = "pair " if form == "github" else ""
+        yield f"- {markdown_code(line)}" if form == "markdown" else lead + printable(line)
+    yield ""
+
+
+def _text(result: Check, colour: bool) -> Iterator[str]:
+    yield from (printable(f"{e.file}:{e.line}: fixed: {_fixed(e)}") for e in result.fixed)
+    for row in _rows(result.findings):
+        first, label = row.first, f"{row.first.severity} {row.first.kind}"
+        if colour:
+            label = f"\x1b[{'2' if first.accepted else COLOURS[first.severity]}m{label}\x1b[0m"
+        yield f"{printable(first.file)}:{first.line}: {label}: {printable(row.text)}"
+    yield _summary(result)
+
+
+def _fixed(finding: Finding) -> str:
+    return f"{finding.name} was {spelled(finding.value)}, and is now {spelled(finding.expected)}"
+
+
+def _markdown(result: Check) -> Iterator[str]:
+    yield f"**{_summary(result)}**"
+    rows, room = list(_rows(result.findings)), MARKDOWN_ROOM
+    if rows:
+        yield from ("", "| severity | kind | place | finding |", "|---|---|---|---|")
+    for at, (first, spans) in enumerate(rows):
+        text = "".join(markdown_code(span.text) if span.quoted else span.text for span in spans)
+        place = markdown_code(f"{first.file}:{first.line}")
+        line = f"| {first.severity} | {first.kind} | {place} | {text} |"
+        room -= len(line) + 1
+        if room < 0:
+            yield from ("", f"{len(rows) - at:,} more lines do not fit; `enumcat check` shows all.")
+            return
+        yield line
+
+
+def _github(result: Check) -> Iterator[str]:
+    found = [Annotation("notice", "enumcat", _summary(result))]
+    for row in _rows(result.findings):
+        first = row.first
+        level = "notice" if first.accepted else LEVELS.get(first.severity, "notice")
+        title = f"{first.severity} {first.kind}"
+        found.append(Annotation(level, title, row.text, first.file, first.line))
+    return annotations(found)
+
+
+def _rows(findings: Sequence[Finding]) -> Iterator[_Row]:
+    runs: dict[Hashable, list[Finding]] = {}
+    for finding in findings:
+        runs.setdefault(_run_key(finding), []).append(finding)
+    for run in runs.values():
+        folds = len(run) >= SHORTEST_RUN or run[0].kind == "missing-member"
+        for part in [run] if folds else [[each] for each in run]:
+            yield _Row(part[0], [*_spans(part), *_remarks(part[0])])
+
+
+def _run_key(finding: Finding) -> Hashable:
+    shift = shift_of(finding)
+    if finding.kind == "wrong-value" and shift is None:
+        return id(finding)
+    return (
+        (finding.catalogue, finding.file, finding.enum, finding.kind, finding.severity),
+        (shift, finding.lacking, finding.surplus, finding.value is None),
+        (finding.assumed, finding.accepted, finding.unfixed),
+    )
+
+
+def _spans(run: Sequence[Finding]) -> Iterator[Span]:
+    first = run[0]
+    upstream, enum = _quoted(first.catalogue), _quoted(names.title(first.enum))
+    own = _listed([each.name or each.member for each in run])
+    if first.kind == "missing-member":
+        yield from (Span("the code lacks "), *own, Span(" of "), enum)
+    elif first.kind == "removed-member":
+        yield from (upstream, Span(" no longer has "), *_listed([each.member for each in run]))
+    elif first.kind == "unverified" and first.value is None:
+        yield from (Span("this file alone does not give the value of "), *own)
+    elif first.kind == "unverified":
+        yield from (upstream, Span(" has no known value for "), *own)
+    elif len(run) > 1:
+        shift = shift_of(first) or 0
+        yield from (Span(f"{len(run):,} constants, "), own[0], Span(" to "))
+        yield from (_quoted(run[-1].name or ""), Span(f", are {abs(shift):,} "))
+        yield from (Span("lower than in " if shift > 0 else "higher than in "), upstream)
+    else:
+        yield from (*own, Span(" is "), _quoted(spelled(first.value)), Span(", but "), upstream)
+        yield from (Span(" has "), _quoted(spelled(first.expected)))
+        if first.name != first.member:
+            yield from (Span(" for "), _quoted(names.member_title(first.enum, first.member)))
+
+
+def _remarks(finding: Finding) -> Iterator[Span]:
+    if finding.lacking:
+        yield from (Span(", after the missing "), *_listed(finding.lacking))
+    if finding.surplus:
+        yield from (Span(", after the surplus "), *_listed(finding.surplus))
+    if finding.assumed:
+        yield Span(" (rests on assumed values)")
+    if finding.accepted:
+        yield from (Span(" (accepted: "), _quoted(finding.accepted), Span(")"))
+    if finding.unfixed:
+        yield Span(f" (not fixed: {finding.unfixed})")
+
+
+def _listed(items: Sequence[str]) -> list[Span]:
+    spans = [span for item in items[:_MOST_NAMED] for span in (Span(", "), _quoted(item))][1:]
+    more = len(items) - _MOST_NAMED
+    return [*spans, Span(f" and {more:,} more")] if more > 0 else spans
+
+
+def _quoted(text: str) -> Span:
+    return Span(text, quoted=True)
