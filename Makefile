@@ -6,12 +6,14 @@ COMPILE := @$(BIN)/python -m compileall -q src parsers scrapers
 
 .PHONY: run test check score bench fuzz fixtures clean
 
-run: $(VENV)/.run  ## Rebuild output/, show what changed in the example library, write the report.
+run: $(VENV)/.run  ## Rebuild output/, show what changed in the example library, and check its binding.
 	@$(BIN)/enumcat refresh 2>&1 >/dev/null
 	@echo
 	@$(BIN)/enumcat diff lumen --fail-on never
 	@echo
 	@$(BIN)/enumcat report -o report.html
+	@echo
+	@$(BIN)/enumcat check --fail-on never
 
 test: $(VENV)/.dev  ## Run the tests.
 	$(BIN)/pytest
@@ -28,6 +30,7 @@ score: $(VENV)/.run  ## Score against the answer keys in ../shared.
 	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/wild doxygen
 	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --with-headers
 	$(BIN)/python -B ../shared/tools/score_diff.py --command $(BIN)/enumcat
+	$(BIN)/python -B ../shared/tools/score_check.py --command $(BIN)/enumcat
 
 bench: $(VENV)/.run  ## Time whole processes. SITE=folder picks the pages.
 	$(BIN)/python -m benchmarks $(SITE)

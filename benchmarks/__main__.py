@@ -7,7 +7,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from benchmarks import crawling, diffing, extracting, growth
+from benchmarks import checking, crawling, diffing, extracting, growth
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared/corpus"
 FALLBACK = Path(__file__).resolve().parents[1] / "fixtures/sites/doxygen-lumen-2.0"
@@ -34,6 +34,7 @@ def main() -> None:
         extracting.run(given or _unpacked("doxygen-dpdk", scratch), scratch)
         growth.run(scratch)
         diffing.run(scratch)
+        checking.run(scratch)
         crawling.run(given or _unpacked("doxygen-armnn", scratch), scratch)
 
 

@@ -56,7 +56,7 @@ def test_commands_print_what_is_shown(clone, block):
         assert (done.returncode, done.stdout) == (0, shown)
 
 
-def test_make_run_prints_the_readmes_diff(clone, tmp_path):
+def test_make_run_prints_what_the_readme_shows(clone, tmp_path):
     shutil.rmtree("output")
     environment = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
     # The set-up is taken as done, and the recipe runs on this interpreter's enumcat.
@@ -72,9 +72,11 @@ def test_make_run_prints_the_readmes_diff(clone, tmp_path):
     done = subprocess.run(
         command, env=environment, capture_output=True, encoding="utf-8", check=True
     )
-    summary, diff, _ = done.stdout.split("\n\n")
+    summary, diff, _, check = done.stdout.split("\n\n")
     assert "25 enums, 173 members" in summary
     assert diff in (ROOT / "README.md").read_text(encoding="utf-8")
+    assert "breaking wrong-value" in check
+    assert check in (ROOT / "README.md").read_text(encoding="utf-8")
     assert (tmp_path / "report.html").exists()
 
 

@@ -2,7 +2,9 @@
 
 import glob
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -91,7 +93,7 @@ def _task(workspace: Workspace, reference: Catalogue | Location, paths: list[str
         for entry in workspace.policy(catalogue.library).accept
         if entry.change in FINDING_KINDS and entry.release in (None, catalogue.release)
     ]
-    files = find_files(paths or _bindings(workspace, catalogue, label))
+    files = find_files(paths) if paths else _bindings(workspace, catalogue, label)
     upstream = Upstream(catalogue, list(_earlier(workspace, catalogue)))
     return _Task(label, upstream, files, accept, not paths, warnings)
 
@@ -100,8 +102,8 @@ def _bindings(workspace: Workspace, catalogue: Catalogue, label: str) -> list[st
     settings = workspace.config.library.get(catalogue.library or "")
     if settings is None or not settings.bindings:
         raise InputError(f"name the code to check against {label}, or set its library's `bindings`")
-    root = glob.escape(os.path.relpath(workspace.path.parent))
-    return [os.path.normpath(os.path.join(root, e)) for e in listed(settings.bindings)]  # noqa: PTH118
+    root = Path(glob.escape(os.path.relpath(workspace.path.parent)))
+    return [*map(os.path.relpath, find_files(str(root / e) for e in listed(settings.bindings)))]
 
 
 def _earlier(workspace: Workspace, catalogue: Catalogue) -> Iterator[Catalogue]:
@@ -113,29 +115,32 @@ def _earlier(workspace: Workspace, catalogue: Catalogue) -> Iterator[Catalogue]:
 
 def _run(task: _Task, *, fix: bool) -> Check:
     bindings = [read_binding(file) for file in task.files]
-    result, wrong = _compared(task, bindings)
+    result, mirrors, wrong = _compared(task, bindings)
     if not fix:
         return result
-    fixable: dict[Binding, list[Mirror]] = {}
-    for mirror in wrong.values():
-        if not fixing.obstacle(mirror):
-            fixable.setdefault(mirror.binding, []).append(mirror)
-    rewritten = [fixing.rewrite(each, fixable.get(each, ())) for each in bindings]
-    done = {id(mirror) for _, mirrors in rewritten for mirror in mirrors}
+    fixable = _by_file(each for each in wrong.values() if not fixing.obstacle(each))
+    guarded = _by_file(mirrors)
+    rewritten = [fixing.rewrite(each, fixable[each], guarded[each]) for each in bindings]
+    done = {id(mirror) for _, right in rewritten for mirror in right}
     fixed = tuple(finding for finding, mirror in wrong.items() if id(mirror) in done)
     if fixed:
-        result, wrong = _compared(task, [binding for binding, _ in rewritten])
-    findings = (
-        replace(each, unfixed=fixing.obstacle(wrong[each]) or "a cast would change the new value")
-        if each in wrong
-        else each
-        for each in result.findings
-    )
-    return replace(result, findings=tuple(findings), fixed=fixed)
+        result, _, wrong = _compared(task, [binding for binding, _ in rewritten])
+    reasons = {each: fixing.obstacle(mirror) or fixing.UNSAFE for each, mirror in wrong.items()}
+    findings = tuple(replace(each, unfixed=reasons.get(each)) for each in result.findings)
+    return replace(result, findings=findings, fixed=fixed)
 
 
-def _compared(task: _Task, bindings: Sequence[Binding]) -> tuple[Check, dict[Finding, Mirror]]:
-    """The result, and the mirror of each wrong value that is not accepted."""
+def _by_file(mirrors: Iterable[Mirror]) -> defaultdict[Binding, list[Mirror]]:
+    found = defaultdict(list)
+    for mirror in mirrors:
+        found[mirror.binding].append(mirror)
+    return found
+
+
+def _compared(
+    task: _Task, bindings: Sequence[Binding]
+) -> tuple[Check, list[Mirror], dict[Finding, Mirror]]:
+    """The result, all mirrors that count, and that of each wrong value that is not accepted."""
     mirrors: list[Mirror] = []
     warnings = list(task.warnings)
     for binding in bindings:
@@ -164,9 +169,8 @@ def _compared(task: _Task, bindings: Sequence[Binding]) -> tuple[Check, dict[Fin
         enums=len({each.enum for each in compared}),
         warnings=tuple(warnings),
     )
-    return result, {
-        f: mirror for f, mirror in findings if f.kind == "wrong-value" and not f.accepted
-    }
+    wrong = {f: mirror for f, mirror in findings if f.kind == "wrong-value" and not f.accepted}
+    return result, guarded, wrong
 
 
 def _nothing_compared(

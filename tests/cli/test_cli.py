@@ -15,6 +15,7 @@ COMMANDS = [
     "extract",
     "refresh",
     "diff",
+    "check",
     "history",
     "show",
     "find",

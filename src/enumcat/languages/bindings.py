@@ -19,6 +19,8 @@ class Group(NamedTuple):
     """A list is a module or a class, and may mirror many enums. A table is a dict or an object."""
     line: int = 0
     """What tells it from another of the same name, or of none."""
+    is_nominal: bool = False
+    """It writes no number and asks for no layout, so its code may go by the names alone."""
 
 
 class Spelling(NamedTuple):

@@ -35,6 +35,8 @@ _TYPES = {
     }.items()
     for name in spellings.split()
 }
+_CONDITIONS = ("preproc_if", "preproc_elif", "preproc_else", "preproc_endif")
+_SMALL = (_TYPES["sbyte"], _TYPES["short"])
 _WIDER = (INT, UNSIGNED, LONG, UNSIGNED_LONG)
 _SCOPES = tuple(
     f"{kind}_declaration" for kind in ("namespace", "class", "struct", "interface", "record")
@@ -61,7 +63,7 @@ class _CSharp(TreeReader):
             self._enum(node, body, path)
         elif node.type == "field_declaration":
             self._fields(node, scope)
-        elif node.type.startswith(("compilation_unit", "declaration_list", "preproc", "ERROR")):
+        elif node.type not in ("block", "arrow_expression_clause"):
             yield from ((child, scope) for child in parts(node))
 
     def _enum(self, node: Node, body: Node, path: names.Path) -> None:
@@ -70,11 +72,11 @@ class _CSharp(TreeReader):
         group = Group(path, "enum", line_of(node))
         members = [
             Definition(name, group, path, each.child_by_field_name("value"), kind)
-            for each in _members(body)
-            if (name := each.child_by_field_name("name"))
+            for each in parts(body)
+            if each.type == "enum_member_declaration" and (name := each.child_by_field_name("name"))
         ]
         self.mark_block(node)
-        self.define_members(members, body, [e for e in parts(body) if e.type == "preproc_if"])
+        self.define_members(members, body, [e for e in parts(body) if e.type in _CONDITIONS])
 
     def _fields(self, node: Node, scope: names.Path) -> None:
         modifiers = {text_of(each) for each in parts(node) if each.type == "modifier"}
@@ -125,7 +127,9 @@ class _CSharp(TreeReader):
             first, second = first % (1 << kind.bits) if sign == ">>>" else first, second % kind.bits
         else:
             kind = max(kind, (right.type or INT).promoted(), key=_WIDER.index)
-            kind = LONG if kind == UNSIGNED and min(first, second) < 0 else kind
+            # Beside a `uint`, only an `int` that is not negative becomes one too.
+            is_mixed = min(first, second) < 0 or not {left.type, right.type}.isdisjoint(_SMALL)
+            kind = LONG if kind == UNSIGNED and is_mixed else kind
         return Number(kind.convert(exactly(sign[:2], first, second)), kind)
 
     def converted(self, number: Number, type_name: str) -> Number:
@@ -135,11 +139,3 @@ class _CSharp(TreeReader):
 
     def declared(self, number: Number, definition: Definition) -> Number:
         return self.converted(number, definition.type_name)
-
-
-def _members(body: Node) -> Iterator[Node]:
-    for node in parts(body):
-        if node.type == "enum_member_declaration":
-            yield node
-        elif node.type.startswith("preproc"):
-            yield from _members(node)

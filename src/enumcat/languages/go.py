@@ -69,7 +69,7 @@ class _Go(TreeReader):
                 is_settled = is_whole or (bool(own) and "iota" not in text_of(value))
                 owner = kind or field_text(value, "function")
                 group = Group(line=line_of(block) if len(specs) > 1 else 0)
-                if owner.isidentifier() and owner not in _TYPES:
+                if owner.isidentifier() and owner not in (*_TYPES, *_NO_CONVERSIONS):
                     group = Group((owner,))
                 if text_of(name) != "_" and text_of(value) not in ("true", "false"):
                     self.define(Definition(name, group, (), value, kind, None, iota, is_settled))

@@ -63,6 +63,7 @@ class _Java(TreeReader):
         constants = [each for each in parts(body) if each.type == "enum_constant"]
         given = [parts(each.child_by_field_name("arguments")) for each in constants]
         is_counted = not any(given)
+        group = group._replace(is_nominal=is_counted)
         members = [
             Definition(name, group, group.path, value, is_settled=is_counted or bool(value))
             for constant, arguments in zip(constants, given, strict=True)

@@ -83,16 +83,18 @@ class _Rust(TreeReader):
 
     def _enum(self, node: Node, body: Node, path: names.Path) -> None:
         variants = [each for each in parts(body) if each.type == "enum_variant"]
-        kind = "isize"
+        kind, has_repr = "isize", False
         before = node.prev_named_sibling
         while before and before.type in ("attribute_item", "line_comment", "block_comment"):
-            if before.type == "attribute_item" and (found := _REPR.search(text_of(before))):
-                kind = found[1]
+            if before.type == "attribute_item" and "repr(" in text_of(before):
+                found, has_repr = _REPR.search(text_of(before)), True
+                kind = found[1] if found else kind
             before = before.prev_named_sibling
         # With fields and no discriminant, an enum's numbers cannot be seen, so none relies on them.
         has_fields = any(each.child_by_field_name("body") for each in variants)
         is_numbered = not has_fields or kind != "isize"
-        group = Group(path, "enum", line_of(node))
+        has_values = any(each.child_by_field_name("value") for each in variants)
+        group = Group(path, "enum", line_of(node), is_nominal=not has_repr and not has_values)
         members = [
             Definition(name, group, path, value, kind, is_settled=is_numbered)
             for each in variants

@@ -3,6 +3,7 @@
 import ast
 import operator
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar, NamedTuple, TypeAlias
 
@@ -171,11 +172,13 @@ class TreeReader:
     ) -> None:
         """Record an enum's members. Counting stops at a condition or a syntax error."""
         errors = [each for each in body.children if each.has_error]
-        stop = min((each.start_byte for each in (*conditions, *errors)), default=body.end_byte)
-        for position, member in enumerate(members):
-            member.previous = members[position - 1] if position else None
-            member.position = position
-            if member.initialiser is None and member.name.start_byte >= stop:
+        stops = sorted(each.start_byte for each in (*conditions, *errors))
+        for at, member in enumerate(members):
+            member.previous = members[at - 1] if at else None
+            # What stands before the previous member may leave that one out.
+            since = members[at - 2].name.end_byte if at > 1 else 0
+            is_stopped = bisect_left(stops, since) < bisect_right(stops, member.name.start_byte)
+            if member.initialiser is None and is_stopped:
                 member.is_settled = False
             self.define(member)
 

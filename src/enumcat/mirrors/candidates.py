@@ -36,16 +36,23 @@ class Family:
         self._is_part = group.kind == "list" or 2 * len(constants) <= group_size
         name = words_of(group.path[-1]) if group.path else ()
         self.names = [words for words in (name + prefix, name, prefix) if words]
-        self.context = frozenset(telling(name + prefix))
+        outer = words_of(group.path[-2]) if group.path[1:] else ()
+        self._qualified = outer + name + prefix
+        # `Reset.TYPE` is about resets.
+        self.context = frozenset(telling(name + prefix) or telling(outer))
         self.scopes = frozenset(word for part in group.path for word in telling(words_of(part)))
 
     @property
     def titles(self) -> set[str]:
         """What the family goes by. A prefix says more than the name of what holds it."""
         own = self.names
+        if self.group.kind == "table":
+            own = own[:2]  # Its keys may be members, and its values something else.
         if self._is_part and telling(self.prefix):
             own = [words for words in own if words[-len(self.prefix) :] == self.prefix]
-        return {"".join(each) for words in own for each in (words, telling(words))} - {""}
+        return {
+            "".join(each) for words in (*own, self._qualified) for each in (words, telling(words))
+        } - {""}
 
 
 class Candidate(NamedTuple):
@@ -58,10 +65,12 @@ class Candidate(NamedTuple):
     distinctive: int
 
     @property
-    def rank(self) -> tuple[int, int, int]:
+    def rank(self) -> tuple[int, ...]:
         """Of two candidates for the same constants, the higher wins."""
         shared = len((self.family.context | self.family.scopes) & self.enum.context)
-        return len(self.matches) * (2 if self.naming is Naming.SAME else 1), self.naming, shared
+        foreign = len(self.family.context - self.enum.context)
+        weight = 2 if self.naming is Naming.SAME else 1
+        return weight * len(self.matches), self.naming, shared, -foreign
 
     @property
     def is_convincing(self) -> bool:

@@ -19,6 +19,8 @@ _LITERAL = re.compile(
         (?P<suffix>\w*)""",
     re.VERBOSE,
 )
+UNSAFE = "the new literal would leave this or another value wrong"
+
 _BOM = "\ufeff".encode()
 
 
@@ -34,25 +36,40 @@ def obstacle(mirror: Mirror) -> str | None:
     return None if _new_literal(mirror) else "upstream's value does not fit its type"
 
 
-def rewrite(binding: Binding, mirrors: Sequence[Mirror]) -> tuple[Binding, list[Mirror]]:
-    """The file as it is after the fix, and the mirrors that it has put right.
+def rewrite(
+    binding: Binding, wrong: Sequence[Mirror], everything: Sequence[Mirror]
+) -> tuple[Binding, list[Mirror]]:
+    """The file as it is after the fix, and those of its wrong mirrors that are now right.
 
-    The new text is read before it is written. A literal that does not then give upstream's value,
-    as under a narrowing cast, stays as it was.
+    The new text is read before it is written. A literal stays as it was if it would not give
+    upstream's value, as under a narrowing cast, or if a right constant would go wrong with it.
     """
-    while mirrors:
-        after = binding_of(binding.name, _edited(binding.text, mirrors), binding.encoding)
+    right = [each for each in everything if _is_right(each.constant, each)]
+    while wrong:
+        after = binding_of(binding.name, _edited(binding.text, wrong), binding.encoding)
         now = {(each.line, each.name): each for each in after.constants}
-        right = [e for e in mirrors if _is_right(now.get((e.constant.line, e.constant.name)), e)]
-        if len(right) == len(mirrors):
+        hurt = {e.constant.group for e in right if not _is_right(now.get(_place(e)), e)}
+        safe = [
+            each
+            for each in wrong
+            if _is_right(now.get(_place(each)), each) and each.constant.group not in hurt
+        ]
+        if len(safe) < len(wrong):
+            wrong = safe
+        elif hurt:
+            break
+        else:
             _save(after)
-            return after, right
-        mirrors = right
+            return after, safe
     return binding, []
 
 
+def _place(mirror: Mirror) -> tuple[int, str]:
+    return mirror.constant.line, mirror.constant.name
+
+
 def _is_right(constant: Constant | None, mirror: Mirror) -> bool:
-    return constant is not None and agrees(constant, mirror.member)
+    return constant is not None and constant.value is not None and agrees(constant, mirror.member)
 
 
 def _edited(text: str, mirrors: Sequence[Mirror]) -> str:

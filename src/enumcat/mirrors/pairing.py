@@ -1,15 +1,15 @@
 """Which constant mirrors which member. Names decide, for a whole family at a time."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.model import Member, Notice, integer_of
+from enumcat.catalogue.model import Member, Notice
 from enumcat.changes.policy import subjects
 from enumcat.languages.bindings import Constant, Group
+from enumcat.mirrors import numbering
 from enumcat.mirrors.candidates import Candidate, Family, Naming, candidate, candidates, families
 from enumcat.mirrors.comments import Tie
 from enumcat.mirrors.files import Binding
@@ -79,8 +79,7 @@ class _Pairing:
 
     def candidates_among(self, group: Group, constants: Sequence[Constant]) -> Iterator[Candidate]:
         """Pair the names that speak for themselves, and offer the others' families."""
-        for constant in constants:
-            self._by_full_name(constant)
+        self._by_full_name(group, constants)
         if all(id(each) in self.mirrors for each in constants):
             return
         for is_text in (False, True):
@@ -107,19 +106,24 @@ class _Pairing:
                     continue
                 if any(len(values[id(constant)]) > 1 for constant, _ in _matched(each)):
                     self._leave(each, "fits several enums, such as")
-                elif each.naming is not Naming.SAME and _is_numbered_apart(each):
+                elif numbering.is_apart(each):
                     self._leave(each, "has a numbering of its own, but names like those of")
                 else:
                     self._accept(each)
 
-    def _by_full_name(self, constant: Constant) -> None:
-        found = self._upstream.by_name.get(constant.name.lstrip("_"), [])
-        if len({enum.members[at].value for enum, at in found}) == 1:
-            enum, at = found[0]
-            # A table of other names, as from error codes to exceptions, defines no value.
-            is_lookup = constant.group.kind == "table" and constant.value is None
-            if _is_alike(constant, enum.members[at]) and not is_lookup:
-                self._add(constant, enum, at)
+    def _by_full_name(self, group: Group, constants: Sequence[Constant]) -> None:
+        found = []
+        for constant in constants:
+            holders = self._upstream.by_name.get(constant.name.lstrip("_"), [])
+            if len({enum.members[at].value for enum, at in holders}) == 1:
+                found.append(Mirror(self._binding, constant, *holders[0]))
+        if group.kind == "table":  # It may lead from members to other things, such as exceptions.
+            found = [each for each in found if each.constant.value is not None]
+            if numbering.is_lookup([(each.constant, each.member) for each in found]):
+                return
+        for each in found:
+            if _is_alike(each.constant, each.member):
+                self._add(each.constant, each.enum, each.at)
 
     def _is_open(self, each: Candidate) -> bool:
         """Whether better candidates have left most of the family to this one."""
@@ -172,15 +176,3 @@ def _is_alike(constant: Constant, member: Member) -> bool:
         return True
     kinds = {(isinstance(e, str), isinstance(e, bool)) for e in (constant.value, member.value)}
     return len(kinds) == 1
-
-
-def _is_numbered_apart(each: Candidate) -> bool:
-    """Insertions and slips leave a few distinct offsets. An enum that only looks alike has many."""
-    offsets: Counter[tuple[bool, int]] = Counter()
-    for constant, at in _matched(each):
-        ours, theirs = integer_of(constant.value), integer_of(each.enum.members[at].value)
-        if ours is not None and theirs is not None:
-            moved_bit = ours.bit_count() == theirs.bit_count() == 1 and abs(ours - theirs) > 2
-            offset = ours.bit_length() - theirs.bit_length() if moved_bit else ours - theirs
-            offsets[moved_bit, offset] += 1
-    return 2 * offsets[False, 0] < offsets.total() and len(offsets) > 3 + offsets.total() / 20

@@ -10,6 +10,7 @@ Words: TypeAlias = tuple[str, ...]
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _LONGEST_PREFIX = 8
+_BEFORE_A_DIGIT = ("num", "digit")  # No identifier can be just `0`.
 
 _FILLERS = "k e t enum type types kind kinds flag flags id ids code codes bit bits"
 FILLERS = frozenset(_FILLERS.split())
@@ -63,6 +64,8 @@ def core(words: Words, context: frozenset[str]) -> str:
         start += 1
     while end - start > 1 and _is_context(words[end - 1], context):
         end -= 1
+    if end - start == 2 and words[start] in _BEFORE_A_DIGIT and words[start + 1].isdigit():
+        start += 1
     return "".join(words[start:end])
 
 

@@ -96,10 +96,12 @@ class _File:
             yield Block(self._line(start), self._line(end))
             if details.body is None:
                 yield Unreadable(self._line(start))
+        # In cffi's declarations, `...` leaves the values that are not written to the compiler.
+        is_open = "..." in texts(details.body or "")
         kind = type_named(texts(enum.underlying_type or ""))
         for entry, outcome in zip(enum.entries, outcomes, strict=True):
             if not entry.listed:
-                if entry.doubt and entry.doubt.code == "missing-members":
+                if entry.doubt and entry.doubt.code == "missing-members" and not is_open:
                     yield Unreadable(self._line(at))
                 continue
             if enum.source.anchor:
@@ -111,7 +113,7 @@ class _File:
             yield Constant(
                 entry.name.removeprefix("#"),
                 self._line(at),
-                None if outcome.assumed else outcome.value,
+                None if outcome.assumed or (is_open and not entry.expression) else outcome.value,
                 group,
                 kind,
                 self._spelling(entry, found),

@@ -1,0 +1,307 @@
+"""The readers of the user's code give the values that each language's own tools give."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from enumcat.mirrors.files import binding_of
+from support import compiled_values, program, run_compiled
+
+
+def constants(suffix, code):
+    binding = binding_of(f"code.{suffix}", code, "utf-8")
+    assert not binding.warnings
+    return {".".join((*each.group.path, each.name)): each.value for each in binding.constants}
+
+
+def output(*command, **environment):
+    done = subprocess.run(
+        [program(command[0]), *command[1:]],
+        capture_output=True,
+        text=True,
+        env=os.environ | environment,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def numbers(text):
+    return [int(line) for line in text.split()]
+
+
+def expressions(atoms, prefixes, signs):
+    chance = random.Random(12)
+
+    def expression(depth):
+        if depth == 0:
+            return chance.choice(atoms)
+        if chance.random() < 0.25:
+            return f"{chance.choice(prefixes)}({expression(depth - 1)})"
+        return f"({expression(depth - 1)} {chance.choice(signs)} {expression(depth - 1)})"
+
+    return [expression(chance.randint(1, 3)) for _ in range(150)]
+
+
+def test_python():
+    code = """
+import enum
+from ctypes import c_int
+BASE = 1 << 4
+FIRST, SECOND, THIRD = range(2, 5)
+def FOURCC(a, b): return ord(a) | ord(b) << 8
+TAG = FOURCC("a", "b")
+class Colour(enum.IntEnum):
+    RED = enum.auto()
+    GREEN = BASE | 3
+    DARK = 2
+    BLUE = enum.auto()
+    CYAN = GREEN + BLUE
+class Bits(enum.Flag):
+    A = enum.auto()
+    B = 8
+    C = enum.auto()
+class Kind(int):
+    OLD = -0o17
+Kind.NEW = Kind(7)
+LAST: int = Colour.BLUE.value // -3
+"""
+    read = constants("py", code)
+    script = code + "".join(f"print(getattr({name}, 'value', {name}))\n" for name in read)
+    assert len(read) == 16
+    assert list(read.values()) == numbers(output(sys.executable, "-c", script))
+
+
+def test_c():
+    code = """
+#define BIT(n) (1u << (n))
+#define TOP BIT(31)
+#define LATER (GREEN + 1)
+typedef enum { RED = -2, GREEN, BLUE = 'a',
+#ifdef _WIN32
+  TEAL,
+#endif
+  CYAN } colour;
+namespace n { constexpr unsigned char MASK = 0x1f | 010; enum class E : short { A = MASK, B }; }
+"""
+    read = constants("cpp", code)
+    assert read.pop("colour.TEAL") is None
+    names = [name.replace(".", "::") for name in read]
+    assert len(names) == 9
+    assert list(read.values()) == compiled_values(code, names)
+
+
+def test_rust():
+    code = """
+type Bits = u16;
+const ALL: Bits = !0;
+const TOP: i32 = 1 << 31;
+const NARROW: i64 = (0x1ff_u32 as u8) as i8 as i64 - 7 / -2;
+const LETTER: u8 = b'\\n' | 0b100_0000;
+const HALF: u32 = u32::MAX >> 010;
+mod inner { pub const X: u16 = super::ALL; pub const Y: u8 = !(1 << 2); pub const Z: u8 = Y - 1; }
+#[repr(i8)] enum Colour { Red = -2, Green, /** Blue. */ Blue = 0o17, Cyan }
+struct Mode(u8);
+impl Mode { const A: u8 = 3; const B: u8 = Self::A * 2; }
+"""
+    read = constants("rs", code)
+    assert read.pop("inner.X") is None
+    names = [name.replace(".", "::").replace("Bits::", "") for name in read]
+    prints = "".join(f'println!("{{}}", {name} as i128);' for name in names)
+    assert len(names) == 13
+    assert list(read.values()) == numbers(
+        run_compiled("rustc", f"{code} fn main() {{ {prints} }}", ".rs")
+    )
+
+
+def test_rust_macros_and_newtypes():
+    code = """
+bitflags! {
+    #[derive(Debug)]
+    pub struct Access: u32 {
+        /// To read.
+        const READ = 1 << 0;
+        #[doc = "To write."] const WRITE = 0x2;
+        const BOTH = Self::READ.bits() | Self::WRITE.bits;
+        const OTHER = ffi::OTHER;
+    }
+}
+c_enum! { pub enum status_t: c_int { OK, BUSY = -4, LOST, } }
+pub struct Mode(pub u8);
+impl Mode { pub const FAST: Self = Self(1); pub const SLOW: Mode = Mode(!0); }
+enum Gated { A, #[cfg(unix)] B, C, D = 9 }
+"""
+    assert constants("rs", code) == {
+        "Access.READ": 1,
+        "Access.WRITE": 2,
+        "Access.BOTH": 3,
+        "Access.OTHER": None,
+        "status_t.OK": 0,
+        "status_t.BUSY": -4,
+        "status_t.LOST": -3,
+        "Mode.FAST": 1,
+        "Mode.SLOW": 255,
+        "Gated.A": 0,
+        "Gated.B": None,
+        "Gated.C": None,
+        "Gated.D": 9,
+    }
+
+
+def test_go(tmp_path):
+    code = """
+type Kind uint8
+const (
+	A Kind = iota + 1
+	B // A comment is no line.
+	_
+	D
+	E, F = 1 << iota, -iota
+	G, H
+	I = ^Kind(2)
+	J = ^2
+)
+const K = 017 &^ 2 + 'a'/-7 + L
+const L = int16(1_000) % 7
+"""
+    read = constants("go", "package main\n" + code)
+    names = [name.rpartition(".")[2] for name in read]
+    Path("main.go").write_text(
+        f'package main\nimport "fmt"\n{code}\nfunc main() {{ fmt.Println({", ".join(names)}) }}'
+    )
+    assert len(names) == 11
+    assert list(read.values()) == numbers(
+        output("go", "run", "main.go", GOCACHE=str(tmp_path / "cache"))
+    )
+
+
+def test_java():
+    atoms = ["1", "33", "0xFFFFFFFF", "017", "0b101", "5L", "'a'", "Integer.MAX_VALUE", "1_000"]
+    found = expressions(
+        atoms,
+        ["-", "~", "(byte) ", "(char) ", "(long) "],
+        ["+", "*", "<<", ">>", ">>>", "|", "&", "^"],
+    )
+    code = "class Main {\n" + "".join(
+        f"static final long N{at} = {e};\n" for at, e in enumerate(found)
+    )
+    code += """enum Plain { A, B }
+        enum Given { A((byte) 0xfe, "a"), B((byte) 3, "b"); final byte v; Given(byte v, String s) { this.v = v; } }
+    """
+    names = [
+        *(f"N{at}" for at in range(len(found))),
+        "Plain.A.ordinal()",
+        "Plain.B.ordinal()",
+        "Given.A.v",
+        "Given.B.v",
+    ]
+    code += f"public static void main(String[] a) {{ {''.join(f'System.out.println({n});' for n in names)} }} }}"
+    Path("Main.java").write_text(code)
+    output("javac", "Main.java")
+    assert list(constants("java", code).values()) == numbers(output("java", "-cp", ".", "Main"))
+
+
+def test_c_sharp():
+    atoms = ["1", "33", "0xFFFFFFFF", "017", "7u", "5L", "int.MaxValue"]
+    found = expressions(
+        atoms, ["-", "~", "(byte)", "(short)", "(uint)"], ["+", "*", "-", "|", "&", "^"]
+    )
+    found += ["1 << 33", "1u << 31", "-8 >> 1", "'a' + 1"]
+    code = "class Program {\n" + "".join(
+        f"const long N{at} = unchecked({e});\n" for at, e in enumerate(found)
+    )
+    code += "enum Small : byte { A = 0xfe, B }\nenum Bits : uint { A, B = 1 << 4, C = ~B, D = (uint)Small.B }\n"
+    names = [name.removeprefix("Program.") for name in constants("cs", code + "}")]
+    code += f"static void Main() {{ {''.join(f'System.Console.WriteLine((long){n});' for n in names)} }} }}"
+    Path("main.cs").write_text(code)
+    output("mcs", "main.cs")
+    assert len(names) == len(found) + 6
+    assert list(constants("cs", code).values()) == numbers(output("mono", "main.exe"))
+
+
+def test_javascript():
+    atoms = ["1", "33", "0xFFFFFFFF", "0o17", "0b101", "4294967296", "1_000"]
+    found = expressions(atoms, ["-", "~"], ["+", "-", "<<", ">>", ">>>", "|", "&", "^"])
+    code = (
+        "const All = Object.freeze({"
+        + "".join(f"N{at}: {e},\n" for at, e in enumerate(found))
+        + "});"
+    )
+    shown = output("node", "-e", code + "console.log(JSON.stringify(Object.values(All)))")
+    assert list(constants("js", code).values()) == json.loads(shown)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code", "expected"),
+    [
+        (
+            "ts",
+            "export const enum E { A, 'B' = 5, C, D = E.C << 1, S = 's' }",
+            {"E.A": 0, "E.B": 5, "E.C": 6, "E.D": 12, "E.S": "s"},
+        ),
+        ("ts", "declare enum E { A, B = 2 } declare const N: 3;", {"E.A": None, "E.B": 2, "N": 3}),
+        (
+            "ts",
+            "namespace N { export const K = { A: 1, B: 2 ** 3 } as const }",
+            {"N.K.A": 1, "N.K.B": 8},
+        ),
+        ("js", "var E; (function (E) { E[E['A'] = 4] = 'A'; })(E || (E = {}));", {"E.A": 4}),
+        (
+            "js",
+            "exports.A = 1; module.exports = { B: 7 / 2, kinds: { C: 3n } }",
+            {"A": 1, "B": None, "kinds.C": 3},
+        ),
+        (
+            "cs",
+            "enum E { A,\n#if X\nB,\n#endif\nC, D = 7, F }",
+            {"E.A": 0, "E.B": None, "E.C": None, "E.D": 7, "E.F": 8},
+        ),
+        ("java", "enum E { A(1, 2), B(3), C }", {"E.A": None, "E.B": 3, "E.C": None}),
+        ("java", "interface I { int A = B; int B = A; }", {"I.A": None, "I.B": None}),
+        (
+            "go",
+            'package p\nconst A = C.UPSTREAM\nconst B = ^Other(0)\nconst N = len("ab")',
+            {"A": None, "B": None, "N": None},
+        ),
+        (
+            "py",
+            "if new:\n    MAX = 21\nelse:\n    MAX = 15\nNEXT = MAX + 1",
+            {"MAX": None, "NEXT": None},
+        ),
+        (
+            "py",
+            "E = IntEnum('E', {'A': 1})\nF = [('B', 2)]\nG = dict(C=3)",
+            {"E.A": 1, "F.B": 2, "G.C": 3},
+        ),
+        ("py", "class E(Base, Enum):\n    A = auto()\nX = run(1)", {"E.A": None, "X": None}),
+        ("h", "typedef enum { A, B = 2, C = ..., ... } e;", {"e.A": None, "e.B": 2, "e.C": None}),
+        ("cs", "namespace N;\nclass K { const int A = 1; }", {"K.A": 1}),
+        ("h", "#ifdef NEW\n#define A 1\n#else\n#define A 2\n#endif", {"A": None}),
+    ],
+)
+def test_forms_and_unknowns(suffix, code, expected):
+    assert constants(suffix, code) == expected
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code"),
+    [
+        ("py", "A = 1\nB = 2 +* 3\nC = 4\n"),
+        ("py", "A = 1\nprint 'old'\nC = 4\n"),
+        ("py", "A = 1\nB = (2,\nC = 4\n"),
+        ("rs", "const A: u8 = 1;\nconst B: u8 = 2 +/ 3;\nconst C: u8 = 4;\n"),
+        ("go", "package p; const A = 1\nconst B = 2 +/ 3\nconst C = 4\n"),
+        ("java", "interface I { int A = 1;\nint B = 2 +/ 3;\nint C = 4; }\n"),
+        ("cs", "enum E { A = 1,\nB = 2 +/ 3,\nC = 4 }\n"),
+        ("ts", "enum E { A = 1,\nB = 2 +* 3,\nC = 4 }\n"),
+        ("c", "enum E { A = 1 };\nenum F { B = 2\n#define C 4\n"),
+    ],
+)
+def test_a_syntax_error_costs_only_its_statement(suffix, code):
+    binding = binding_of(f"code.{suffix}", code, "utf-8")
+    assert {each.name: each.value for each in binding.constants if each.value} == {"A": 1, "C": 4}
+    assert [each.page for each in binding.warnings] == [f"code.{suffix}:2"]
