@@ -72,7 +72,7 @@ def test_make_run_prints_what_the_readme_shows(clone, tmp_path):
     done = subprocess.run(
         command, env=environment, capture_output=True, encoding="utf-8", check=True
     )
-    summary, diff, _, check = done.stdout.split("\n\n")
+    summary, diff, check = re.split("\n\n+", done.stdout)
     assert "25 enums, 173 members" in summary
     assert diff in (ROOT / "README.md").read_text(encoding="utf-8")
     assert "breaking wrong-value" in check
