@@ -1,6 +1,5 @@
 """The generators. Those for HTML are not imported for a text page, nor the other way round."""
 
-import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pkgutil import resolve_name
@@ -68,13 +67,9 @@ def is_listing(name: str) -> bool:
 
 def is_in_asset_folder(name: str) -> bool:
     """Whether the name leads through a folder in which some generator puts no page."""
-    return "/" in name and bool(_asset_folders(FOR_HTML).search(name))
-
-
-@cache
-def _asset_folders(paths: tuple[str, ...]) -> re.Pattern[str]:
-    folders = (re.escape(folder) for path in paths for folder in _load(path).asset_folders)
-    return re.compile(rf"(?:^|/)(?:{'|'.join(folders)})/")
+    return "/" in name and any(
+        f"/{folder}/" in f"/{name}" for path in FOR_HTML for folder in _load(path).asset_folders
+    )
 
 
 @cache

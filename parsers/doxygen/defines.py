@@ -20,8 +20,8 @@ _BODY_GAP = "\xa0" * 3
 
 def macros(page: Page) -> Iterator[Macro | ShelvedMacros]:
     """The macros in the page's summary. A page that holds no enum is not parsed for them yet."""
-    names = frozenset(_NAME.findall(page.text))
-    if not names or not page.has("memItemLeft"):
+    names = frozenset(_NAME.findall(page.text) if page.has("memItemLeft") else ())
+    if not names:
         return
     if page.is_parsed:
         yield from _macros(page.tree, page.name)

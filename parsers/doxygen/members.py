@@ -31,6 +31,7 @@ _ENUM_CELL = re.compile(
            )""",
     re.VERBOSE,
 )
+_FIRST_CELLS = ("memItemLeft", "memname")
 _KEYWORD = re.compile(r"enum(?:\s+(?:class|struct))?")
 _OLD_LABELS = re.compile(r"\[([a-z, ]+)\]$")
 _FOREIGN_SEPARATOR = re.compile(r"(?<=\w)[.\\](?=[A-Za-z_])")
@@ -46,7 +47,7 @@ def enums(page: Page, parser: str, generator: str) -> Iterator[Declaration | Typ
     """A declaration for each summary row and each block of details. They are merged later."""
     version = tuple(map(int, re.findall(r"\d+", generator)))
     reader = _Reader(page, parser, labels_scoped=version >= _FIRST_WITH_STRONG_LABEL)
-    cells = page.tree.xpath("descendant::td[@class='memItemLeft' or @class='memname']")
+    cells = (cell for cell in page.tree.iter("td") if cell.get("class") in _FIRST_CELLS)
     for cell in filter(_starts_enum, cells):
         if cell.get("class") != "memname" and (cell.text or "").startswith("typedef"):
             words = [names.last(word) for word in (prose(cell) or "").split()[1:]]

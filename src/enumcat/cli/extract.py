@@ -1,7 +1,6 @@
 """`enumcat extract`."""
 
 import math
-import tomllib
 from argparse import Namespace
 from collections import Counter
 
@@ -47,6 +46,8 @@ def _pin(text: str) -> tuple[str, Value]:
     name, _, value = (part.strip() for part in text.partition("="))
     if not name or not value:
         raise InputError(f"--pin {text} should be NAME=VALUE, as in --pin Mode::Fast=3")
+    import tomllib
+
     try:
         parsed = tomllib.loads(f"value = {value}")["value"]
     except ValueError:
