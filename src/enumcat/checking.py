@@ -121,10 +121,10 @@ def _run(task: _Task, *, fix: bool) -> Check:
     fixable = _by_file(each for each in wrong.values() if not fixing.obstacle(each))
     guarded = _by_file(mirrors)
     rewritten = [fixing.rewrite(each, fixable[each], guarded[each]) for each in bindings]
-    done = {id(mirror) for _, right in rewritten for mirror in right}
+    done = {id(mirror) for right in rewritten for mirror in right}
     fixed = tuple(finding for finding, mirror in wrong.items() if id(mirror) in done)
     if fixed:
-        result, _, wrong = _compared(task, [binding for binding, _ in rewritten])
+        result, _, wrong = _compared(task, [read_binding(file) for file in task.files])
     reasons = {each: fixing.obstacle(mirror) or fixing.UNSAFE for each, mirror in wrong.items()}
     findings = tuple(replace(each, unfixed=reasons.get(each)) for each in result.findings)
     return replace(result, findings=findings, fixed=fixed)

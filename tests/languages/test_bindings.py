@@ -305,3 +305,32 @@ def test_a_syntax_error_costs_only_its_statement(suffix, code):
     binding = binding_of(f"code.{suffix}", code, "utf-8")
     assert {each.name: each.value for each in binding.constants if each.value} == {"A": 1, "C": 4}
     assert [each.page for each in binding.warnings] == [f"code.{suffix}:2"]
+
+
+SAMPLES = {
+    "py": "from .a import *\nclass E(Flag):\n    A = auto()\n    B = (A | 2, 'b')\nX, Y = range(2)\nK.Z = K(ord('z'))\nT = {'A': -1}\nf = lambda a: a << 1\nW = f(2)\n",
+    "h": "#define A (1u << 2)\ntypedef enum e : int { B = A, C,\n#if X\nD,\n#endif\n} t;\nconstexpr int K{(int) 3};\n",
+    "rs": "#[repr(u8)] enum E { A = (1 << 2) as u8, B }\nimpl S { const C: S = S { bits: !0 }; const D: S = S(Self::C.0); }\nm! { struct F: u8 { const G = 1 | Self::H.bits(); } enum I { J } }",
+    "go": "package p\ntype K uint8\nconst (\nA K = ^K(iota) + (1)\nB\nC, D = 'a', -2\n)\n",
+    "java": 'class K { static final int A = (byte) (1 >>> 2), B = -A; static final K C = new K(1); enum E { D(1, "d"), F } }',
+    "cs": "namespace N; class K { const int A = unchecked((int) 1u) + (2); enum E : byte { B = ~A,\n#if X\nC\n#endif\n} }",
+    "ts": "export enum E { A = (1 as any) ** 2, 'B' }\nconst O = f({ C: -1n, D: { F: 2 } } as const);\nexports.G = 3; E[E['H'] = 4] = 'H'; declare const I: 5;",
+}
+
+
+@pytest.mark.parametrize("suffix", SAMPLES)
+def test_damaged_code_is_read_without_a_crash(suffix):
+    chance = random.Random(3)
+    for _ in range(int(os.environ.get("EXAMPLES", "300"))):
+        code = SAMPLES[suffix]
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(len(code))
+            code = (
+                code[:at]
+                + chance.choice(["", "", *"(){}[],;=#\n\0é"])
+                + code[at + chance.randint(0, 4) :]
+            )
+        lines = code.encode().split(b"\n")
+        for each in binding_of(f"code.{suffix}", code, "utf-8").constants:
+            if literal := each.literal:
+                assert lines[literal.line - 1][literal.column :].startswith(literal.text.encode())

@@ -225,3 +225,10 @@ def test_pre_commit_runs_the_hook(store, monkeypatch):
     subprocess.run([*pre_commit, "validate-manifest", ROOT / ".pre-commit-hooks.yaml"], check=True)
     done = subprocess.run([*pre_commit, "run", "--all-files"], capture_output=True, text=True)
     assert (done.returncode, "breaking wrong-value" in done.stdout) == (1, True)
+
+
+def test_python_follows_a_relative_import(check):
+    macros = "BASE = 1\ndef PLUS(n):\n    return BASE + n\n"
+    code = "from .macros import BASE as ONE\nfrom .macros import *\nfrom .gone import X\nLIB_MODE_NEW = ONE\nLIB_MODE_B = PLUS(2)\nLIB_MODE_C = X"
+    write_files(Path(), {"pkg/macros.py": macros, "pkg/a.py": code})
+    assert [each.value for each in enumcat.check("lib.json", "pkg/a.py").pairs] == [1, 3, None]

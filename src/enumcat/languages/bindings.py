@@ -56,9 +56,17 @@ class Unreadable(NamedTuple):
     line: int
 
 
+class File(NamedTuple):
+    """One file of the user's, with Unix line ends."""
+
+    text: str
+    path: str
+    beside: Callable[[str], str | None]
+    """The text of another, by its path from this one's folder, if there is one."""
+
+
 Sighting: TypeAlias = Constant | Block | Unreadable
-Reader: TypeAlias = Callable[[str, str], Iterable[Sighting]]
-"""It takes a file's text and its path."""
+Reader: TypeAlias = Callable[[File], Iterable[Sighting]]
 
 
 def unless_disputed(constants: Sequence[Constant]) -> Iterator[Constant]:

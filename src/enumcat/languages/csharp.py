@@ -6,7 +6,7 @@ import tree_sitter_c_sharp
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.languages.bindings import Group, Sighting
+from enumcat.languages.bindings import File, Group, Sighting
 from enumcat.languages.integers import CHAR, INT, LONG, UNSIGNED, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.trees import (
@@ -43,9 +43,9 @@ _SCOPES = tuple(
 )
 
 
-def read_constants(text: str, path: str) -> Iterator[Sighting]:
+def read_constants(file: File) -> Iterator[Sighting]:
     """The reader of C#."""
-    return _CSharp().read(text)
+    return _CSharp().read(file.text)
 
 
 class _CSharp(TreeReader):
@@ -68,7 +68,8 @@ class _CSharp(TreeReader):
 
     def _enum(self, node: Node, body: Node, path: names.Path) -> None:
         bases = [text_of(each) for each in parts(node) if each.type == "base_list"]
-        kind = self._enum_types[path[-1]] = names.last(bases[0].lstrip(": ")) if bases else "int"
+        kind = names.last(bases[0].lstrip(": ")) if bases else "int"
+        self._enum_types[field_text(node, "name")] = kind
         group = Group(path, "enum", line_of(node))
         members = [
             Definition(name, group, path, each.child_by_field_name("value"), kind)

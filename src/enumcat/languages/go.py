@@ -6,7 +6,7 @@ import tree_sitter_go
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.languages.bindings import Group, Sighting
+from enumcat.languages.bindings import File, Group, Sighting
 from enumcat.languages.integers import INT, LONG, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.trees import (
@@ -34,9 +34,9 @@ _UNSEEN = IntType(128, signed=True)
 """A type of another file. Constants are exact, so only `^` needs to know more of it."""
 
 
-def read_constants(text: str, path: str) -> Iterator[Sighting]:
+def read_constants(file: File) -> Iterator[Sighting]:
     """The reader of Go."""
-    return _Go().read(text)
+    return _Go().read(file.text)
 
 
 class _Go(TreeReader):

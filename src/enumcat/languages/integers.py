@@ -1,6 +1,10 @@
 """Integer types of a fixed width, which the compiled languages share."""
 
+import operator
+from collections.abc import Callable
 from typing import NamedTuple
+
+from enumcat.languages.outcome import UnknownValueError
 
 
 class IntType(NamedTuple):
@@ -41,3 +45,22 @@ UNSIGNED = IntType(32, signed=False)
 LONG = IntType(64, signed=True)
 UNSIGNED_LONG = IntType(64, signed=False)
 INT128 = IntType(128, signed=True)
+
+
+def _quotient(left: int, right: int) -> int:
+    if right == 0:
+        raise UnknownValueError("there is a division by zero")
+    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+
+
+ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "|": operator.or_,
+    "^": operator.xor,
+    "&": operator.and_,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _quotient,
+    "%": lambda left, right: left - right * _quotient(left, right),
+}
+"""Exact results. Division rounds toward zero."""

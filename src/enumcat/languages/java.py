@@ -6,7 +6,7 @@ import tree_sitter_java
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.languages.bindings import Group, Sighting
+from enumcat.languages.bindings import File, Group, Sighting
 from enumcat.languages.integers import CHAR, INT, LONG, IntType
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.trees import (
@@ -38,9 +38,9 @@ _CLASSES = (
 _NO_NUMBERS = ("string_literal", "null_literal", "true", "false", "class_literal")
 
 
-def read_constants(text: str, path: str) -> Iterator[Sighting]:
+def read_constants(file: File) -> Iterator[Sighting]:
     """The reader of Java."""
-    return _Java(tree_sitter_java.language()).read(text)
+    return _Java(tree_sitter_java.language()).read(file.text)
 
 
 class _Java(TreeReader):

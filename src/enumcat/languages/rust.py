@@ -7,7 +7,7 @@ import tree_sitter_rust
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.languages.bindings import Group, Sighting
+from enumcat.languages.bindings import File, Group, Sighting
 from enumcat.languages.integers import INT, IntType
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.trees import (
@@ -35,9 +35,9 @@ _LEAD = b"const _: _ = "
 _LONGEST_HEAD = 12
 
 
-def read_constants(text: str, path: str) -> Iterator[Sighting]:
+def read_constants(file: File) -> Iterator[Sighting]:
     """The reader of Rust."""
-    return _Rust().read(text)
+    return _Rust().read(file.text)
 
 
 class _Rust(TreeReader):
@@ -168,7 +168,7 @@ class _Rust(TreeReader):
     def named(self, path: names.Path, within: Definition) -> Result:
         if len(path) > 1 and path[-1] in ("MIN", "MAX") and (kind := _TYPES.get(path[-2])):
             return Number(kind.lowest if path[-1] == "MIN" else kind.highest, kind)
-        return super().named(path[1:] if path[0] in ("Self", "self") else path, within)
+        return super().named(path[1:] if path[1:] and path[0] in ("Self", "self") else path, within)
 
     def literal(self, value: int, suffix: str, text: str) -> Number:
         return Number(value, _TYPES.get(suffix))

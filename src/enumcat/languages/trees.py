@@ -21,7 +21,7 @@ from enumcat.languages.bindings import (
     Unreadable,
     unless_disputed,
 )
-from enumcat.languages.integers import IntType
+from enumcat.languages.integers import ARITHMETIC, IntType
 from enumcat.languages.outcome import UnknownValueError
 
 _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)\w+)*")
@@ -79,32 +79,19 @@ def line_of(node: Node) -> int:
     return node.start_point[0] + 1
 
 
-def _quotient(left: int, right: int) -> int:
-    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
-
-
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
-    "|": operator.or_,
-    "^": operator.xor,
-    "&": operator.and_,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": _quotient,
-    "%": lambda left, right: left - right * _quotient(left, right),
+_EXACT: dict[str, Callable[[int, int], int]] = {
+    **ARITHMETIC,
     "<<": operator.lshift,
     ">>": operator.rshift,
 }
 
 
 def exactly(sign: str, left: int, right: int) -> int:
-    """An operator's result with no limit of width. Division rounds toward zero."""
-    is_undefined = (sign in ("/", "%") and not right) or (
-        sign in ("<<", ">>") and not 0 <= right < limits.VALUE_BITS
-    )
-    if sign not in _ARITHMETIC or is_undefined or left.bit_length() > limits.VALUE_BITS:
+    """An operator's result with no limit of width."""
+    is_wild_shift = sign in ("<<", ">>") and not 0 <= right < limits.VALUE_BITS
+    if sign not in _EXACT or is_wild_shift or left.bit_length() > limits.VALUE_BITS:
         raise UnknownValueError(f"{sign} has no result")
-    return _ARITHMETIC[sign](left, right)
+    return _EXACT[sign](left, right)
 
 
 class TreeReader:

@@ -7,7 +7,7 @@ import tree_sitter_typescript
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.languages.bindings import Group, Sighting
+from enumcat.languages.bindings import File, Group, Sighting
 from enumcat.languages.integers import INT, UNSIGNED, IntType
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.trees import (
@@ -30,13 +30,12 @@ _NOT_SCALAR = re.compile(r"function|class|array|true|false|null|new_|regex|jsx")
 _COMPILED_MEMBER = re.compile(r"""(\w+)\[(["'])\w+\2\]""")
 
 
-def read_constants(text: str, path: str) -> Iterator[Sighting]:
+def read_constants(file: File) -> Iterator[Sighting]:
     """The reader of both languages. Only plain TypeScript has casts that look like JSX."""
     grammars = tree_sitter_typescript
-    is_plain = path.endswith(("ts", "TS"))
-    return _Script(grammars.language_typescript() if is_plain else grammars.language_tsx()).read(
-        text
-    )
+    is_plain = file.path.endswith(("ts", "TS"))
+    grammar = grammars.language_typescript() if is_plain else grammars.language_tsx()
+    return _Script(grammar).read(file.text)
 
 
 class _Script(TreeReader):

@@ -13,7 +13,7 @@ from w3lib.encoding import read_bom
 from enumcat.catalogue.errors import InputError, cause_of
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import is_glob
-from enumcat.languages.bindings import Block, Constant, Reader, Sighting, Unreadable
+from enumcat.languages.bindings import Block, Constant, File, Reader, Sighting, Unreadable
 from enumcat.languages.registry import reader_of
 from enumcat.mirrors.comments import Comments
 
@@ -48,24 +48,21 @@ def find_files(paths: Iterable[str]) -> list[str]:
 
 def read_binding(name: str) -> Binding:
     """Read one file. Raises `InputError` if that fails."""
-    try:
-        data = Path(name).read_bytes()
-        encoding = read_bom(data)[0] or "utf-8"
-        return binding_of(name, data.decode(encoding, "surrogateescape"), encoding)
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {cause_of(error)}") from None
-    except UnicodeError as error:
-        raise InputError(f"cannot read {name}: {error}") from None
+    return binding_of(name, *_decoded(name))
 
 
 def binding_of(name: str, text: str, encoding: str) -> Binding:
     """The constants in a file's text."""
-    # A byte that is no character becomes one `?`, so that columns still count the file's bytes.
-    code = re.sub("\r\n?", "\n", text.removeprefix("\ufeff")).encode(errors="replace").decode()
+
+    def beside(path: str) -> str | None:
+        other = Path(name).parent / path
+        return _code(_decoded(str(other))[0]) if other.is_file() else None
+
+    code = _code(text)
     reader: Reader = resolve_name(_reader(name) or "")
     sightings: list[Sighting]
     try:
-        sightings = list(reader(code, name))
+        sightings = list(reader(File(code, name, beside)))
     except RecursionError:
         sightings = [Unreadable(1)]
     constants = [each for each in sightings if isinstance(each, Constant)]
@@ -74,6 +71,22 @@ def binding_of(name: str, text: str, encoding: str) -> Binding:
     message = "the code cannot be read here, so constants may be missed"
     warnings = [Notice("syntax-error", f"{name}:{at}", message) for at in faults[:_MOST_FAULTS]]
     return Binding(name, text, encoding, constants, Comments(code, blocks, constants), warnings)
+
+
+def _decoded(name: str) -> tuple[str, str]:
+    try:
+        data = Path(name).read_bytes()
+        encoding = read_bom(data)[0] or "utf-8"
+        return data.decode(encoding, "surrogateescape"), encoding
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {cause_of(error)}") from None
+    except UnicodeError as error:
+        raise InputError(f"cannot read {name}: {error}") from None
+
+
+def _code(text: str) -> str:
+    """A byte that is no character becomes one `?`, so that columns still count the file's bytes."""
+    return re.sub("\r\n?", "\n", text.removeprefix("\ufeff")).encode(errors="replace").decode()
 
 
 def _reader(file: str) -> str | None:

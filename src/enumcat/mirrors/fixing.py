@@ -38,8 +38,8 @@ def obstacle(mirror: Mirror) -> str | None:
 
 def rewrite(
     binding: Binding, wrong: Sequence[Mirror], everything: Sequence[Mirror]
-) -> tuple[Binding, list[Mirror]]:
-    """The file as it is after the fix, and those of its wrong mirrors that are now right.
+) -> Sequence[Mirror]:
+    """Fix one file, and return those of its wrong mirrors that are now right.
 
     The new text is read before it is written. A literal stays as it was if it would not give
     upstream's value, as under a narrowing cast, or if a right constant would go wrong with it.
@@ -60,8 +60,8 @@ def rewrite(
             break
         else:
             _save(after)
-            return after, safe
-    return binding, []
+            return safe
+    return []
 
 
 def _place(mirror: Mirror) -> tuple[int, str]:

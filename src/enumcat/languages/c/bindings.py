@@ -10,6 +10,7 @@ from enumcat.catalogue.model import Source
 from enumcat.languages.bindings import (
     Block,
     Constant,
+    File,
     Group,
     Sighting,
     Spelling,
@@ -33,8 +34,9 @@ _PLAIN = re.compile(r"[\s(]*+(?:[A-Za-z_][\w ]*+\)[\s(]*+)?-?\s*+\d[\w']*+[\s)]*
 _DEFINE = re.compile(r"\s*#\s*define\s+\w+")
 
 
-def read_constants(text: str, path: str) -> Iterator[Sighting]:
+def read_constants(file: File) -> Iterator[Sighting]:
     """The reader of C and C++. It follows no `#include`."""
+    text, path = file.text, file.path
     language, source = C(NAME), Source(path, None, "")
     findings = list(language.read(Code(text, forms.CODE, source, path=path)))
     resolver = language.resolver(findings)
@@ -46,9 +48,9 @@ def read_constants(text: str, path: str) -> Iterator[Sighting]:
     )
     enums = [resolver.settled(each) for each in declared if resolver.is_compiled(each)]
     outcomes = resolver.outcomes(enums, [Ruling()] * len(enums))
-    file, constants = _File(text), []
+    places, constants = _Places(text), []
     for enum, values in zip(enums, outcomes, strict=True):
-        for each in file.sightings(enum, values):
+        for each in places.sightings(enum, values):
             if isinstance(each, Constant):
                 constants.append(each)
             else:
@@ -73,7 +75,7 @@ def _as_constant(macro: Macro, source: Source, end: int) -> Declaration:
     )
 
 
-class _File:
+class _Places:
     """Finds where in the text each member stands."""
 
     def __init__(self, text: str) -> None:

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 
 from enumcat.languages.c.integers import Number, common_type
-from enumcat.languages.integers import INT, IntType
+from enumcat.languages.integers import ARITHMETIC, INT, IntType
 from enumcat.languages.outcome import UnknownValueError
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
@@ -12,22 +12,6 @@ PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS, 1) for sign in 
 UNARY = frozenset("+-~!")
 
 
-def _quotient(left: int, right: int) -> int:
-    if right == 0:
-        raise UnknownValueError("there is a division by zero")
-    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
-
-
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
-    "|": operator.or_,
-    "^": operator.xor,
-    "&": operator.and_,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": _quotient,
-    "%": lambda left, right: left - right * _quotient(left, right),
-}
 _TESTS: dict[str, Callable[[int, int], bool]] = {
     "||": lambda left, right: bool(left or right),
     "&&": lambda left, right: bool(left and right),
@@ -56,7 +40,7 @@ def binary(sign: str, left: Number, right: Number) -> Number:
     operands = kind.convert(left.value), kind.convert(right.value)
     if sign in _TESTS:
         return Number(int(_TESTS[sign](*operands)), INT)
-    return _checked(_ARITHMETIC[sign](*operands), kind)
+    return _checked(ARITHMETIC[sign](*operands), kind)
 
 
 def conditional(test: Number, then: Number, otherwise: Number) -> Number:

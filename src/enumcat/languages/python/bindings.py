@@ -2,8 +2,9 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, lru_cache, partial
 
 from msgspec import Struct
 
@@ -12,6 +13,7 @@ from enumcat.catalogue.names import Path
 from enumcat.languages.bindings import (
     Block,
     Constant,
+    File,
     Group,
     Sighting,
     Spelling,
@@ -28,14 +30,22 @@ _MAKERS = (("dict",), ("enum",), ("SimpleNamespace",))
 _SCALARS = (ast.Constant, ast.Name, ast.Attribute, ast.UnaryOp, ast.BinOp, ast.Call, ast.IfExp)
 
 
-def read_constants(text: str, path: str) -> Iterator[Sighting]:
+def read_constants(file: File) -> Iterator[Sighting]:
     """The reader of Python."""
-    tree, faults = parse_leniently(text)
+    tree, faults = parse_leniently(file.text)
     yield from map(Unreadable, faults)
-    reader = _Reader(text)
+    reader = _Reader(file.text, file.beside)
     reader.body(tree.body, _Scope(Group()))
     yield from reader.blocks
     yield from unless_disputed(reader.constants)
+
+
+@lru_cache(maxsize=256)
+def _names_in(text: str) -> Namespace:
+    """What an imported module defines itself. Its own imports are not followed."""
+    reader = _Reader(text, lambda path: None)
+    reader.body(parse_leniently(text)[0].body, _Scope(Group()))
+    return reader.names
 
 
 class _Scope(Struct):
@@ -47,11 +57,12 @@ class _Scope(Struct):
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, beside: Callable[[str], str | None]) -> None:
+        self._beside = beside
         self.constants: list[Constant] = []
         self.blocks: list[Block] = []
         self._lines = text.encode().split(b"\n")
-        self._names = Namespace()
+        self.names = Namespace()
         self._integer_types: set[str] = set()
 
     def body(self, statements: Sequence[ast.stmt], scope: _Scope) -> None:
@@ -67,17 +78,23 @@ class _Reader:
                     self._assign(target, value, scope)
                 case ast.AugAssign(target=target):
                     self._define(dotted(target), target, None, scope)
+                case ast.ImportFrom(module=str(module), level=level, names=aliases) if level:
+                    path = "../" * (level - 1) + module.replace(".", "/") + ".py"
+                    self.names.bind_imports(aliases, cache(partial(self._imported, path)))
                 case ast.If() | ast.Try() | ast.With():
                     scope.highest = None
                     self.body(list(_inner_statements(statement)), scope)
                 case ast.Expr(value=ast.Constant(value=str())) | ast.Pass():
                     pass
                 case ast.FunctionDef(name=name):
-                    self._names.bind_function((*scope.group.path, name), statement)
+                    self.names.bind_function((*scope.group.path, name), statement)
                 case ast.Expr(value=ast.Call() as call):
                     self._table(call, scope.group.path)
                 case _:
                     scope.highest = None
+
+    def _imported(self, path: str) -> Namespace:
+        return _names_in(self._beside(path) or "")
 
     def _class(self, node: ast.ClassDef, outer: _Scope) -> None:
         bases = ["".join(dotted(base)[-1:]) for base in node.bases]
@@ -98,7 +115,7 @@ class _Reader:
         elif not path or self._table(value, (*scope.group.path, *path)):
             return
         elif isinstance(value, ast.Lambda):
-            self._names.bind_function((*scope.group.path, *path), value)
+            self.names.bind_function((*scope.group.path, *path), value)
         elif self._is_integer_type(value):
             self._integer_types.add(path[-1])
         elif isinstance(value, ast.Tuple) and scope.group.kind == "enum":
@@ -120,7 +137,7 @@ class _Reader:
                 values = elements
             case ast.Call(func=ast.Name(id="range"), args=arguments):
                 with suppress(TypeError, ValueError):
-                    limits = [self._names.value(each, scope.group.path) for each in arguments]
+                    limits = [self.names.value(each, scope.group.path) for each in arguments]
                     values = range(*limits)[: len(targets) + 1]  # type: ignore[arg-type]
         if len(values) != len(targets) or not all(map(dotted, targets)):
             values = [None] * len(targets)
@@ -153,7 +170,7 @@ class _Reader:
         elif isinstance(given, ast.expr):
             given = self._unwrapped(given, group)
             # A table's keys are no names, so its values cannot mean them.
-            value = self._names.value(given, () if group.kind == "table" else scope.group.path)
+            value = self.names.value(given, () if group.kind == "table" else scope.group.path)
             literal = self._spelling(given) if integer_of(value) is not None else None
         number = integer_of(value)
         if number is None or scope.highest is None:
@@ -161,7 +178,7 @@ class _Reader:
         else:
             scope.highest = number if scope.is_empty else max(scope.highest, number)
         scope.is_empty = False
-        self._names.bind((*group.path, path[-1]), value)
+        self.names.bind((*group.path, path[-1]), value)
         if value is not None or not path[-1].islower():
             constant = Constant(path[-1], place.lineno, value, group, None, literal, counted)
             self.constants.append(constant)

@@ -1,7 +1,7 @@
 """What the names of a module stand for, so far as its text alone says."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import Path
@@ -17,7 +17,13 @@ class Namespace:
     def __init__(self) -> None:
         self._values: dict[Path, Value | None] = {}
         self._formulas: dict[Path, tuple[list[Path], ast.expr] | None] = {}
+        self._imports: dict[str, list[tuple[str, Callable[[], Namespace]]]] = {}
         self._calls = 0
+
+    def bind_imports(self, aliases: Sequence[ast.alias], module: Callable[[], "Namespace"]) -> None:
+        """Note the names of a `from … import`. The module is read only if one is needed."""
+        for alias in aliases:
+            self._imports.setdefault(alias.asname or alias.name, []).append((alias.name, module))
 
     def bind(self, path: Path, value: Value | None) -> None:
         """Give a name its value. With two different ones, it has none."""
@@ -41,7 +47,10 @@ class Namespace:
     def _evaluate(self, node: ast.expr, scope: Path, given: Mapping[Path, Value]) -> Value:
         def lookup(path: Path) -> Value:
             path = path[:-1] if path[1:] and path[-1] == "value" else path
-            value = given.get(path, self._values.get((*scope, *path), self._values.get(path)))
+            value = given.get(path, self._values.get((*scope, *path)))
+            if value is None and (*scope, *path) not in self._values:
+                home, own = self._home(path)
+                value = home._values.get(own)
             if value is None:
                 raise UnknownValueError(f"{path[-1]} is unknown")
             return value
@@ -51,13 +60,27 @@ class Namespace:
             arguments = [self._evaluate(each, scope, given) for each in inner.args]
             if name == ("ord",) and name not in self._formulas:
                 return apply(ord, *arguments)
-            parameters, body = self._formulas.get(name) or ([], None)
+            home, own = self._home(name)
+            parameters, body = home._formulas.get(own) or ([], None)
             fits = len(parameters) == len(arguments) and not inner.keywords
             if body is None or not fits or self._calls > _MOST_CALLS:
                 raise UnknownValueError("only running the call would give the value")
-            return self._evaluate(body, (), dict(zip(parameters, arguments, strict=True)))
+            home._calls = self._calls
+            return home._evaluate(body, (), dict(zip(parameters, arguments, strict=True)))
 
         return evaluate(node, lookup, call)
+
+    def _home(self, path: Path) -> tuple["Namespace", Path]:
+        """The one module that defines a name, and what it is called there."""
+        if not path or self._defines(path):
+            return self, path
+        named = [(load(), (name, *path[1:])) for name, load in self._imports.get(path[0], ())]
+        starred = ((load(), path) for _, load in self._imports.get("*", ()))
+        homes = named or [(module, own) for module, own in starred if module._defines(own)]
+        return homes[0] if len(homes) == 1 else (self, path)
+
+    def _defines(self, path: Path) -> bool:
+        return path in self._values or path in self._formulas
 
 
 def _returned(function: ast.FunctionDef) -> ast.expr | None:
