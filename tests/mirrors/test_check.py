@@ -232,3 +232,10 @@ def test_python_follows_a_relative_import(check):
     code = "from .macros import BASE as ONE\nfrom .macros import *\nfrom .gone import X\nLIB_MODE_NEW = ONE\nLIB_MODE_B = PLUS(2)\nLIB_MODE_C = X"
     write_files(Path(), {"pkg/macros.py": macros, "pkg/a.py": code})
     assert [each.value for each in enumcat.check("lib.json", "pkg/a.py").pairs] == [1, 3, None]
+
+
+def test_paths_may_follow_a_flag(check, cli):
+    write_files(Path(), {"a.py": "LIB_MODE_A = 0", "b.py": "LIB_MODE_B = 9"})
+    assert cli("check", "lib.json", "--strict", "a.py").code == 0
+    assert cli("check", "lib.json", "a.py", "--strict", "b.py").code == 1
+    assert "unrecognized arguments: --fast" in cli("check", "lib.json", "a.py", "--fast").err

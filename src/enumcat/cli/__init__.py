@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from enumcat.catalogue.errors import EnumcatError, cause_of
 from enumcat.cli import console
-from enumcat.cli.arguments import build_parser
+from enumcat.cli.arguments import parse
 
 _INTERRUPTED = 130
 
@@ -25,7 +25,7 @@ def main(argv: Sequence[str]) -> int:
     """Run one command, and return its exit code."""
     console.use_utf8()
     try:
-        arguments = build_parser().parse_args(argv)
+        arguments = parse(argv)
         status: int = import_module(f"{__name__}.{arguments.command}").run(arguments)
     except EnumcatError as error:
         console.error(str(error))

@@ -1,6 +1,7 @@
 """The commands, their flags and their help."""
 
 import argparse
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 from enumcat.catalogue.errors import InputError
@@ -25,6 +26,17 @@ exit codes: 0 done; 1 findings, a stale store or --strict; 2 bad input; 3 upstre
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """The command line. argparse alone would refuse a path after a flag, as in `lib --fix src/`."""
+    parser = build_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    if arguments.command == "check" and not any(each.startswith("-") for each in rest):
+        arguments.paths = [*arguments.paths, *rest]
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return arguments
 
 
 def build_parser() -> argparse.ArgumentParser:
