@@ -153,7 +153,7 @@ def _compared(
     compared = [
         each
         for each in guarded
-        if each.at >= each.enum.size or None not in (each.constant.value, each.member.value)
+        if each.is_removed or None not in (each.constant.value, each.member.value)
     ]
     if not compared:
         raise InputError(_nothing_compared(task.label, bindings, len(guarded), warnings))

@@ -65,15 +65,16 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {cause_of(error)}") from None
 
 
-def write_atomically(path: Path, text: str, *, through_links: bool = True) -> None:
+def write_atomically(path: Path, content: str | bytes, *, through_links: bool = True) -> None:
     """Replace a file so that a crash or a full disk leaves the old content or the new."""
+    data = content.encode() if isinstance(content, str) else content
     try:
         if through_links and path.exists() and not path.is_file() and not path.is_dir():
-            path.write_bytes(text.encode())  # A device or a pipe must not be replaced.
+            path.write_bytes(data)  # A device or a pipe must not be replaced.
         else:
             target = path.resolve() if through_links else path
             with replacing(target) as file:
-                file.write(text.encode())
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             sweep_drafts(target.parent)

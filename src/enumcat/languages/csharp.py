@@ -97,7 +97,7 @@ class _CSharp(TreeReader):
             return Number(kind.lowest if path[-1] == "MinValue" else kind.highest, kind)
         return super().named(path, within)
 
-    def literal(self, value: int, suffix: str, text: str) -> Number:
+    def literal(self, value: int, suffix: str) -> Number:
         for kind in _WIDER:
             is_ruled_out = ("u" in suffix.lower() and kind.signed) or (
                 "l" in suffix.lower() and kind.bits < LONG.bits

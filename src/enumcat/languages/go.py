@@ -19,6 +19,7 @@ from enumcat.languages.trees import (
     line_of,
     parts,
     text_of,
+    unaliased,
 )
 
 _TYPES = {
@@ -100,10 +101,7 @@ class _Go(TreeReader):
         return Number(exactly(sign, left.value, right.value), kind)
 
     def converted(self, number: Number, type_name: str) -> Number:
-        for _ in range(len(self._aliases)):
-            if type_name not in self._aliases:
-                break
-            type_name = self._aliases[type_name]
+        type_name = unaliased(type_name, self._aliases)
         if type_name in _NO_CONVERSIONS:
             raise UnknownValueError("the type is no integer")
         return Number(number.value, _TYPES.get(type_name, _UNSEEN))

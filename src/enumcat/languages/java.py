@@ -87,7 +87,7 @@ class _Java(TreeReader):
             return Number(kind.lowest if path[1] == "MIN_VALUE" else kind.highest, kind)
         return super().named(path, within)
 
-    def literal(self, value: int, suffix: str, text: str) -> Number:
+    def literal(self, value: int, suffix: str) -> Number:
         kind = LONG if suffix else INT
         return Number(kind.convert(value), kind)
 

@@ -20,6 +20,7 @@ from enumcat.languages.trees import (
     line_of,
     parts,
     text_of,
+    unaliased,
 )
 
 _C_BITS = {"char": 8, "short": 16, "int": 32, "long": 64, "longlong": 64}
@@ -158,19 +159,14 @@ class _Rust(TreeReader):
         )
 
     def _type(self, name: str) -> IntType | None:
-        name = names.last(name)
-        for _ in range(len(self._aliases)):
-            if name not in self._aliases:
-                break
-            name = self._aliases[name]
-        return _TYPES.get(name)
+        return _TYPES.get(unaliased(names.last(name), self._aliases))
 
     def named(self, path: names.Path, within: Definition) -> Result:
         if len(path) > 1 and path[-1] in ("MIN", "MAX") and (kind := _TYPES.get(path[-2])):
             return Number(kind.lowest if path[-1] == "MIN" else kind.highest, kind)
         return super().named(path[1:] if path[1:] and path[0] in ("Self", "self") else path, within)
 
-    def literal(self, value: int, suffix: str, text: str) -> Number:
+    def literal(self, value: int, suffix: str) -> Number:
         return Number(value, _TYPES.get(suffix))
 
     def operand(self, node: Node, within: Definition) -> tuple[Node, str] | None:

@@ -4,7 +4,7 @@ import ast
 import operator
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple, TypeAlias
 
 import tree_sitter
@@ -94,6 +94,15 @@ def exactly(sign: str, left: int, right: int) -> int:
     return _EXACT[sign](left, right)
 
 
+def unaliased(name: str, aliases: Mapping[str, str]) -> str:
+    """The type that a chain of aliases ends at. A cycle ends anywhere."""
+    for _ in aliases:
+        if name not in aliases:
+            break
+        name = aliases[name]
+    return name
+
+
 class TreeReader:
     """Reads one file. A language says where its constants are, and what its operators do."""
 
@@ -123,7 +132,7 @@ class TreeReader:
         """Define what a node defines, and yield the nodes within it that may define more."""
         raise NotImplementedError
 
-    def literal(self, value: int, suffix: str, text: str) -> Number:
+    def literal(self, value: int, suffix: str) -> Number:
         """An integer literal with its type."""
         return Number(value)
 
@@ -147,12 +156,11 @@ class TreeReader:
         """A number once it is given to a constant."""
         return number
 
-    def define(self, definition: Definition) -> Definition:
+    def define(self, definition: Definition) -> None:
         """Record a constant."""
         self._definitions.append(definition)
         path = (*definition.scope, _identifier(definition.name))
         self._by_path.setdefault(path, []).append(definition)
-        return definition
 
     def define_members(
         self, members: Sequence[Definition], body: Node, conditions: Sequence[Node] = ()
@@ -208,10 +216,10 @@ class TreeReader:
         if integer := _INTEGER.fullmatch(text):
             digits = integer[1].replace("_", "")
             base = 8 if self.leading_zero_is_octal and digits[0] == "0" else 10
-            return self.literal(int(digits, base if digits.isdigit() else 0), integer[2], text)
+            return self.literal(int(digits, base if digits.isdigit() else 0), integer[2])
         if self.has_characters and (character := _CHARACTER.fullmatch(text)):
             # These escapes mean in Python what they do in all the others.
-            return self.literal(ord(ast.literal_eval(f"'{character[1]}'")), "", text)
+            return self.literal(ord(ast.literal_eval(f"'{character[1]}'")), "")
         if string := _STRING.fullmatch(text):
             return string[2]
         if _NAME.fullmatch(text):
@@ -242,7 +250,7 @@ class TreeReader:
             before = self._number(self._result(definition.previous))
             result = before._replace(value=before.value + 1)
         else:
-            result = self.literal(0, "", "0")
+            result = self.literal(0, "")
         return self.declared(result, definition) if isinstance(result, Number) else result
 
     def _constant(self, definition: Definition) -> Constant:

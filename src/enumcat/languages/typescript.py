@@ -107,7 +107,7 @@ class _Script(TreeReader):
         self.mark_block(node)
         self.define_members(members, body)
 
-    def literal(self, value: int, suffix: str, text: str) -> Number:
+    def literal(self, value: int, suffix: str) -> Number:
         return Number(value, _BIG) if suffix == "n" else _double(value)
 
     def operand(self, node: Node, within: Definition) -> tuple[Node, str] | None:

@@ -144,10 +144,10 @@ def candidate(family: Family, enum: Original, naming: Naming) -> Candidate:
 
 
 def _shared(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, tuple[int, int]]:
-    """The stems on both sides, one for each constant. It costs only the smaller side."""
+    """The stems on both sides, the shortest first. It costs only the smaller side."""
     fewer, more = sorted((ours, theirs), key=len)
-    longest = {ours[stem]: stem for stem in sorted((s for s in fewer if s in more), key=len)}
-    return {stem: (at, theirs[stem]) for at, stem in longest.items()}
+    shared = sorted((stem for stem in fewer if stem in more), key=len)
+    return {stem: (ours[stem], theirs[stem]) for stem in shared}
 
 
 def _naming(family: Family, enum: Original, upstream: Upstream, is_titled: bool) -> Naming:

@@ -32,9 +32,10 @@ class Binding(Struct, eq=False):
     comments: Comments
     warnings: list[Notice]
 
-    def encoded(self, text: str) -> bytes:
-        """A text as this file would hold it."""
-        return text.encode(self.encoding, "surrogateescape")
+    @property
+    def data(self) -> bytes:
+        """The text as the file holds it."""
+        return self.text.encode(self.encoding, "surrogateescape")
 
 
 def find_files(paths: Iterable[str]) -> list[str]:

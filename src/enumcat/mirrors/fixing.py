@@ -1,13 +1,11 @@
 """Rewriting wrong literals, and no other byte."""
 
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from enumcat.catalogue.errors import InputError, cause_of
 from enumcat.catalogue.model import integer_of
-from enumcat.catalogue.store import replacing
+from enumcat.catalogue.store import write_atomically
 from enumcat.languages.bindings import Constant, Spelling
 from enumcat.mirrors.files import Binding, binding_of
 from enumcat.mirrors.judging import agrees
@@ -59,7 +57,7 @@ def rewrite(
         elif hurt:
             break
         else:
-            _save(after)
+            write_atomically(Path(after.name), after.data)
             return safe
     return []
 
@@ -110,13 +108,3 @@ def _respelled(old: Spelling, value: int) -> str | None:
     new = f"{abs(value):0{width}{style}}"
     sign = "-" if value < 0 else ""
     return f"{sign}{radix}{new.upper() if digits.isupper() else new}{found['suffix']}"
-
-
-def _save(binding: Binding) -> None:
-    try:
-        with replacing(Path(binding.name).resolve()) as file:
-            file.write(binding.encoded(binding.text))
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError as error:
-        raise InputError(f"cannot write {binding.name}: {cause_of(error)}") from None

@@ -49,7 +49,7 @@ class Judge:
         self._mirrored: dict[Original, set[int]] = {}
         for mirror in mirrors:
             self._mirrored.setdefault(mirror.enum, set()).add(mirror.at)
-        self._kept = {id(each.constant) for each in mirrors if each.at < each.enum.size}
+        self._kept = {id(each.constant) for each in mirrors if not each.is_removed}
         self._places: dict[int, int] = {
             id(constant): at
             for binding in dict.fromkeys(each.binding for each in mirrors)
@@ -65,7 +65,7 @@ class Judge:
             value=mirror.constant.value,
             enum=mirror.enum.enum.name,
             member=mirror.member.name,
-            expected=mirror.member.value if mirror.at < mirror.enum.size else None,
+            expected=None if mirror.is_removed else mirror.member.value,
             catalogue=self._label,
         )
 
@@ -92,7 +92,7 @@ class Judge:
 
     def _finding(self, mirror: Mirror) -> Finding | None:
         member = mirror.member
-        if mirror.at >= mirror.enum.size:
+        if mirror.is_removed:
             return self._made("removed-member", "breaking", mirror)
         if mirror.constant.value is None or member.value is None:
             return self._made("unverified", "docs", mirror)

@@ -29,6 +29,11 @@ class Mirror(NamedTuple):
         """The upstream member."""
         return self.enum.members[self.at]
 
+    @property
+    def is_removed(self) -> bool:
+        """Whether only an earlier release has the member."""
+        return self.at >= self.enum.size
+
 
 def pair(binding: Binding, upstream: Upstream) -> tuple[list[Mirror], list[Notice]]:
     """The mirrors in one file, in its order, and a warning for each doubt worth the user's time."""

@@ -9,7 +9,7 @@ from enumcat.catalogue.store import to_json
 from enumcat.changes.model import SEVERITIES
 from enumcat.mirrors.judging import shift_of
 from enumcat.mirrors.model import Check, Finding
-from enumcat.reports.diffs import COLOURS, MARKDOWN_ROOM
+from enumcat.reports.diffs import COLOURS, MARKDOWN_ROOM, painted
 from enumcat.reports.escaping import markdown_code, printable
 from enumcat.reports.github import LEVELS, Annotation, annotations
 from enumcat.reports.values import spelled
@@ -64,9 +64,9 @@ def _pairs(result: Check, form: str) -> Iterator[str]:
 def _text(result: Check, colour: bool) -> Iterator[str]:
     yield from (printable(f"{e.file}:{e.line}: fixed: {_fixed(e)}") for e in result.fixed)
     for row in _rows(result.findings):
-        first, label = row.first, f"{row.first.severity} {row.first.kind}"
-        if colour:
-            label = f"\x1b[{'2' if first.accepted else COLOURS[first.severity]}m{label}\x1b[0m"
+        first = row.first
+        style = "2" if first.accepted else COLOURS[first.severity]
+        label = painted(f"{first.severity} {first.kind}", style, colour)
         yield f"{printable(first.file)}:{first.line}: {label}: {printable(row.text)}"
     yield _summary(result)
 

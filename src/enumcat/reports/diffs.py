@@ -32,6 +32,11 @@ def render(diffs: Sequence[Diff], form: str, *, colour: bool = False) -> str:
     return "\n".join("".join(line + "\n" for line in block) for block in blocks)
 
 
+def painted(text: str, code: str, colour: bool) -> str:
+    """Text in a terminal's style, if colour is wanted."""
+    return f"\x1b[{code}m{text}\x1b[0m" if colour else text
+
+
 def _worst_first(diffs: Sequence[Diff]) -> list[tuple[int, Row]]:
     """The rows of all diffs, each with its diff's index. Of two as bad, the newer comes first."""
     found = [(at, row) for at, diff in enumerate(diffs) for row in rows(diff)]
@@ -45,15 +50,15 @@ def _headline(diff: Diff) -> str:
 
 
 def _text(diff: Diff, colour: bool) -> Iterator[str]:
-    def painted(text: str, code: str) -> str:
-        return f"\x1b[{code}m{text}\x1b[0m" if colour else text
-
-    yield painted(printable(_headline(diff)), "1")
+    yield painted(printable(_headline(diff)), "1", colour)
     lines = list(rows(diff))
     kinds = max((len(row.kind) for row in lines), default=0)
     for row in lines:
-        severity = painted(f"{row.severity:10}", "2" if row.settled else COLOURS[row.severity])
-        yield f"  {severity}  {painted(row.kind.ljust(kinds), '2')}  {printable(row.text)}"
+        severity = painted(
+            f"{row.severity:10}", "2" if row.settled else COLOURS[row.severity], colour
+        )
+        kind = painted(row.kind.ljust(kinds), "2", colour)
+        yield f"  {severity}  {kind}  {printable(row.text)}"
 
 
 def _markdown(diffs: Sequence[Diff]) -> Iterator[list[str]]:
