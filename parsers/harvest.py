@@ -1,16 +1,23 @@
 """Reading many pages: each is parsed once, and only its findings are kept."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Evidence, Finding, SourceFile
 from enumcat.catalogue.forms import Role
+from enumcat.catalogue.model import Catalogue, Notice
+from enumcat.catalogue.names import plural
+from enumcat.languages.registry import by_suffix
 from enumcat.parsers.markup import narrowed
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
 from enumcat.parsers.registry import Recognised, generator_named, recognise
+from enumcat.parsers.signing import signers
+
+_ENUM = re.compile(r"\b[Ee]num(?:s|erations?)?\b")
 
 
 class Harvest:
@@ -26,6 +33,12 @@ class Harvest:
         self.files: dict[str, str] = {}
         """The text of each source file that only supplies values. Few of them will be read."""
         self._generators: set[str] = set()
+        self._reference_sites: dict[str, str] = {}
+        """For each location, a site in it that has a generator's API reference."""
+        self._source_files: dict[str, str] = {}
+        """The location of each page that is a file of source code."""
+        self._strangers: dict[str, list[str]] = {}
+        """For each generator that has no reader, its pages that speak of enums."""
         self._forced = generator_named(parser) if parser else None
         self._select = select
 
@@ -45,10 +58,36 @@ class Harvest:
         if match.root is not None:
             root = posixpath.normpath(posixpath.join(posixpath.dirname(page.name), match.root))
         site = f"{location} {generator.name} {root}"
-        self.findings += [_placed(each, site, role) for each in self._parse(generator, page)]
+        found = [_placed(each, site, role) for each in self._parse(generator, page)]
+        self.findings += found
+        if generator.title and any(isinstance(e, Declaration) and e.form.documents for e in found):
+            self._reference_sites.setdefault(location, site)
+        elif not generator.title:
+            self._note_stranger(page, location)
         self.formats[page.name] = generator.name
         if match.generator:
             self._generators.add(match.generator)
+
+    def judged(self) -> Iterator[Finding]:
+        """The findings. Beside a generator's reference, a source file is only an example."""
+        for finding in self.findings:
+            if isinstance(finding, Declaration) and finding.form.documents:
+                location = self._source_files.get(finding.source.page)
+                if location in self._reference_sites:
+                    finding = _placed(finding, self._reference_sites[location], Role.EXAMPLE)
+            yield finding
+
+    def not_understood(self, catalogue: Catalogue) -> Iterator[Notice]:
+        """Name each unknown generator of whose enums none, or not all, could be read."""
+        read = {enum.source.page for enum in catalogue.enums if enum.source}
+        unread = {each.page for each in catalogue.warnings if each.code == "unreadable-enum"}
+        for generator, pages in sorted(self._strangers.items()):
+            if read.isdisjoint(pages) or not unread.isdisjoint(pages):
+                message = (
+                    f"{generator} made {plural(len(pages), 'page')} with the word enum, and "
+                    "enumcat has no reader for it; only code blocks and tables are read there"
+                )
+                yield Notice("unknown-generator", min(pages), message)
 
     def generators(self) -> tuple[str, ...]:
         """Who made the pages. A bare name is left out beside the same name with a version."""
@@ -60,6 +99,12 @@ class Harvest:
         homes = {name for name in self._digests if posixpath.basename(name).startswith("index.")}
         digests = {self._digests[name] for name in homes}
         return {name for name, digest in self._digests.items() if digest in digests} - homes
+
+    def _note_stranger(self, page: Page, location: str) -> None:
+        if by_suffix(page.name.rpartition(".")[2]):
+            self._source_files[page.name] = location
+        elif page.is_html and signers(page) and _ENUM.search(page.text):
+            self._strangers.setdefault(signers(page)[-1][:60], []).append(page.name)
 
     def _recognise(self, page: Page) -> Recognised | None:
         if self._forced is None:

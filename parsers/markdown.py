@@ -1,10 +1,12 @@
-"""Markdown back to the text that it shows. pandoc leaves as HTML whatever Markdown cannot say."""
+"""Markdown as the page or the text that it shows. pandoc leaves as HTML what it cannot say."""
 
 import html
 import re
 from collections.abc import Iterator
 
-_TELLTALE = re.compile(r"\]\([^\s()]*+[ )]|^<(?:div|table)\b|^#{1,6} \S|^```", re.MULTILINE)
+_TELLTALE = re.compile(
+    r"\]\([^\s()]*+[ )]|^<(?:div|table)\b|^#{1,6} \S|^```|\| \*\*\w++\*\*", re.MULTILINE
+)
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _PRE = re.compile(r"<pre\b[^<>]*+>((?:[^<]++|<(?!/?pre\b))*+)</pre>")
 _ROW = re.compile(r"<tr\b[^<>]*+>((?:[^<]++|<(?!/?tr\b))*+)</tr>")
@@ -23,6 +25,30 @@ _STRONG = re.compile(r"(?<![\w)\\])\*\*(\S[^*\n]{0,400}+)\*\*")
 _INLINE = re.compile(r"`([^`\n]*+)`|\\([!-/:-@\[-`{-~])|\\$|&#?\w+;", re.MULTILINE)
 _HEADING = re.compile(r"^#{1,6} (.*)", re.MULTILINE)
 _DEFINITION = re.compile(r"^( *+):   ", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+OVERFULL = "data-overfull"
+"""Marks a row with more cells than its table has columns, of which a renderer drops the rest."""
+
+
+def as_html(text: str) -> str:
+    """The page that a renderer would make."""
+    from markdown_it import MarkdownIt
+
+    text = _FRONT_MATTER.sub("", text)
+    renderer, lines = MarkdownIt("commonmark").enable("table"), text.split("\n")
+    tokens = renderer.parse(text)
+    columns = None
+    for token in tokens:
+        if token.type == "table_open":
+            columns = None
+        elif token.type == "tr_open" and token.map:
+            cells = len(_CELL_BORDER.split(lines[token.map[0]].strip().strip("| ")))
+            columns = columns or cells
+            if cells > columns:
+                token.attrSet(OVERFULL, "true")
+    return str(renderer.renderer.render(tokens, renderer.options, {}))
 
 
 def is_markdown(text: str) -> bool:

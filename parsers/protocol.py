@@ -54,6 +54,8 @@ class Lead(Struct, frozen=True):
     """It is fetched only if `missing` asks for it."""
     defines: str | None = None
     """A name that a spare page is known to define."""
+    unlikely: bool = False
+    """An index names the page, but no enum on it. Only its prose may hold one."""
 
 
 class Crawled(Protocol):
@@ -83,6 +85,8 @@ class Generator(Protocol):
     """What people call the generator. None for a reader of anybody's pages."""
     index_title: str | None = None
     """What people call the file that `read_index` reads."""
+    index_is_whole: bool = True
+    """False if enums may stand on pages that the index does not name at all."""
     asset_folders: tuple[str, ...] = ()
     """Folders in which the generator puts no page."""
 

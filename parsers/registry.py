@@ -13,6 +13,14 @@ from enumcat.parsers.protocol import Generator, Match, Strength
 # Of two matches that are equally strong, the earlier wins.
 FOR_HTML = (
     "enumcat.parsers.doxygen.html:DoxygenHtml",
+    "enumcat.parsers.qdoc:QdocHtml",
+    "enumcat.parsers.gtkdoc:GtkdocHtml",
+    "enumcat.parsers.gidocgen:GidocgenHtml",
+    "enumcat.parsers.pdoc:PdocHtml",
+    "enumcat.parsers.pydoctor:PydoctorHtml",
+    "enumcat.parsers.rendered.mcss:McssHtml",
+    "enumcat.parsers.rendered.mkdoxy:MkdoxyHtml",
+    "enumcat.parsers.rendered.doxyrest:DoxyrestHtml",
     "enumcat.parsers.mkdocs.html:MkdocsHtml",
     "enumcat.parsers.sphinx.html:SphinxHtml",
     "enumcat.parsers.code.html:CodeHtml",

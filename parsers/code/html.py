@@ -6,15 +6,20 @@ from collections.abc import Iterator
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
-from enumcat.parsers.code.blocks import Block, last_sentence, read_blocks
-from enumcat.parsers.markup import Element, raw_text
+from enumcat.languages.protocol import Code
+from enumcat.languages.registry import by_suffix, language_named
+from enumcat.parsers.code.blocks import Block, last_sentence
+from enumcat.parsers.code.labels import around, label_of
+from enumcat.parsers.markup import Element, Skip, has_class, prose, raw_text
 from enumcat.parsers.page import Page
+from enumcat.parsers.prose.pages import may_have_tables, read_prose
 from enumcat.parsers.protocol import Generator, Match, Strength
 
 # The keyword as a highlighter sets it, as a line starts with it, or before its brace.
-_KEYWORD = re.compile(r"enum(?:(?<=[>\n]enum)\b|(?: class)? \w*+\s*+[{:])|#pragma once|#ifndef")
+_KEYWORD = re.compile(
+    r"enum(?:(?<=[>\n]enum)\b|(?: class)? \w*+\s*+[{:])|_(?:ENUM|OPTIONS)\b|#pragma once|#ifndef"
+)
 _GUTTER = re.compile(r"lineno|line-?num(?:ber)?(?:s-rows)?$|gutter|^lnt?$|^blob-num|-ln-numbers")
-_LABEL = re.compile(r"(?:language|lang|highlight|brush:)[- ]?([\w+#]+)")
 
 
 class CodeHtml(Generator):
@@ -23,23 +28,33 @@ class CodeHtml(Generator):
     name = "code-html"
 
     def detect(self, page: Page) -> Match | None:
-        return Match(Strength.CODE) if page.has("enum", "Enum", "<pre") else None
+        may_hold_enums = page.has("enum", "Enum", "<pre") or may_have_tables(page)
+        return Match(Strength.CODE) if may_hold_enums else None
 
     def parse(self, page: Page) -> Iterator[Finding]:
-        if not page.has("enum", "Enum", "define"):
-            return
-        blocks = list(code_blocks(page.tree))
-        in_blocks = sum(block.text.lower().count("enum") for block in blocks)
-        if page.text.lower().count("enum") > in_blocks:
-            blocks.append(_rest_of(page.tree))
-        yield from read_blocks(blocks, forms.CODE, Source(page.name, None, self.name))
+        blocks = []
+        if page.has("enum", "Enum", "_ENUM", "_OPTIONS", "define"):
+            blocks = list(code_blocks(page.tree))
+            in_blocks = sum(block.text.lower().count("enum") for block in blocks)
+            if page.text.lower().count("enum") > in_blocks:
+                blocks.append(_rest_of(page.tree))
+        yield from read_prose(page, blocks, forms.CODE, self.name)
 
 
-def examples(page: Page, parser: str) -> Iterator[Finding]:
-    """What the code blocks in a generator's prose hold."""
-    if page.has("<pre") and _KEYWORD.search(page.text):
-        source = Source(page.name, None, parser)
-        yield from read_blocks(code_blocks(page.tree), forms.EXAMPLE, source)
+def in_prose(page: Page, parser: str, skip: Skip | None = None) -> Iterator[Finding]:
+    """What the code blocks and tables in a generator's prose hold. `skip` picks its reference."""
+    has_code = page.has("<pre") and _KEYWORD.search(page.text)
+    return read_prose(page, code_blocks(page.tree) if has_code else (), forms.EXAMPLE, parser, skip)
+
+
+def listing(page: Page, parser: str) -> Iterator[Finding]:
+    """What the copy of a C or C++ file holds, under a heading that ends in the file's name."""
+    heading = prose(page.tree.find(".//h1"), lambda part: has_class(part, "headerlink")) or ""
+    path = heading.rpartition(" ")[2] or page.name
+    text = max((block.text for block in code_blocks(page.tree)), key=len, default="")
+    code = Code(text, forms.LISTING, Source(page.name, None, parser), path=path)
+    if by_suffix(path.rpartition(".")[2]) in (None, "c"):
+        yield from language_named("c").read(code)
 
 
 def _rest_of(root: Element) -> Block:
@@ -56,10 +71,9 @@ def code_blocks(root: Element) -> Iterator[Block]:
         if element.tag == "p":
             paragraph = element
             continue
-        around = [element, *element.findall("code"), *list(element.iterancestors())[:6]]
-        if not any(_is_gutter(each) for each in around[1:] if each.tag in ("td", "div")):
+        if not any(_is_gutter(each) for each in around(element)[1:] if each.tag in ("td", "div")):
             introduction = None if paragraph is None else last_sentence(raw_text(paragraph))
-            yield Block(raw_text(element, _is_gutter), _label(around), introduction)
+            yield Block(raw_text(element, _is_gutter), label_of(element), introduction)
             paragraph = None
 
 
@@ -68,8 +82,3 @@ def _is_gutter(element: Element) -> bool:
     if not any(map(_GUTTER.search, element.get("class", "").split())):
         return False
     return not any(character.isalpha() for text in element.itertext() for character in str(text))
-
-
-def _label(around: list[Element]) -> str:
-    labels = (_LABEL.search(element.get("class", "")) for element in around)
-    return next((label[1] for label in labels if label), "")

@@ -7,9 +7,11 @@ from itertools import takewhile
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
+from enumcat.languages.registry import by_suffix
 from enumcat.parsers.code.blocks import Block, last_sentence, read_blocks
 from enumcat.parsers.markdown import with_pre_fenced
 from enumcat.parsers.page import Page
+from enumcat.parsers.prose.pages import may_have_tables, read_prose
 from enumcat.parsers.protocol import Generator, Match, Strength
 
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)[ {.]*+([\w+#]*+)[^`]*+")
@@ -21,12 +23,14 @@ class CodeText(Generator):
     name = "code-text"
 
     def detect(self, page: Page) -> Match | None:
-        return Match(Strength.CODE) if page.has("enum", "Enum", "Flag", "#define") else None
+        has_code = page.has("enum", "Enum", "_ENUM", "_OPTIONS", "Flag", "#define")
+        return Match(Strength.CODE) if has_code or may_have_tables(page) else None
 
     def parse(self, page: Page) -> Iterator[Finding]:
-        yield from read_blocks(
-            text_blocks(page.text), forms.CODE, Source(page.name, None, self.name)
-        )
+        source = Source(page.name, None, self.name)
+        if by_suffix(page.name.rpartition(".")[2]):
+            return read_blocks(text_blocks(page.text), forms.CODE, source)
+        return read_prose(page, text_blocks(page.text), forms.CODE, self.name)
 
 
 def text_blocks(text: str) -> Iterator[Block]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from enumcat.catalogue import forms, names
 from enumcat.catalogue.findings import Declaration, Entry, Origin
 from enumcat.catalogue.model import Source
-from enumcat.languages.python.details import NAME, OWN_AUTO, UNSEEN_INIT, UNSEEN_NEW, ClassDetails
+from enumcat.languages.python.details import HOOKS, NAME, ClassDetails
 from enumcat.languages.python.source import read_classes
 from enumcat.parsers.code.html import code_blocks
 from enumcat.parsers.code.numbering import strip_numbers
@@ -68,7 +68,7 @@ def _hooks(contents: Element) -> Iterator[str]:
     for block in find_all(contents, "div", "doc-function"):
         heading = _heading(block)
         name = "" if heading is None else names.last(heading.get("id"))
-        if name in (UNSEEN_NEW, UNSEEN_INIT, OWN_AUTO):
+        if name in HOOKS:
             yield name
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from enumcat.catalogue.findings import Finding
 from enumcat.parsers import inventory
-from enumcat.parsers.code.html import examples
+from enumcat.parsers.code.html import in_prose
 from enumcat.parsers.links import way_to_root
+from enumcat.parsers.markup import has_class
 from enumcat.parsers.mkdocs.classes import classes
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Lead, Match, Strength
@@ -24,6 +25,7 @@ class MkdocsHtml(Generator):
     name = "mkdocs-html"
     title = "MkDocs"
     index_title = "an objects.inv"
+    index_is_whole = False  # It names only the pages that mkdocstrings fills.
 
     def detect(self, page: Page) -> Match | None:
         # Material signs in the head, and the built-in themes in a comment at the end.
@@ -39,7 +41,7 @@ class MkdocsHtml(Generator):
     def parse(self, page: Page) -> Iterator[Finding]:
         if page.has("doc-class"):
             yield from classes(page, self.name)
-        yield from examples(page, self.name)
+        yield from in_prose(page, self.name, lambda element: has_class(element, "doc-object"))
 
     def indexes(self, page: Page) -> Sequence[str]:
         return (inventory.FILE_NAME,)

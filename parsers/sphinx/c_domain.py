@@ -12,9 +12,11 @@ from enumcat.languages.c.details import NAME, with_c_details
 from enumcat.languages.c.directives import Macro, macro_in
 from enumcat.parsers.markup import Element, find, has_class, prose
 from enumcat.parsers.page import Page
-from enumcat.parsers.sphinx import objects, signatures
+from enumcat.parsers.sphinx import by_hand, objects, signatures
 
 _DOXYGEN_ID = re.compile(r"_1g?a[0-9a-f]{32}$")
+# As in `(0x01) The first flag.`
+_LEADING_VALUE = re.compile(r"\((-?(?:0[xX][\da-fA-F]+|0|[1-9]\d*))\) ?(.*)")
 _PART = re.compile(r"(Ut)?(\d+)_?|St")
 
 
@@ -23,11 +25,11 @@ def enums(page: Page, parser: str) -> Iterator[Declaration]:
     strays: dict[str, list[Entry]] = {}
     found: list[Declaration] = []
     for block in page.tree.iter("dl"):
-        domain, kind = objects.kind_of(block)
+        domain = objects.kind_of(block)[0]
         term = block.find("dt")
         if domain not in ("c", "cpp") or term is None:
             continue
-        if kind == "enumerator":
+        if _is_enumerator(block):
             parent = objects.parent_of(block)
             if parent is None or not _declares_enum(parent):
                 owner = "::".join((_path_in_id(term.get("id", "")) or [])[:-1])
@@ -62,27 +64,41 @@ def _follows_enum(enumerator: Element) -> bool:
     return nearest is not None and _declares_enum(nearest) and nearest.find(".//dl") is None
 
 
+def _is_enumerator(block: Element) -> bool:
+    """Some projects write an enum as a type, and each of its members as an empty enum within it."""
+    kind = objects.kind_of(block)[1]
+    if kind != "enum" or block.find("dd/dl[@class]") is not None:
+        return kind == "enumerator"
+    parent = objects.parent_of(block)
+    return parent is not None and objects.kind_of(parent) == ("c", "type")
+
+
 def _declares_enum(block: Element) -> bool:
     """Before Sphinx 3 the C domain had no enums, so kernel-doc declared them as types."""
     kind, term = objects.kind_of(block)[1], block.find("dt")
     if kind == "type" and term is not None:
-        return bool(re.fullmatch(r"enum \w+", objects.signature_of(term)))
+        has_members = any(map(_is_enumerator, objects.children(block.find("dd"))))
+        return has_members or bool(re.fullmatch(r"enum \w+", objects.signature_of(term)))
     return kind in ("enum", "enum-class", "enum-struct")
 
 
 def _enum(block: Element, term: Element, source: Source) -> Declaration:
     body, text = block.find("dd"), objects.signature_of(term)
+    if objects.kind_of(block)[1] == "type":
+        text = (
+            f"enum {prose(find(term, None, 'descname'))}" if not text.startswith("enum") else text
+        )
     enum = signatures.c_enum(text, source) or Declaration(text, (), forms.LIST, source, NAME)
     path = _path(block)
     own = [] if not enum.name else [names.last(enum.name)]
     scope = "::".join(filter(None, path[:-1])) or None
-    members = [
-        child for child in objects.children(body) if objects.kind_of(child)[1] == "enumerator"
-    ]
+    members = filter(_is_enumerator, objects.children(body))
     entries = tuple(entry for member in members for entry in _enumerators(member))
     form = forms.SUMMARY if _is_from_breathe(term, body) else forms.LIST
     if not entries:
         entries, form = tuple(_constants(block)), forms.TABLE
+    if not entries and (table := by_hand.members_in_body(block)):
+        entries, form = table.entries, forms.LIST
     if objects.kind_of(block)[0] == "c":
         enum = with_c_details(enum, dialect="c")
     elif scope:  # Breathe puts C headers in the C++ domain too, unless it is told otherwise.
@@ -95,7 +111,10 @@ def _enum(block: Element, term: Element, source: Source) -> Declaration:
         form=form,
         description=objects.description_of(body),
         deprecated=objects.deprecation_of(body),
-        origin=Origin(source.anchor if own and _path_in_id(source.anchor or "") else None),
+        origin=Origin(
+            source.anchor if own and _path_in_id(source.anchor or "") else None,
+            may_lack_scope=form == forms.SUMMARY and not scope and not _is_of_a_file(term),
+        ),
     )
 
 
@@ -130,11 +149,20 @@ def _is_from_breathe(term: Element, body: Element | None) -> bool:
     return any(map(_DOXYGEN_ID.search, targets)) or any(prose(em) == "Values:" for em in rubrics)
 
 
+def _is_of_a_file(term: Element) -> bool:
+    """Doxygen's id tells a global enum from one of a group, whose namespace Breathe leaves off."""
+    return any(re.search(r"_8\w+?_1a", span.get("id", "")) for span in term.iter("span"))
+
+
 def _enumerators(block: Element) -> Iterator[Entry]:
     body = block.find("dd")
     said, deprecated = objects.description_of(body), objects.deprecation_of(body)
     for text in map(objects.signature_of, block.findall("dt")):
-        yield signatures.enumerator(text, said, deprecated)
+        entry = signatures.enumerator(text.removeprefix("enum "), said, deprecated)
+        value = _LEADING_VALUE.match(said or "")
+        if value and text.startswith("enum ") and not entry.expression:
+            entry = replace(entry, expression=value[1], description=value[2] or None)
+        yield entry
 
 
 def _constants(block: Element) -> Iterator[Entry]:

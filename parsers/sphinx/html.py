@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from enumcat.catalogue.findings import Finding
 from enumcat.parsers import inventory
-from enumcat.parsers.code.html import examples
+from enumcat.parsers.code.html import in_prose, listing
 from enumcat.parsers.links import way_to_root
+from enumcat.parsers.markup import Element
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Lead, Match, Strength
-from enumcat.parsers.sphinx import c_domain, python_domain, viewcode
+from enumcat.parsers.sphinx import by_hand, c_domain, objects, python_domain, viewcode
 
 _MARKUP = ("sig-name", "descname", "documentation_options", "doctools.js")
+_EXHALE_LISTING = "program_listing_file_"
 _VERSION = re.compile(r"Sphinx(?:\s*</a>)?\s+(\d+\.\d+(?:\.\d+)?)")
 _OWN_PAGES = re.compile(
     r"(?:search|genindex(?:-\w+)?|py-modindex)(?:\.\w+|/)?(?:\?.*)?|_modules/.*"
@@ -45,11 +47,14 @@ class SphinxHtml(Generator):
         if viewcode.is_listing(page.name):
             yield from viewcode.listing(page, self.name)
             return
+        if _EXHALE_LISTING in page.name:
+            yield from listing(page, self.name)
+            return
         if _WORTH_PARSING.search(page.text):
             yield from c_domain.macros(page)
             yield from c_domain.enums(page, self.name)
             yield from python_domain.classes(page, self.name)
-        yield from examples(page, self.name)
+        yield from in_prose(page, self.name, _is_reference)
 
     def indexes(self, page: Page) -> Sequence[str]:
         return (inventory.FILE_NAME,)
@@ -58,7 +63,7 @@ class SphinxHtml(Generator):
         return inventory.read_inventory(data)
 
     def is_listing(self, name: str) -> bool:
-        return viewcode.is_listing(name)
+        return viewcode.is_listing(name) or _EXHALE_LISTING in name
 
     def leads(self, page: Page) -> Iterator[Lead]:
         root = way_to_root(page, "_static/")
@@ -66,3 +71,10 @@ class SphinxHtml(Generator):
             is_at_root = root is not None and lead.target.startswith(root)
             if not (is_at_root and _OWN_PAGES.fullmatch(lead.target.removeprefix(root or ""))):
                 yield lead
+
+
+def _is_reference(element: Element) -> bool:
+    """Whether the element is an object, or a table that is said to be of one."""
+    return bool(
+        objects.kind_of(element)[0] or (element.tag == "table" and by_hand.class_of(element))
+    )

@@ -1,6 +1,7 @@
 """The markup that all of Sphinx's domains share: a `<dl>` with signatures and a body."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from enumcat.parsers.markup import Element, has_class, prose, signature
 
@@ -18,7 +19,16 @@ def kind_of(element: Element) -> tuple[str, str]:
 
 def signature_of(term: Element) -> str:
     """The text of a `<dt>`, without its permalink and its link to the source."""
-    return signature(term, _is_link)
+    text = signature(term, _is_link)
+    # A wrapped signature has its parameters in a `<dl>`, at which lxml closes the `<dt>`.
+    wrapped = term.getnext() if term.tag == "dt" else None
+    if wrapped is None or wrapped.tag != "dl":
+        return text
+    rest = takewhile(lambda part: part.tag not in ("dt", "dd"), wrapped.itersiblings())
+    ending = "".join(
+        (signature(part) if not _is_link(part) else "") + (part.tail or "") for part in rest
+    )
+    return text + signature(wrapped).rstrip(",") + ending.strip()
 
 
 def children(body: Element | None) -> Iterator[Element]:

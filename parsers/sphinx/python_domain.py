@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import forms
+from enumcat.catalogue import forms, names
 from enumcat.catalogue.findings import Declaration, Entry, Origin, one_per_name
 from enumcat.catalogue.model import Source
+from enumcat.languages.python.classes import INHERITED_ATTRIBUTES
 from enumcat.languages.python.details import NAME, UNSEEN_NEW, ClassDetails, class_details
 from enumcat.parsers.markup import Element, has_class, prose, signature
 from enumcat.parsers.page import Page
+from enumcat.parsers.prose.members import members_in
 from enumcat.parsers.python_bases import bases_in
-from enumcat.parsers.sphinx import objects, signatures, viewcode
+from enumcat.parsers.sphinx import by_hand, objects, signatures, viewcode
 
 _CLASSES = (("py", "class"), ("py", "enum"), ("py", "flag"))
 _ATTRIBUTES = (("py", "attribute"), ("py", "data"))
@@ -22,21 +24,44 @@ _FIELD = re.compile(r"(\w+)(?: \(.*?\))?(?: ?[–—-]+ ?(.*))?")
 
 def classes(page: Page, parser: str) -> Iterator[Declaration]:
     """The classes of a page."""
+    beside = by_hand.tables_beside(page.tree)
     for block in page.tree.iter("dl"):
         kind, term = objects.kind_of(block), block.find("dt")
         if term is None:
             continue
         source = Source(page.name, term.get("id"), parser)
         if kind in _CLASSES:
-            yield _class(block, term, source, page)
-        elif (
-            kind == _ATTRIBUTES[0]
-            and "." in term.get("id", "")
-            and objects.parent_of(block) is None
-        ):
-            # autosummary can give each attribute a page of its own.
+            found = _class(block, term, source, page)
+            yield _with_tables(found, block, beside.get(source.anchor or "", []))
+        elif _stands_beside_its_class(block, term):
             owner, entries = term.get("id", "").rpartition(".")[0], tuple(_attributes(block))
-            yield Declaration(owner, entries, forms.LIST, source, NAME, origin=Origin(owner))
+            yield Declaration(
+                owner,
+                entries,
+                forms.LIST,
+                source,
+                NAME,
+                details=ClassDetails(),
+                origin=Origin(owner),
+            )
+
+
+def _stands_beside_its_class(block: Element, term: Element) -> bool:
+    """autosummary can give each attribute a page of its own. Data mostly belongs to a module."""
+    kind, owner = objects.kind_of(block), names.split(term.get("id"))[-2:-1]
+    if kind not in _ATTRIBUTES or not owner or objects.parent_of(block) is not None:
+        return False
+    return kind == _ATTRIBUTES[0] or owner[0][0].isupper()
+
+
+def _with_tables(found: Declaration, block: Element, beside: list[Element]) -> Declaration:
+    """An enum that documents no attribute may list its members in a table."""
+    details = class_details(found)
+    is_enum = details.looks_like_enum or re.search("Enum|Flag", " ".join(details.bases))
+    if not is_enum or any(entry.name not in INHERITED_ATTRIBUTES for entry in found.entries):
+        return found
+    tables = filter(None, [by_hand.members_in_body(block), *map(members_in, beside)])
+    return replace(found, entries=one_per_name(e for table in tables for e in table.entries))
 
 
 def _class(block: Element, term: Element, source: Source, page: Page) -> Declaration:
@@ -58,6 +83,9 @@ def _class(block: Element, term: Element, source: Source, page: Page) -> Declara
         looks_like_enum=is_enum or objects.kind_of(block) != _CLASSES[0],
         evaluated=is_enum,
     )
+    takes_arguments = bool(shown and (shown[2] or "").strip("() "))
+    if not (details.bases or details.looks_like_enum or takes_arguments):
+        details = by_hand.judged(details, block, entries)
     enum = Declaration(
         name,
         one_per_name([*entries, *listed]),
@@ -121,9 +149,14 @@ def _attributes(block: Element) -> Iterator[Entry]:
 def _native_members(body: Element) -> Iterator[Entry]:
     """pybind11 writes `Members:` into the docstring, then `NAME : description` for each."""
     heading = next((p for p in body.iter("p", "dt") if prose(p) == "Members:"), None)
+    is_indented = heading is not None and bool(
+        heading.xpath("following-sibling::*[1][not(self::p)]")
+    )
     for following in () if heading is None else heading.itersiblings():
         if objects.kind_of(following)[0]:
             break
+        if is_indented and following.tag == "p":
+            continue  # It does not indent the later paragraphs of a member's docstring.
         for paragraph in following.iter("p"):
             if member := _NATIVE_MEMBER.fullmatch(prose(paragraph) or ""):
                 yield Entry(member[1], description=member[2] or None)

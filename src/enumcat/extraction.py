@@ -130,9 +130,13 @@ class Session(ExitStack):
         harvest = Harvest(job.parser, job.select)
         for location in dict.fromkeys(job.locations):
             self._read(location, job, harvest)
-        catalogue = build([*harvest.findings, *listings], job.rules, trees)
+        catalogue = build([*harvest.judged(), *listings], job.rules, trees)
         named = replace(
-            catalogue, library=job.library, release=job.release, generators=harvest.generators()
+            catalogue,
+            library=job.library,
+            release=job.release,
+            generators=harvest.generators(),
+            warnings=(*harvest.not_understood(catalogue), *catalogue.warnings),
         )
         related = (
             each.origin.related for each in harvest.findings if isinstance(each, Declaration)

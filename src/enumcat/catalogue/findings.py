@@ -134,6 +134,8 @@ class Origin(Struct, frozen=True):
 
     identity: str | None = None
     """The generator's own id for the enum, the same on every page that shows it."""
+    fingerprint: str | None = None
+    """A digest of the enum's whole name, which copies keep even where they lose its scope."""
     inherited: bool = False
     """The page shows a copy of a base class's enum."""
     related: tuple[str, ...] = ()
@@ -142,6 +144,12 @@ class Origin(Struct, frozen=True):
     """The generator leaves out, without a sign, an initialiser that spans lines."""
     language_is_guess: bool = False
     """The page does not name the language, so the site's source files may tell better."""
+    members_are_in_source: bool = False
+    """The generator shows no member of such an enum, so all those of its source are listed."""
+    has_heading: bool = False
+    """It stands in prose, but under a heading that names it."""
+    may_lack_scope: bool = False
+    """The generator may have left the enum's namespace off."""
     disowned: frozenset[str] = frozenset()
     """Members of a namesake, which the generator has mixed in."""
 

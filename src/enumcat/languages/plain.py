@@ -31,6 +31,7 @@ _MEMBER = re.compile(
 )
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]{0,30}|0[xX][0-9a-fA-F]{1,32})")
 _TEXT = re.compile(r"""(["'])([^"'\\$]*)\1""")
+_NO_LITERAL = Doubt("unknown-value", "the page gives members no value, and they are not counted")
 _SINGLE_QUOTES_ARE_STRINGS = ("php", "typescript", "javascript", "dart")
 
 
@@ -90,7 +91,7 @@ def _entries(items: list[str]) -> Iterator[Entry]:
 class _Literals(Resolver):
     def __init__(self, language: str) -> None:
         self._language = language
-        reason = f"only plain literals are read in {language or 'a language other than C'}"
+        reason = f"only plain literals are read in {language or 'a language that is not known'}"
         self._doubt = Doubt("unknown-value", reason)
 
     def outcomes(
@@ -103,7 +104,7 @@ class _Literals(Resolver):
 
     def _outcome(self, entry: Entry, ruling: Ruling) -> Outcome:
         if entry.doubt or not entry.expression:
-            outcome = Outcome(doubt=entry.doubt or self._doubt)
+            outcome = Outcome(doubt=entry.doubt or _NO_LITERAL)
         else:
             shown = (entry.expression, *entry.alternatives)
             outcome = agree(entry.name, [self._literal(text) for text in shown])

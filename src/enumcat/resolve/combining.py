@@ -91,9 +91,10 @@ def _disputed(entries: Iterable[Entry], other: Declaration) -> list[Entry]:
     return [entry if entry.expression else replace(entry, doubt=doubt) for entry in entries]
 
 
-def _completeness(sighting: Declaration) -> tuple[bool, Completeness, bool, int]:
+def _completeness(sighting: Declaration) -> tuple[bool, Completeness, bool, int, bool]:
     count = len(sighting.member_names)
-    return count > 0, sighting.form.completeness, sighting.form.ordered, count
+    has_values = any(entry.expression for entry in sighting.entries)
+    return count > 0, sighting.form.completeness, sighting.form.ordered, count, has_values
 
 
 def _detail(sighting: Declaration) -> tuple[int, bool]:

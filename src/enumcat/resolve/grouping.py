@@ -29,8 +29,9 @@ def _merge_namesakes(enums: list[Declaration]) -> list[Declaration]:
         group = next((group for group in candidates if _are_one(group[0], enum)), None)
         if group is None:
             groups.append(group := [])
-            for key in keys:
-                by_key.setdefault(key, []).append(group)
+        for key in keys:
+            if not any(known is group for known in by_key.setdefault(key, [])):
+                by_key[key].append(group)
         group.append(enum)
     return [combine(group) for group in groups]
 
@@ -38,6 +39,9 @@ def _merge_namesakes(enums: list[Declaration]) -> list[Declaration]:
 def _keys(enum: Declaration) -> Iterator[Hashable]:
     if enum.name:
         yield enum.language, enum.name
+        # A file's or a derived class's page may show a copy under another scope and address.
+        if enum.origin.fingerprint:
+            yield enum.origin.fingerprint, names.last(enum.name)
     elif not _is_nameless_table(enum):
         for member in sorted(enum.member_names):
             yield enum.scope, member
@@ -61,6 +65,8 @@ def _are_one(first: Declaration, second: Declaration) -> bool:
 
 def _may_differ(first: Declaration, second: Declaration) -> bool:
     """Two headers may each have an `enum state`, and flat text drops the classes of two `Mode`s."""
+    if first.source.parser != second.source.parser:
+        return False  # Two generators show the same header, each in its own way.
     if first.origin.identity and second.origin.identity:
         return True
     return first.form == second.form == forms.SUMMARY and len(names.split(first.name)) < 2
@@ -83,7 +89,7 @@ def _absorb_partial(enums: list[Declaration]) -> list[Declaration]:
             holders.setdefault(member, []).append(index)
     groups = {index: [enum] for index, enum in enumerate(enums)}
     for index, enum in enumerate(enums):
-        if enum.origin.identity or not members[index]:
+        if (enum.origin.identity and not enum.origin.may_lack_scope) or not members[index]:
             continue
         rarest = min((holders.get(member, []) for member in members[index]), key=len)
         hosts = [i for i in rarest if members[index] <= members[i] and _is_fuller(enums[i], enum)]
@@ -102,6 +108,8 @@ def _is_fuller(host: Declaration, part: Declaration) -> bool:
     if _is_nameless_table(part):
         return True
     if bool(host.name) != bool(part.name) or (part.form.is_code and host.form.is_code):
+        return False
+    if part.origin.may_lack_scope and _spelling(host) != _spelling(part):
         return False
     whole, tail = names.split(host.name or host.scope), names.split(part.name or part.scope)
     return len(whole) > len(tail) and names.ends_with(whole, tail)

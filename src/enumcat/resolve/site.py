@@ -117,14 +117,29 @@ def _with_languages_judged(
 
 
 def _with_examples_judged(sightings: list[Declaration]) -> list[Declaration]:
-    """On a site with no API reference, the code blocks are the reference."""
+    """Prose documents an enum on a site with no API reference, or under the enum's own heading."""
     with_reference = {each.site for each in sightings if each.form.documents}
-    return [
-        replace(each, form=replace(each.form, role=Role.REFERENCE))
-        if each.form.role is Role.EXAMPLE and each.site not in with_reference
-        else each
-        for each in sightings
-    ]
+    documented: dict[str, set[names.Path]] = {}
+    for each in sightings:
+        if each.form.documents and each.member_names:
+            documented.setdefault(names.last(each.name), set()).add(names.split(each.name))
+
+    def is_reference(example: Declaration) -> bool:
+        if example.site not in with_reference:
+            return True
+        path = names.split(example.name)
+        return example.origin.has_heading and not any(
+            names.ends_with(other, path) or names.ends_with(path, other)
+            for other in documented.get(names.last(example.name), ())
+        )
+
+    judged = []
+    for each in sightings:
+        if each.form.role is Role.EXAMPLE and is_reference(each):
+            judged.append(replace(each, form=replace(each.form, role=Role.REFERENCE)))
+        elif each.form.role is not Role.EXAMPLE or each.form.is_code:
+            judged.append(each)
+    return judged
 
 
 def _with_summaries_judged(

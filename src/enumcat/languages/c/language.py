@@ -17,11 +17,12 @@ from enumcat.languages.c.entries import read_entries
 from enumcat.languages.c.enums import resolve_c
 from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.needs import names_used
+from enumcat.languages.c.ordering import with_uses_last
 from enumcat.languages.c.source import read_c
 from enumcat.languages.c.supply import relevant_findings
 from enumcat.languages.c.tokens import tokenize
 from enumcat.languages.outcome import Outcome
-from enumcat.languages.protocol import Code, Language, Resolver, Ruling
+from enumcat.languages.protocol import Code, Language, Resolver, Ruling, SourceOf
 
 
 class C(Language):
@@ -62,10 +63,17 @@ class _Resolver(Resolver):
         entries = decide(self._preprocessed(sighting), documented.entries if documented else ())
         return replace(sighting, entries=entries)
 
+    def enums_among(
+        self, merged: Sequence[Declaration], source_of: SourceOf
+    ) -> Sequence[Declaration]:
+        return [_completed(enum, source_of) for enum in merged]
+
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
         enum = traces.without_squeezed_tags(enum)
         if source:
             return checked(enum, source, self._macros)
+        if not enum.form.ordered and not ruling.vouched:
+            enum = with_uses_last(enum)
         enum = traces.without_placeholder(enum, self._macros, vouched=ruling.vouched)
         enum = traces.without_macros(enum, self._macros)
         return enum if ruling.vouched else traces.without_inner_defines(enum, self._macros)
@@ -115,8 +123,13 @@ class _Resolver(Resolver):
             return enum.entries
         text = preprocessed(details.body, details.place, self._macros)
         guarded = {entry.name: entry for entry in enum.entries if entry.name and entry.branches}
+        said = {entry.name: entry.description for entry in enum.entries if entry.name}
         entries = [
-            replace(entry, conditional=entry.name in guarded and not entry.branches)
+            replace(
+                entry,
+                conditional=entry.name in guarded and not entry.branches,
+                description=entry.description or said.get(entry.name),
+            )
             for entry in read_entries(list(tokenize(text)), text, is_whole=details.is_whole)
         ]
         # A member that this platform lacks is still listed, unless it is switched off for all.
@@ -133,6 +146,14 @@ class _Resolver(Resolver):
 
     def _may_hide_a_macro(self, entry: Entry) -> bool:
         return not entry.name or bool(entry.suffix or self._macros.definitions(entry.name))
+
+
+def _completed(enum: Declaration, source_of: SourceOf) -> Declaration:
+    source = source_of(enum) if enum.origin.members_are_in_source and not enum.entries else None
+    if source is None:
+        return enum
+    named = (Entry(e.name, description=e.description) for e in source.entries if e.name)
+    return replace(enum, entries=tuple(named))
 
 
 def _is_disabled(entry: Entry) -> bool:

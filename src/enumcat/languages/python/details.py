@@ -20,6 +20,8 @@ UNSEEN_NEW = "__new__"
 """The class has a `__new__` whose code is not shown."""
 UNSEEN_INIT = "__init__"
 """The same for `__init__`, which can set the value too, but seldom does."""
+HOOKS = (UNSEEN_NEW, UNSEEN_INIT, OWN_AUTO)
+"""The methods that matter where a page shows initialisers as they are written."""
 
 
 class ClassDetails(Details, frozen=True):
@@ -31,6 +33,8 @@ class ClassDetails(Details, frozen=True):
     """The hooks below that the class is seen to have."""
     looks_like_enum: bool = False
     """It has the signature or the members that only an enum has."""
+    is_called_enum: bool = False
+    """Its text says that it is one, so it must not pass in silence if it shows no member."""
     evaluated: bool = False
     """The page shows the values that running the class gave, not its initialisers."""
     constants: Mapping[str, str] = {}
@@ -50,6 +54,7 @@ class ClassDetails(Details, frozen=True):
             bases=next((each.bases for each in sightings if each.bases), ()),
             overrides=tuple({hook for each in sightings for hook in each.overrides}),
             looks_like_enum=any(each.looks_like_enum for each in sightings),
+            is_called_enum=any(each.is_called_enum for each in sightings),
             evaluated=any(each.evaluated for each in sightings),
         )
 

@@ -89,7 +89,9 @@ class _Resolver(Resolver):
 
     def _may_be_base(self, enum: Declaration) -> bool:
         """An enum without members is normal in Python, as the base of others."""
-        return enum.form.is_code or not class_details(enum).bases or self._classes.is_base(enum)
+        details = class_details(enum)
+        is_announced = details.bases or details.is_called_enum
+        return enum.form.is_code or not is_announced or self._classes.is_base(enum)
 
 
 def _completed(shown: Declaration, source: Declaration | None) -> Declaration:

@@ -1,0 +1,1 @@
+"""Enums in free-form pages: code, tables and lists, placed by the headings above them."""

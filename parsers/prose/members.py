@@ -1,0 +1,215 @@
+"""A table or a list, read as the members of an enum. Whether it is one is decided elsewhere."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from enumcat.catalogue.findings import Doubt, Entry, gap
+from enumcat.catalogue.prose import deprecation_in
+from enumcat.parsers.markdown import OVERFULL
+from enumcat.parsers.markup import Element, has_class, prose, signature
+
+# Each list has the likeliest heading first.
+_NAMES = (
+    *("enum name", "enumeration member", "enum member", "enum constant", "enumerator", "name"),
+    *("member name", "member", "constant", "symbol", "identifier", "enum", "enumeration", "flag"),
+    *("枚举项", "枚举名", "枚举名称", "名称", "成员", "成员名称", "常量", "定义", "类型定义"),
+)
+_VALUES = (
+    *("value", "enum value", "numeric value", "integer value", "number", "code"),
+    *("值", "枚举值", "取值", "数值"),
+)
+_DESCRIPTIONS = (
+    *("description", "meaning", "detail", "summary", "comment", "note", "remark"),
+    *("说明", "描述", "含义"),
+)
+# These head the columns of parameters, fields and registers.
+_FOREIGN = re.compile(
+    r"""\b(?: type | default | required | mandatory | optional | offset | address | bits? | reset
+            | access | r/w | size | width | units? | range | register | parameter )\b
+        | ^类型$ | 必填 | 默认 | 偏移 | 地址 | 位$ | 只读 | 参数 | 寄存器""",
+    re.VERBOSE,
+)
+# As in `ns::Mode::Fast`, `FAST = 1` or `FAST (deprecated)`.
+_MEMBER = re.compile(
+    r"(?:\w++(?:::|\.))*+([A-Za-z_]\w*+)(?: ?= ?(.+?),?| ?[(\[\uff08][^=]*[)\]\uff09]|[,:])?",
+    re.ASCII,
+)
+_ITEM = re.compile(r"(\S++(?: = \S++)?)(?:$| ?[:\uff1a] ?| [-–—]++ | )(.*)")
+_INTEGER = re.compile(r"-?(?:0[xX][0-9a-fA-F]++|\d++)")
+_GLOSSED = re.compile(rf"({_INTEGER.pattern}|[A-Z]\w*+) \((?:0[xX]|-?\d)[^()]*+\)")
+_RANGE = re.compile(r"\w++(?:-| ?(?:~|–|\.\.\.?) ?)\d\w*+|\d\w*+ - \d\w*+")
+_UNMARKED_BASE = re.compile(r"0\d++|\d++[A-Fa-f][\dA-Fa-f]*+")
+_EXPONENT = ".//sup[normalize-space(preceding-sibling::text()) = $base][number() >= 0]"
+# A column that is headed `Enum` and no more may be a list of enums.
+_OF_AN_ENUM = re.compile(r"enum(?:erator|(?:eration)?[ _]?(?:name|value|member|constant))|枚举.")
+_NO_TEXT = ("", "-", "–", "—", "\N{HYPHEN}", "?")
+
+
+class Members(NamedTuple):
+    """What the rows of a table or a list would be as members."""
+
+    entries: tuple[Entry, ...]
+    headings: tuple[str, ...] = ()
+    """Of the columns, in lower case."""
+    is_table: bool = False
+    names_are_headed: bool = True
+    """No column's heading says that the names are something else."""
+    says_enum: bool = False
+    """The table's own headings or markup call it an enum."""
+
+    @property
+    def has_values(self) -> bool:
+        """Whether any row gives a value."""
+        return any(entry.expression for entry in self.entries)
+
+    @property
+    def has_only_integers(self) -> bool:
+        """Whether every row gives a plain integer."""
+        return all(_INTEGER.fullmatch(entry.expression or "") for entry in self.entries)
+
+    @property
+    def has_foreign_columns(self) -> bool:
+        """Whether the table looks like one of parameters, fields or registers."""
+        return any(map(_FOREIGN.search, self.headings))
+
+
+def members_in(element: Element) -> Members | None:
+    """The rows of a `table`, `dl` or `ul`, if most of them start with a name."""
+    members = _table(element) if element.tag == "table" else Members(tuple(_items(element)))
+    named = sum(bool(entry.name) for entry in members.entries)
+    return members if 2 * named > len(members.entries) else None
+
+
+def row(name: str, value: str | None, description: str | None) -> Entry:
+    """One member, or a gap if the name is none."""
+    found = _MEMBER.fullmatch(name[:2000])
+    if not found:
+        return gap("missing-members", f"the row `{name[:60]}` cannot be read as a member")
+    said = None if description in _NO_TEXT else description
+    is_deprecated = re.search(r"\Wdeprecated\W", name, re.IGNORECASE)
+    deprecated = "deprecated" if is_deprecated else deprecation_in(said)
+    return Entry(found[1], found[2] or value, said, deprecated)
+
+
+def _table(table: Element) -> Members:
+    lines = [line for line in table.xpath("tr | */tr") if line.xpath("td | th")]
+    heads = [line for line in lines[:1] if _is_head(line)]
+    headings = tuple(_heading(cell) for line in heads for cell in line.xpath("td | th"))
+    rows = [line.xpath("td | th") for line in lines[len(heads) :] if not _is_head(line)]
+    # A row that spans the table heads a group of rows.
+    rows = [cells for cells in rows if len(cells) > 1 or not cells[0].get("colspan")]
+    names = _name_column(headings, rows)
+    values = _value_column(headings, rows, names or 0)
+    descriptions = _description_column(headings, rows, {names or 0, values})
+    shown = [_text(cells, values) for cells in rows]
+    is_base_marked = not any(map(_UNMARKED_BASE.fullmatch, shown))
+    entries = tuple(
+        _entry(cells, names or 0, value, descriptions, is_base_marked=is_base_marked)
+        for cells, value in zip(rows, shown, strict=True)
+    )
+    marks = [*headings, *(cell.get("class", "") for cells in rows[:1] for cell in cells)]
+    return Members(
+        entries,
+        headings,
+        is_table=True,
+        names_are_headed=names is not None or not any(headings),
+        says_enum=any(map(_OF_AN_ENUM.search, marks)),
+    )
+
+
+def _is_head(line: Element) -> bool:
+    parent = line.getparent()
+    if line.find("td") is None or (parent is not None and parent.tag == "thead"):
+        return True
+    words = [_heading(cell) for cell in line]
+    return len(words) > 1 and all(word in (*_NAMES, *_VALUES, *_DESCRIPTIONS) for word in words)
+
+
+def _heading(cell: Element) -> str:
+    text = (prose(cell, _is_note) or "").lower().rstrip(":")
+    return text if text.endswith("ss") else text.removesuffix("s")
+
+
+def _name_column(headings: Sequence[str], rows: list[list[Element]]) -> int | None:
+    """Some tables head their names `Value`."""
+    for column in (headings.index(word) for word in (*_NAMES, *_VALUES) if word in headings):
+        named = sum(bool(_MEMBER.fullmatch(_text(cells, column)[:2000])) for cells in rows)
+        if 2 * named > len(rows):
+            return column
+    return None
+
+
+def _value_column(headings: Sequence[str], rows: list[list[Element]], names: int) -> int | None:
+    if any(headings):
+        columns = (headings.index(word) for word in _VALUES if word in headings)
+        return next((column for column in columns if column != names), None)
+    if any(_text(cells, 1) == "=" for cells in rows):
+        return 2
+    return 1 if all(_INTEGER.fullmatch(_text(cells, 1)) for cells in rows) else None
+
+
+def _description_column(
+    headings: Sequence[str], rows: list[list[Element]], taken: set[int | None]
+) -> int | None:
+    for word in _DESCRIPTIONS:
+        if word in headings:
+            return headings.index(word)
+    free = [
+        column
+        for column in range(max(map(len, rows), default=0))
+        if column not in taken and _text(rows[0], column) != "="
+    ]
+    # Among several columns with headings of their own, none is known to describe.
+    return free[0] if len(free) == 1 or (free and not any(headings)) else None
+
+
+def _entry(
+    cells: list[Element], names: int, value: str, descriptions: int | None, *, is_base_marked: bool
+) -> Entry:
+    said = None
+    if descriptions is not None and descriptions < len(cells):
+        said = prose(cells[descriptions])
+    if glossed := _GLOSSED.fullmatch(value):  # As in `8 (0x8; 1 << 3)`.
+        value = glossed[1]
+    entry = row(_text(cells, names), None if value in _NO_TEXT else value, said)
+    line = cells[0].getparent()
+    if line is not None and line.get(OVERFULL) and entry.expression:
+        reason = f"a `|` in the row of {entry.name} may have cut its value short"
+    elif value.isdecimal() and any(cell.xpath(_EXPONENT, base=value) for cell in cells):
+        reason = f"the value of {entry.name} has an exponent or a footnote"
+    elif _RANGE.fullmatch(value):
+        reason = f"`{value}` may be a range"
+    elif not is_base_marked and value.isdecimal() and len(value) > 1:
+        reason = f"the table does not say in which base `{value}` is written"
+    else:
+        return entry
+    return replace(entry, doubt=entry.doubt or Doubt("unknown-value", reason))
+
+
+def _text(cells: list[Element], column: int | None) -> str:
+    if column is None or column >= len(cells):
+        return ""
+    return signature(cells[column], _is_note).replace("\N{MINUS SIGN}", "-").replace("\u200b", "")
+
+
+def _is_note(element: Element) -> bool:
+    """A version, a footnote or a permalink."""
+    return element.tag == "sup" or has_class(element, "m-label") or has_class(element, "headerlink")
+
+
+def _items(element: Element) -> Iterator[Entry]:
+    for term in element.iterchildren("dt"):
+        body = term.getnext()
+        said = prose(body) if body is not None and body.tag == "dd" else None
+        yield row(signature(term, _is_note), None, said)
+    for item in element.iterchildren("li"):
+        text = prose(item) or ""
+        found = _ITEM.fullmatch(text)
+        # Any sentence starts with a word, so a name must be set apart or spelled like one.
+        is_name = found and (
+            item.xpath("(. | p)/*[1][self::code or self::strong or self::b]") or "_" in found[1]
+        )
+        yield row(found[1], None, found[2]) if found and is_name else row("", None, None)

@@ -1,0 +1,119 @@
+"""A page as its sections, each with the paragraphs, code, tables and lists that stand in it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from lxml import etree
+
+from enumcat.parsers.markup import Element, Skip, has_class, prose, raw_text, signature
+from enumcat.parsers.prose.members import Members, members_in, row
+from enumcat.parsers.prose.titles import Kind, Title, read_signature, read_title
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_LISTS = ("table", "dl", "ul")
+_ASIDES = ("nav", "aside", "footer", "script", "style")
+_PERMALINK = re.compile(r"(?:\{#[^{}]*+\}|[¶#🔗\uf0c1\u200b])$")
+# As in `Fast: 1`, `Fast = "fast"` or `• Fast = 1`.
+_VALUED = re.compile(r"\W*+(\w++) ?[:=] ?(.+)")
+
+
+class Section:
+    """A heading, and what stands between it and the next. A page's top is a section too."""
+
+    def __init__(self, heading: Element | None = None, before: "Section | None" = None) -> None:
+        self.level = 0 if heading is None else _HEADINGS[str(heading.tag)]
+        self.text = "" if heading is None else _text_of(heading)
+        self.anchor = None if heading is None else _anchor_of(heading)
+        self.parent, self.sibling = before, None
+        """The section that this one is part of, and the one before it there."""
+        while self.parent and self.parent.level >= self.level:
+            self.parent, self.sibling = self.parent.parent, self.parent
+        self.children: list[Section] = []
+        self.paragraphs: list[Element] = []
+        self.code: list[Element] = []
+        self.lists: list[Element] = []
+        if self.parent:
+            self.parent.children.append(self)
+
+    @cached_property
+    def title(self) -> Title:
+        """What the section is about, by a signature in it or else by its heading."""
+        heading = read_title(self.text)
+        signed = next(filter(None, (read_signature(raw_text(pre)) for pre in self.code[:2])), None)
+        if signed and heading.name.endswith((f".{signed.name}", f"::{signed.name}")):
+            return signed._replace(name=heading.name)
+        return signed or heading
+
+    @cached_property
+    def members(self) -> list[Members]:
+        """Its tables and lists of names, and its subsections if each is about one member."""
+        found = [members for each in self.lists if (members := members_in(each))]
+        if self.title.kind is Kind.MEMBERS and self.children and not found:
+            entries = tuple(row(child.text, *child._value_and_prose()) for child in self.children)
+            if all(entry.name for entry in entries):
+                found.append(Members(entries))
+        return found
+
+    @property
+    def introduction(self) -> str:
+        """The text of its paragraphs."""
+        return " ".join(prose(each) or "" for each in self.paragraphs)
+
+    def upward(self) -> Iterator["Section"]:
+        """The section, and each that it is part of."""
+        section: Section | None = self
+        while section:
+            yield section
+            section = section.parent
+
+    def _value_and_prose(self) -> tuple[str | None, str | None]:
+        texts = [signature(each) for each in (*self.code, *self.paragraphs)]
+        valued = _VALUED.fullmatch(texts[0]) if texts else None
+        if valued and valued[1] == self.text:
+            return valued[2], next((t for t in texts[1:] if not t.startswith("Defined in")), None)
+        return None, prose(self.paragraphs[0]) if self.paragraphs else None
+
+
+def sections_of(root: Element, skip: Skip | None = None) -> list[Section]:
+    """The sections of a page in their order, without the elements that `skip` picks."""
+    sections = [Section()]
+    walk = etree.iterwalk(root, events=("start",))
+    for _, element in walk:
+        tag = element.tag
+        if tag in _ASIDES or (skip and skip(element)):
+            pass
+        elif tag in _HEADINGS:
+            sections.append(Section(element, sections[-1]))
+        elif tag == "pre" or (tag == "div" and has_class(element, "tsd-signature")):
+            sections[-1].code.append(element)
+        elif tag == "p":
+            sections[-1].paragraphs.append(element)
+        elif tag in _LISTS and not _is_layout(element):
+            sections[-1].lists.append(element)
+        else:
+            continue
+        walk.skip_subtree()
+    return sections
+
+
+def _is_layout(element: Element) -> bool:
+    """Whether a table or a list only arranges other things: sections, or code and its numbers."""
+    if next(element.iter(*_HEADINGS), None) is not None:
+        return True
+    return element.find(".//pre") is not None and len(element.xpath("tr | */tr | dt | li")) < 2
+
+
+def _text_of(heading: Element) -> str:
+    text = prose(heading, lambda part: part.tag == "sup" or has_class(part, "headerlink")) or ""
+    return _PERMALINK.sub("", text[:2000]).strip()
+
+
+def _anchor_of(heading: Element) -> str | None:
+    parent = heading.getparent()
+    around = [parent] if parent is not None and parent[0] is heading else []
+    before = [each for each in (heading.getprevious(),) if each is not None and each.tag == "a"]
+    for element in (heading, *heading.iter("a"), *before, *around):
+        if anchor := element.get("id") or element.get("name"):
+            return anchor
+    return None

@@ -1,0 +1,159 @@
+"""One page's enums, from its code and its tables together."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin, one_per_name
+from enumcat.catalogue.forms import Role
+from enumcat.catalogue.model import Source
+from enumcat.languages import registry
+from enumcat.languages.c.definition import Head
+from enumcat.languages.c.details import NAME
+from enumcat.parsers.code.blocks import Block, read_blocks
+from enumcat.parsers.code.labels import label_of
+from enumcat.parsers.markup import prose, raw_text
+from enumcat.parsers.page import Page
+from enumcat.parsers.prose import placing
+from enumcat.parsers.prose.outline import Section, sections_of
+from enumcat.parsers.prose.tables import Table, enum_tables
+from enumcat.parsers.prose.titles import Kind
+
+_HEADER = re.compile(r"\b\w++\.h(?:pp)?\b")
+
+
+def with_tables(
+    findings: Iterable[Finding],
+    sections: Sequence[Section],
+    source: Source,
+    role: Role,
+    language: str | None = None,
+) -> Iterator[Finding]:
+    """The findings of a page's code, placed and described, and the enums that only tables show.
+
+    A generator that gives its `language` announces each enum, so no other table is taken for one.
+    """
+    enums = []
+    for finding in findings:
+        if isinstance(finding, Declaration) and _is_enum_in_code(finding):
+            enums.append(finding)
+        else:
+            yield finding
+    places = placing.places_of(enums, sections)
+    tables = {t.owner: t for t in enum_tables(sections, announced_only=language is not None)}
+    headings = [placing.heading_of(e, sections[at]) for e, at in zip(enums, places, strict=True)]
+    own = [tables.pop(heading, None) if heading else None for heading in headings]
+    beside = _rows_beside(enums, places, sections, tables)
+    for enum, at, table, rows in zip(enums, places, own, beside, strict=True):
+        enum = placing.described(enum, [*(table.entries if table else ()), *rows])
+        yield _placed(_with_further_rows(enum, table), sections[at])
+    if language is None:
+        language = _language_of(sections)
+    for table in tables.values():
+        yield _declaration(table, source, role, language)
+
+
+def headed_enums(page: Page, parser: str, *, has_code: bool) -> Iterator[Finding]:
+    """The enums of a C generator that heads each with its name. Other code is only an example."""
+    source = Source(page.name, None, parser)
+    sections = sections_of(page.tree)
+    blocks = (
+        Block(raw_text(pre))
+        for section in sections
+        if has_code and section.title.kind in (Kind.ENUM, Kind.NAME)
+        for pre in section.code[:1]
+    )
+    in_code = (
+        each for each in read_blocks(blocks, forms.CODE, source) if isinstance(each, Declaration)
+    )
+    for enum in with_tables(in_code, sections, source, Role.REFERENCE, NAME):
+        if isinstance(enum, Declaration) and enum.origin.has_heading:
+            yield enum
+
+
+def _is_enum_in_code(found: Declaration) -> bool:
+    return bool(found.member_names) and not found.details.is_variable
+
+
+def _placed(enum: Declaration, section: Section) -> Declaration:
+    has_heading = placing.heading_of(enum, section) is not None
+    enum = placing.scoped(enum, section)
+    return replace(enum, origin=replace(enum.origin, has_heading=has_heading))
+
+
+def _with_further_rows(enum: Declaration, table: Table | None) -> Declaration:
+    """The code may lack a member to which its table gives a value."""
+    shown = enum.member_names
+    further = [
+        replace(row, counts=False)
+        for row in one_per_name(table.entries if table else ())
+        if row.expression and row.name not in shown
+    ]
+    return replace(enum, entries=(*enum.entries, *further))
+
+
+def _rows_beside(
+    enums: Sequence[Declaration],
+    places: Sequence[int],
+    sections: Sequence[Section],
+    tables: dict[Section, Table],
+) -> list[list[Entry]]:
+    """For each enum, the rows that name its members and have no nearer enum to belong to."""
+    holders: dict[str, list[int]] = {}
+    for index, enum in enumerate(enums):
+        for name in enum.member_names:
+            holders.setdefault(name, []).append(index)
+    rows: list[list[Entry]] = [[] for _ in enums]
+    for at, section in enumerate(sections):
+        if not enums or any(tables.get(each, Table(each, [])).entries for each in section.upward()):
+            continue
+        count_before = bisect_right(places, at)
+        for members in section.members:
+            votes: Counter[int] = Counter()
+            for held in filter(None, (holders.get(entry.name) for entry in members.entries)):
+                votes[held[max(bisect_right(held, count_before - 1) - 1, 0)]] += 1
+            for index, count in votes.most_common(1):
+                if 2 * count >= len(members.entries):
+                    # Only a table under the enum's own heading is sure to give its values.
+                    rows[index] += (replace(each, expression=None) for each in members.entries)
+    return rows
+
+
+def _language_of(sections: Sequence[Section]) -> str:
+    """That of the page's code, if it is all in one."""
+    labels = {label_of(pre) for section in sections for pre in section.code}
+    known = {registry.by_label(label.lower()) for label in labels} - {None, "python"}
+    # As in a code block, C is meant where nothing says otherwise.
+    is_like_c = any(_HEADER.fullmatch(e.text) or (e.code and e.title.is_code) for e in sections)
+    if not known and is_like_c:
+        code = "\n".join(raw_text(pre) for section in sections for pre in section.code)
+        return NAME if (told := registry.by_content(code)) is None else told
+    return str(known.pop()) if len(known) == 1 else registry.UNKNOWN
+
+
+def _declaration(table: Table, source: Source, role: Role, language: str) -> Declaration:
+    owner, title = table.owner, table.owner.title
+    source = replace(source, anchor=owner.anchor)
+    form = replace(forms.LIST, role=role)
+    if language == NAME:
+        enum = Head(title.name, title.scoped, title.underlying_type).declaration(form, source)
+    else:
+        enum = Declaration(title.name, (), form, source, language)
+    said = (prose(paragraph) or "" for paragraph in owner.paragraphs)
+    description = next((text for text in said if _is_description(text)), None)
+    enum = replace(enum, entries=_one_each(table.entries), description=description)
+    return replace(placing.scoped(enum, owner), origin=Origin(has_heading=True))
+
+
+def _one_each(rows: Sequence[Entry]) -> tuple[Entry, ...]:
+    named = one_per_name(row for row in rows if row.name)
+    return (*named, *(row for row in rows if not row.name))
+
+
+def _is_description(text: str) -> bool:
+    is_label = len(text) < 4 or text.endswith((":", "\uff1a"))
+    return not is_label and not text.startswith(("Defined in", "{#"))

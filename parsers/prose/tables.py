@@ -1,0 +1,78 @@
+"""Which tables are enums. One is known by its columns and its heading, and is never counted."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from enumcat.catalogue.findings import Entry
+from enumcat.parsers.prose.members import Members
+from enumcat.parsers.prose.outline import Section
+from enumcat.parsers.prose.titles import Kind, mentions_enums
+
+_PROTOBUF_COLUMNS = ("name", "number", "description")
+_OF_OTHER_THINGS = re.compile(r"\b(?:registers?|parameters?|macros?|defines)\b|寄存器|参数", re.I)
+_OF_OTHER_KINDS = re.compile(
+    r"\b(?:function|method|message|command|struct|structure|register|macro|constant)s\b", re.I
+)
+
+
+class Table(NamedTuple):
+    """The rows of all tables of one enum, and the section that names it."""
+
+    owner: Section
+    entries: list[Entry]
+
+
+def enum_tables(sections: Sequence[Section], *, announced_only: bool) -> Iterator[Table]:
+    """The enums that have a table, and with no entries those that are announced without one."""
+    rows: dict[Section, list[Entry]] = {}
+    for section in sections:
+        if section.title.kind is Kind.ENUM and section.title.names_a_type:
+            rows.setdefault(section, [])
+        for members in section.members:
+            owner = _owner(section, members)
+            if owner and _is_enum(owner, section, members, announced_only=announced_only):
+                rows.setdefault(owner, []).extend(members.entries)
+    return (Table(owner, entries) for owner, entries in rows.items())
+
+
+def _owner(section: Section, members: Members) -> Section | None:
+    """The nearest section that names something. A list of bare names must be right below it."""
+    for each in section.upward():
+        kind = each.title.kind
+        if kind is Kind.ENUM:
+            return each
+        if kind is Kind.MEMBERS and each.sibling and each.sibling.title.kind is Kind.ENUM:
+            return each.sibling
+        if kind is Kind.NAME:
+            return each
+        speaks_for_itself = members.has_values or members.says_enum
+        if kind is not Kind.MEMBERS and not (kind is Kind.OTHER and speaks_for_itself):
+            return None
+    return None
+
+
+def _is_enum(owner: Section, section: Section, members: Members, *, announced_only: bool) -> bool:
+    if not members.names_are_headed:
+        return False
+    if not members.is_table and section.title.kind is not Kind.MEMBERS:
+        return False  # A list in prose is as likely to be of related things.
+    if owner.title.kind is Kind.ENUM:
+        return members.has_values or not members.has_foreign_columns
+    if members.says_enum and not members.has_foreign_columns:
+        return members.has_values or owner.title.names_a_type
+    is_direct = section is owner or section.title.kind is Kind.MEMBERS
+    return is_direct and not announced_only and _is_unannounced_enum(owner, members)
+
+
+def _is_unannounced_enum(owner: Section, members: Members) -> bool:
+    """The heading is a bare name, so the page must give other signs."""
+    above = owner.parent or owner
+    if above.title.kind is Kind.ENUMS:
+        return members.is_table and (members.has_values or not members.has_foreign_columns)
+    if not members.has_values or members.has_foreign_columns:
+        return False
+    if members.headings == _PROTOBUF_COLUMNS or mentions_enums(owner.introduction):
+        return True
+    is_of_others = _OF_OTHER_THINGS.search(owner.introduction) or _OF_OTHER_KINDS.search(above.text)
+    return owner.title.names_a_type and members.has_only_integers and not is_of_others

@@ -1,0 +1,110 @@
+"""What a heading or a lone signature says about the enum below it."""
+
+import enum
+import re
+from typing import NamedTuple
+
+_NAME = r"[A-Za-z_]\w*+(?:<[^<>]{0,200}+>)?+(?:(?:::|\.)[A-Za-z_]\w*+(?:<[^<>]{0,200}+>)?+)*+"
+# As in `export declare enum Mode`, `[since 6.2] enum class ns::Mode : int` or `enum Mode {`.
+_SIGNATURE = re.compile(
+    rf"""(?:\[[^\]]{{0,40}}+\]\ ?)?
+         (?:(?:export|declare|const|public|internal|static|final|typedef|pub)\ )*+
+         enum\ (?:(?P<scoped>class|struct)\ )?(?P<name>{_NAME})
+         (?:\ ?:\ ?(?P<type>(?:\ ?(?!flags\ )[\w:.]++){{1,4}}+))?
+         (?:\ ?\{{|\ flags\ .*)?""",
+    re.VERBOSE,
+)
+_WORD = r"(?:[Ee]num(?:eration)?(?: [Cc]lass| [Tt]ype)?|枚举(?:类型)?)"
+_TITLED = (
+    re.compile(rf"{_WORD}(?:[:\uff1a] ?| )(?P<name>{_NAME})"),
+    re.compile(rf"(?P<name>{_NAME})(?: |(?=枚)|(?= ?\())\(?{_WORD}\)?(?: \(.*\))?"),
+)
+_SCOPE = r"(?i:class|struct|union|namespace)"
+_SCOPES = (
+    re.compile(rf"(?:template )?{_SCOPE}:? (?P<name>{_NAME})"),
+    re.compile(rf"(?P<name>{_NAME}) {_SCOPE}(?i: template)?(?i: reference)?"),
+)
+_BARE = re.compile(_NAME)
+_OF_MEMBERS = re.compile(
+    r"""(?:(?:enum|enumeration|enumerated|possible|allowed|flag)\ )?
+        (?:members?|values?|constants?|fields|enumerators?|items|entries|variants|cases)
+        (?:\ summary)? | 成员 | 枚举(?:值|项|成员)(?:说明)? | 取值""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_RUBRIC = re.compile(
+    r"""enum(?:eration)?s? | types? | documentation | description | definitions? | declaration
+      | syntax | synopsis | summary | overview | details | remarks | notes? | examples? | see
+      | parameters | arguments | returns | options | properties | attributes | reference""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_OF_ENUMS = re.compile(
+    r"(?:(?:public|other) )?(?:enums?|enumerations?|enumerated)(?: types?)?(?: documentation)?"
+    r"|枚举(?:类型)?(?:说明)?",
+    re.IGNORECASE,
+)
+_MENTION = re.compile(r"\benum(?:s|erat(?:ions?|ed|es|ors?))?\b|枚举", re.IGNORECASE)
+_NAME_OF_A_TYPE = re.compile(r"\w+[A-Z_:.].*")
+
+
+class Kind(enum.Enum):
+    """What a heading stands over."""
+
+    ENUM = enum.auto()
+    """One enum, as `enum Mode` or `Mode enumeration` does."""
+    NAME = enum.auto()
+    """Something that it only names."""
+    SCOPE = enum.auto()
+    """A class or a namespace."""
+    MEMBERS = enum.auto()
+    """The members of what came before, as `Constants` does."""
+    ENUMS = enum.auto()
+    """Several enums."""
+    OTHER = enum.auto()
+
+
+class Title(NamedTuple):
+    """The meaning of a heading or a signature."""
+
+    kind: Kind
+    name: str = ""
+    is_code: bool = False
+    """It is spelled as a declaration, so it is no turn of phrase like `Enum Basics`."""
+    scoped: bool = False
+    underlying_type: str | None = None
+
+    @property
+    def names_a_type(self) -> bool:
+        """Whether the name is spelled as no ordinary word is."""
+        return self.is_code or bool(_NAME_OF_A_TYPE.fullmatch(self.name))
+
+
+def read_signature(code: str) -> Title | None:
+    """The enum that a piece of code declares without its members."""
+    found = _SIGNATURE.fullmatch(" ".join(code[:500].split()))
+    if not found:
+        return None
+    underlying_type = (found["type"] or "").strip() or None
+    return Title(Kind.ENUM, found["name"], True, bool(found["scoped"]), underlying_type)
+
+
+def read_title(text: str) -> Title:
+    """The meaning of a heading."""
+    text = text[:500]
+    if _OF_MEMBERS.fullmatch(text):
+        return Title(Kind.MEMBERS)
+    if _OF_ENUMS.fullmatch(text):
+        return Title(Kind.ENUMS)
+    if signature := read_signature(text):
+        return signature
+    for kind, patterns in ((Kind.ENUM, _TITLED), (Kind.SCOPE, _SCOPES)):
+        for found in filter(None, (pattern.fullmatch(text) for pattern in patterns)):
+            if not _RUBRIC.fullmatch(found["name"]):
+                return Title(kind, found["name"])
+    if _BARE.fullmatch(text) and text.isascii() and not _RUBRIC.fullmatch(text):
+        return Title(Kind.NAME, text)
+    return Title(Kind.OTHER)
+
+
+def mentions_enums(text: str) -> bool:
+    """Whether a text has the word, in English or Chinese."""
+    return bool(_MENTION.search(text))

@@ -1,0 +1,52 @@
+"""QDoc: a heading for each enum, and a table of its values in the order of their documentation."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from enumcat.catalogue.findings import Finding
+from enumcat.parsers.packed import xml_root
+from enumcat.parsers.page import Page
+from enumcat.parsers.protocol import Generator, Lead, Match, Need, Strength
+
+_MARKUP = re.compile(
+    r"""<!--\ \$\$\$ | class=["']?(?:valuelist|alignedsummary) | style/offline(?:-simple)?\.css""",
+    re.VERBOSE,
+)
+_MODULE_HOME = re.compile(r"([\w-]+)-index\.html")
+
+
+class QdocHtml(Generator):
+    """The C++ reference of Qt, and of libraries that are documented with its tool."""
+
+    name = "qdoc-html"
+    title = "QDoc"
+    index_title = "a QDoc index"
+
+    def detect(self, page: Page) -> Match | None:
+        has_words = page.has("$$$", "valuelist", "alignedsummary", "style/offline")
+        if has_words and _MARKUP.search(page.text):
+            return Match(Strength.SIGNATURE, self.title)
+        return None
+
+    def parse(self, page: Page) -> Iterator[Finding]:
+        if page.has("enum"):
+            from enumcat.parsers.prose.reading import headed_enums
+
+            yield from headed_enums(page, self.name, has_code=False)
+
+    def indexes(self, page: Page) -> Sequence[str]:
+        """Modules may share a folder, so only the one that the page or the folder is named for."""
+        home = _MODULE_HOME.fullmatch(posixpath.basename(page.name))
+        module = home[1] if home else posixpath.basename(posixpath.dirname(page.url))
+        return [f"{module}.index"] if module.isidentifier() else []
+
+    def read_index(self, data: bytes) -> list[Lead] | None:
+        root = xml_root(data)
+        if root is None or root.tag != "INDEX":
+            return None
+        enums = root.xpath(
+            "//enum[not(ancestor-or-self::*[@status='internal' or @access='private'])]"
+        )
+        pages = (enum.get("href", "").partition("#")[0] for enum in enums)
+        return [Lead(page, Need.NAMED) for page in dict.fromkeys(pages) if page]

@@ -1,0 +1,50 @@
+"""MkDoxy, which turns Doxygen's XML into pages for MkDocs."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumcat.catalogue.findings import Finding
+from enumcat.catalogue.model import Source
+from enumcat.parsers.code.html import listing
+from enumcat.parsers.markup import prose
+from enumcat.parsers.mkdocs.html import MkdocsHtml
+from enumcat.parsers.page import Page
+from enumcat.parsers.protocol import Match, Strength
+
+_LISTING = re.compile(r"(?:^|/)\w[\w-]*_8\w+_source(?:/|/index\.html|\.html)$")
+_MARKUP = re.compile(
+    r"""id=["']?(?:public|protected|private)-types-documentation
+      | Go\ to\ the\ documentation\ of\ this\ file""",
+    re.VERBOSE,
+)
+
+
+class MkdoxyHtml(MkdocsHtml):
+    """An enum is a heading over a block of code, and a file's page links to its source."""
+
+    name = "mkdoxy-html"
+    title = "MkDoxy"
+
+    def detect(self, page: Page) -> Match | None:
+        has_words = page.has("types-documentation", "documentation of this file")
+        mkdocs = super().detect(page) if has_words and _MARKUP.search(page.text) else None
+        return mkdocs and Match(Strength.SIGNATURE, self.title, mkdocs.root)
+
+    def parse(self, page: Page) -> Iterator[Finding]:
+        if self.is_listing(page.name):
+            yield from listing(page, self.name)
+            return
+        from enumcat.parsers.prose.outline import sections_of
+        from enumcat.parsers.rendered.summaries import summaries
+
+        for section in sections_of(page.tree):
+            if section.text.startswith("enum "):
+                source = Source(page.name, section.anchor, self.name)
+                description = next(map(prose, section.paragraphs), None)
+                for enum in summaries(section.code[:1], section, source):
+                    yield replace(enum, description=description)
+
+    def is_listing(self, name: str) -> bool:
+        return "_source" in name and bool(_LISTING.search(name))
