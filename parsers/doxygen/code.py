@@ -8,25 +8,25 @@ from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.details import NAME
-from enumcat.languages.c.source import read_c
 from enumcat.languages.protocol import Code
+from enumcat.languages.registry import language_named
 from enumcat.parsers.code.blocks import Block, read_blocks
 from enumcat.parsers.code.numbering import strip_numbers
 from enumcat.parsers.doxygen.files import listed_file_name
 from enumcat.parsers.doxygen.joined import unjoined
-from enumcat.parsers.doxygen.languages import language_of
 from enumcat.parsers.markup import Element, find, find_all, has_class, prose, raw_text
 from enumcat.parsers.page import Page
 
 _ENUM_IN_CODE = re.compile(r"keyword\"?>\s*+enum(?:[^{;(]{0,400}+)\{")
 
 
-def listing(page: Page, parser: str) -> Iterator[Finding]:
+def listing(page: Page, parser: str, language: str | None) -> Iterator[Finding]:
     """What a source listing holds."""
-    if language_of(page) in (None, NAME):
+    if language in (None, NAME) or (language == "python" and page.has("Enum", "Flag")):
         text = "\n".join(map(fragment_text, _fragments(page.tree)))
         source = Source(page.name, None, parser)
-        yield from read_c(Code(text, forms.LISTING, source, path=_path(page)))
+        code = Code(text, forms.LISTING, source, path=_path(page))
+        yield from language_named(language or NAME).read(code)
 
 
 def examples(page: Page, parser: str) -> Iterator[Finding]:

@@ -8,12 +8,16 @@ LISTS = ("files", "annotated", "namespaces", "modules", "topics")
 USUAL_EXTENSIONS = (".html", ".xhtml", ".htm", ".php", "", ".HTML")
 
 # `class_data_source.html` is a class's page, and `class_8h_source.html` a listing.
-_LISTING = re.compile(r"(?:.*_8\w+|(?!class|struct|union|interface|namespace|group__).+)[-_]source")
+_LISTING = re.compile(
+    r"(?:.*_8\w+|(?!class|struct|union|interface|namespace|enum|group__).+)[-_]source"
+)
 _HEADER = re.compile(
     r"_8(?:h|hh|hp|hpp|hxx|h_09_09|inc|def|inl|ipp|cuh)[-_]|^a\d+_|^\w+[^8]_source"
 )
 _MEMBER_PAGE = r"_[ag]+[0-9a-f]{32}"
-_COMPOUND = re.compile(r"(?:class|struct|union|interface|namespace)(.+)|group__.+|.+_8\w+|a\d{5,}")
+_COMPOUND = re.compile(
+    r"(?:class|struct|union|interface|namespace)(.+)|(?:group__|enum).+|.+_8\w+|a\d{5,}"
+)
 _NO_ENUMS = re.compile(
     rf"classes|namespaces|namespacemembers(?:_\w+)?|.*(?:-members|-example|{_MEMBER_PAGE})"
     r"|.*_8(?:md|txt|dox|py)"
@@ -59,6 +63,16 @@ def may_hold_enums(name: str) -> bool:
     if _NO_ENUMS.fullmatch(stem) or is_listing_name(name):
         return False
     return bool(_COMPOUND.fullmatch(stem))
+
+
+def is_enum_page(name: str) -> bool:
+    """Whether the page is named like that of a Java enum, and not like that of `enum.h`."""
+    return "enum" in name and _stem(name).startswith("enum") and suffix_in_name(name) is None
+
+
+def is_hierarchy(name: str) -> bool:
+    """Whether the page is the tree of all classes and their bases."""
+    return "hierarchy" in name and _stem(name) == "hierarchy"
 
 
 def is_own_page(name: str) -> bool:

@@ -16,6 +16,7 @@ _MARKUP = re.compile(
       | <!--\ Generated\ by\ Doxygen | doxygen\.(?:png|svg)""",
     re.VERBOSE,
 )
+_NAMED_LIKE_ENUM = re.compile(r"(?:Enum|Flag|Choices)</b>")
 _LINE_ANCHOR = re.compile(r"""(?:name|id)=["']?l\d{5}""")
 
 
@@ -39,13 +40,18 @@ class DoxygenHtml(Generator):
         return Match(strength, _generator(page), root)
 
     def parse(self, page: Page) -> Iterator[Finding]:
-        yield from languages.source_files(page)
+        language = languages.language_of(page)
+        yield from languages.source_files(language)
         has_code = page.has("fragment")
         if has_code and _is_listing(page):
-            yield from code.listing(page, self.name)
+            yield from code.listing(page, self.name, language)
             return
+        if _may_show_classes(page, language):
+            from enumcat.parsers.doxygen.classes import enum_classes
+
+            yield from enum_classes(page, self.name, language)
         if members.may_hold_enums(page):
-            yield from members.enums(page, self.name, _generator(page))
+            yield from members.enums(page, self.name, _generator(page), language)
         yield from defines.macros(page)
         if has_code:
             yield from code.examples(page, self.name)
@@ -77,6 +83,13 @@ class DoxygenHtml(Generator):
 def _generator(page: Page) -> str:
     signed = _SIGNED.search(page.head) or _SIGNED.search(page.text)
     return f"Doxygen {signed[1]}" if signed else "Doxygen"
+
+
+def _may_show_classes(page: Page, language: str | None) -> bool:
+    if files.is_hierarchy(page.name):
+        return bool(_NAMED_LIKE_ENUM.search(page.text))
+    is_python_class = language == "python" and files.suffix_in_name(page.name) is None
+    return is_python_class or (files.is_enum_page(page.name) and page.has("headertitle"))
 
 
 def _is_listing(page: Page) -> bool:

@@ -9,7 +9,7 @@ from enumcat.parsers.doxygen.files import suffix_in_name
 from enumcat.parsers.markup import prose
 from enumcat.parsers.page import Page
 
-_FOREIGN_FILE = re.compile(r"\.(?:cs|java|php)\s*+</")
+_FOREIGN_FILE = re.compile(r"\.(?:cs|java|php|py)\s*+</")
 
 
 def language_of(page: Page) -> str | None:
@@ -19,12 +19,11 @@ def language_of(page: Page) -> str | None:
         # This is the list under "The documentation for this class was generated from".
         listed = page.tree.xpath("//hr/following-sibling::ul[1]/li")
         suffix = (prose(listed[-1]) or "").rpartition(".")[2] if listed else None
-    language = by_suffix(suffix or "")
+    return by_suffix(suffix or "")
+
+
+def source_files(language: str | None) -> Iterator[SourceFile]:
+    """What a page says about the languages of its site. A namespace's page says nothing."""
     # Doxygen shows Python's enums as classes, so a Python file says nothing about the others.
-    return None if suffix in ("py", "pyi") else language
-
-
-def source_files(page: Page) -> Iterator[SourceFile]:
-    """What the page says about the languages of its site. A namespace's page says nothing."""
-    if language := language_of(page):
+    if language and language != "python":
         yield SourceFile(language)

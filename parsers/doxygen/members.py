@@ -10,15 +10,16 @@ from enumcat.catalogue import forms, names
 from enumcat.catalogue.findings import Declaration, Entry, Origin, gap
 from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
+from enumcat.languages.c.apple import ENUM_MACRO, ENUM_MACRO_NAME
 from enumcat.languages.c.definition import Definition, Head, read_definition, read_head
 from enumcat.languages.c.details import NAME, with_c_details
 from enumcat.languages.c.directives import Typedef
 from enumcat.languages.c.tokens import CHARACTER, STRING, tokenize
 from enumcat.languages.registry import UNKNOWN
 from enumcat.parsers.doxygen.files import is_listing_name, scope_in_name
-from enumcat.parsers.doxygen.languages import language_of
+from enumcat.parsers.doxygen.rows import anchor_of, brief_of, is_aside, row_anchor
 from enumcat.parsers.doxygen.scope import scope_of
-from enumcat.parsers.markup import Element, find, has_class, prose, raw_text
+from enumcat.parsers.markup import Element, find, find_all, has_class, prose, raw_text
 from enumcat.parsers.page import Page
 
 _TAG = r"<(?!/?t[dr])[^<>]*+>"
@@ -31,6 +32,8 @@ _ENUM_CELL = re.compile(
            )""",
     re.VERBOSE,
 )
+_DIGEST = re.compile(r"g?a([0-9a-f]{32})")
+_MACRO_NAME = re.compile(rf">\s*+{ENUM_MACRO_NAME}\s*+[<(]")
 _FIRST_CELLS = ("memItemLeft", "memname")
 _KEYWORD = re.compile(r"enum(?:\s+(?:class|struct))?")
 _OLD_LABELS = re.compile(r"\[([a-z, ]+)\]$")
@@ -40,13 +43,17 @@ _FIRST_WITH_STRONG_LABEL = (1, 8, 2)
 
 def may_hold_enums(page: Page) -> bool:
     """Whether a row or a signature starts with `enum`, and is not plainly a function or a field."""
-    return page.has("enum") and bool(_ENUM_CELL.search(page.text))
+    return (page.has("enum") and bool(_ENUM_CELL.search(page.text))) or _has_enum_macros(page)
 
 
-def enums(page: Page, parser: str, generator: str) -> Iterator[Declaration | Typedef]:
+def enums(
+    page: Page, parser: str, generator: str, language: str | None
+) -> Iterator[Declaration | Typedef]:
     """A declaration for each summary row and each block of details. They are merged later."""
     version = tuple(map(int, re.findall(r"\d+", generator)))
-    reader = _Reader(page, parser, labels_scoped=version >= _FIRST_WITH_STRONG_LABEL)
+    reader = _Reader(page, parser, language, labels_scoped=version >= _FIRST_WITH_STRONG_LABEL)
+    if _has_enum_macros(page):
+        yield from reader.made_by_macros(page.tree)
     cells = (cell for cell in page.tree.iter("td") if cell.get("class") in _FIRST_CELLS)
     for cell in filter(_starts_enum, cells):
         if cell.get("class") != "memname" and (cell.text or "").startswith("typedef"):
@@ -57,6 +64,10 @@ def enums(page: Page, parser: str, generator: str) -> Iterator[Declaration | Typ
             yield enum
 
 
+def _has_enum_macros(page: Page) -> bool:
+    return page.has("_ENUM<", "_OPTIONS<") and bool(_MACRO_NAME.search(page.text))
+
+
 def _starts_enum(cell: Element) -> bool:
     opening = (cell.text or "").strip()
     if opening or len(cell) == 0:
@@ -65,10 +76,12 @@ def _starts_enum(cell: Element) -> bool:
 
 
 class _Reader:
-    def __init__(self, page: Page, parser: str, *, labels_scoped: bool) -> None:
+    def __init__(
+        self, page: Page, parser: str, language: str | None, *, labels_scoped: bool
+    ) -> None:
         self._page = page.name
         self._name_of = page.name_of
-        self._language = language_of(page)
+        self._language = language
         self._parser = parser
         self._labels_scoped = labels_scoped
         self._scope = scope_of(page.name, page.tree)
@@ -92,11 +105,23 @@ class _Reader:
         named_by_link = definition.head.name and not (right.text or "").strip() and right[:1]
         linked = href if not definition.head.name or (named_by_link and right[0].tag == "a") else ""
         home = self._name_of(linked)
-        anchor = _row_anchor(row) or (linked.partition("#")[2] if definition.head.name else None)
+        anchor = row_anchor(row) or (linked.partition("#")[2] if definition.head.name else None)
         enum = self._declaration(definition, forms.SUMMARY, anchor, home, has_class(row, "inherit"))
         enum = self._without_namesake(enum, right)
         origin = replace(enum.origin, drops_initialisers=True, related=(home, *self._listings))
-        return self._in_its_language(replace(enum, description=_brief(row), origin=origin), shown)
+        return self._in_its_language(replace(enum, description=brief_of(row), origin=origin), shown)
+
+    def made_by_macros(self, root: Element) -> Iterator[Declaration]:
+        """Doxygen takes `typedef NS_ENUM(int, Mode)` for a function, and drops the members."""
+        for cell in find_all(root, "td", "memItemRight"):
+            row, made = cell.getparent(), ENUM_MACRO.fullmatch(prose(cell) or "")
+            if made and made["name"] and row is not None:
+                head = Head(made["name"], scoped=False, underlying_type=made["type"])
+                enum = head.declaration(
+                    forms.LIST, Source(self._page, row_anchor(row), self._parser)
+                )
+                origin = Origin(related=self._listings, members_are_in_source=True)
+                yield replace(enum, description=brief_of(row), origin=origin)
 
     def details(self, cell: Element) -> Declaration | None:
         block = next((up for up in cell.iterancestors("div") if has_class(up, "memitem")), None)
@@ -112,7 +137,7 @@ class _Reader:
         tables = {_outermost(row, body) for row in rows}
         head = head._replace(scoped=head.scoped or "strong" in labels)
         inherited = "inherited" in labels
-        enum = self._declaration(head, forms.TABLE, _anchor(block), self._page, inherited)
+        enum = self._declaration(head, forms.TABLE, anchor_of(block), self._page, inherited)
         if self._labels_scoped:
             enum = with_c_details(enum, scoped=head.scoped)
         listings = tuple(self._listings_among(body.xpath("p/a[contains(@href, '#l')]/@href")[:1]))
@@ -120,7 +145,7 @@ class _Reader:
         return replace(
             self._in_its_language(enum, shown),
             entries=tuple(map(_entry, rows)),
-            description=prose(body, lambda element: element in tables or _is_aside(element)),
+            description=prose(body, lambda element: element in tables or is_aside(element)),
             deprecated=_deprecation([child for child in body if child not in tables]),
         )
 
@@ -134,7 +159,9 @@ class _Reader:
         enum = shown.declaration(form, Source(self._page, anchor, self._parser), scope)
         if enum.name and scope and names.split(name)[:-1] == names.split(scope):
             enum = replace(enum, name=name)
-        return replace(enum, origin=Origin(anchor and f"{home}#{anchor}", inherited))
+        digest = _DIGEST.fullmatch(anchor or "")
+        origin = Origin(anchor and f"{home}#{anchor}", digest and digest[1], inherited)
+        return replace(enum, origin=origin)
 
     def _without_namesake(self, enum: Declaration, cell: Element) -> Declaration:
         """Doxygen pools the members of global namesakes, but links each to its own file's page."""
@@ -193,36 +220,10 @@ def _with_c_separators(signature: str) -> str:
     )
 
 
-def _row_anchor(row: Element) -> str | None:
-    """Since 1.8, a row's class names its anchor. That is the only trace of an anonymous enum's."""
-    found = re.search(r"memitem:(\w+)", row.get("class", ""))
-    return found[1] if found else None
-
-
-def _anchor(block: Element) -> str | None:
-    for before in block.itersiblings(preceding=True):
-        if before.tag == "div":
-            break
-        for element in reversed(list(before.iter("a"))):
-            if anchor := element.get("id") or element.get("name"):
-                return anchor
-    return None
-
-
 def _labels(block: Element, signature: str) -> list[str]:
     spans = (prose(span) or "" for span in block.iter("span") if has_class(span, "mlabel"))
     old = _OLD_LABELS.search(signature)
     return [*spans, *(old[1].split(", ") if old else ())]
-
-
-def _brief(row: Element) -> str | None:
-    below = row.getnext()
-    cell = None if below is None else find(below, "td", "mdescRight")
-    if cell is None:
-        return None
-    # The last link is "More..." in the site's language, if nothing but space follows it.
-    links = [link for link in cell.findall("a") if link.get("class") is None][-1:]
-    return prose(cell, lambda element: element in links and not (element.tail or "").strip())
 
 
 def _is_member_row(row: Element) -> bool:
@@ -248,15 +249,6 @@ def _outermost(element: Element, within: Element) -> Element:
             break
         element = ancestor
     return element if element.tag != "p" else next(element.iter("dl", "table"), element)
-
-
-def _is_aside(element: Element) -> bool:
-    """ "Definition at line 12" and the like change with every release, and describe nothing."""
-    if element.tag == "p":
-        return bool(
-            element.xpath("a[contains(@href, 'source') and contains(@href, '#l')]")
-        ) or has_class(element, "definition")
-    return has_class(element, "examples") or has_class(element, "fragment")
 
 
 def _deprecation(parts: list[Element]) -> str | None:

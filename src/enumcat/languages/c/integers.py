@@ -21,6 +21,8 @@ _TYPEDEFS = {
     "_Bool": BOOL,
     "char16_t": IntType(16, signed=False),
     "char32_t": UNSIGNED,
+    "NSInteger": LONG,
+    "NSUInteger": UNSIGNED_LONG,
     "size_t": UNSIGNED_LONG,
     "uintptr_t": UNSIGNED_LONG,
     "uintmax_t": UNSIGNED_LONG,

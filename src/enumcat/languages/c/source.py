@@ -13,6 +13,7 @@ from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import deprecation_in
 from enumcat.languages.c import constants, directives
+from enumcat.languages.c.apple import with_enum_keywords
 from enumcat.languages.c.comments import comment_text
 from enumcat.languages.c.definition import Definition, read_definition, spelled_name
 from enumcat.languages.c.details import Dialect, c_details, with_c_details
@@ -57,7 +58,7 @@ def read_c(code: Code) -> Iterator[Finding]:
 class _Reader:
     def __init__(self, code: Code) -> None:
         self._code = code
-        self._text = code.text
+        self._text = with_enum_keywords(code.text)
         self._file = code.file or code.source.page
         self._dialect = _DIALECTS.get(code.label)
         self._scopes = [_Scope()]
