@@ -19,7 +19,7 @@ class _Item(NamedTuple):
 
 
 def read_inventory(data: bytes) -> list[Lead] | None:
-    """The pages that may hold enums, or None if the bytes are not a whole inventory."""
+    """The pages with objects that may be enums, then the others. None if it is not whole."""
     items = _items(data)
     if items is None:
         return None
@@ -32,7 +32,12 @@ def read_inventory(data: bytes) -> list[Lead] | None:
     ]
     if pages:  # Exhale's copies of the headers give the values that Breathe hides.
         pages += [item.page for item in items if "program_listing" in item.page]
-    return [Lead(page, Need.NAMED) for page in dict.fromkeys(pages)]
+    named = dict.fromkeys(pages)
+    prose = dict.fromkeys(item.page for item in items if item.role == "std:doc")
+    return [
+        *(Lead(page, Need.NAMED) for page in named),
+        *(Lead(page, Need.LINK, unlikely=True) for page in prose if page not in named),
+    ]
 
 
 def _items(data: bytes) -> list[_Item] | None:

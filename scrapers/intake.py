@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from collections.abc import Set as AbstractSet
 from fnmatch import fnmatchcase
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -20,6 +21,9 @@ _PROSE = re.compile(
     r"\.(?:x?html?|md|rst|txt|dox|po|mo|csv|ya?ml|cmake|mk|am|m4|sh)$", re.IGNORECASE
 )
 
+CrawlMode: TypeAlias = Literal["all", "indexes"]
+"""Whether a crawl reads every page that can hold an enum, or only those that indexes name."""
+
 
 class Selection(Struct, frozen=True):
     """Which pages to read, and how to judge one that cannot be had."""
@@ -28,6 +32,7 @@ class Selection(Struct, frozen=True):
     exclude: Sequence[str] = ()
     index: str | None = None
     """A generator's index of its pages, relative to the location."""
+    crawl: CrawlMode = "all"
     held: AbstractSet[str] = frozenset()
     """The pages that the stored catalogue rests on."""
     force: bool = False

@@ -31,6 +31,10 @@ class Queue:
         self._entered: set[tuple[Generator, str | None]] = set()
         self._indexed: tuple[str, ...] = ()
         """The folders whose pages an index names, so that no link there need be followed."""
+        self._in_an_index: set[str] = set()
+        self._is_by_indexes = crawl.intake.selection.crawl == "indexes" or bool(
+            crawl.intake.selection.index
+        )
         self._has_named = False
         self._has_sitemap = False
         self._home: Page | None = None
@@ -64,7 +68,7 @@ class Queue:
         else:
             self._follow(path, home)
         self._drain(Need.NAMED)
-        if not self._has_named and not self._indexed:
+        if not self._indexed and (self._in_an_index or not self._has_named):
             listed = listed_pages(self._crawl, home)
             self._has_sitemap = bool(listed)
             self._waiting[Need.LINK] |= dict.fromkeys(listed)
@@ -100,7 +104,7 @@ class Queue:
     def _is_wanted(self, path: str, need: Need) -> bool:
         """A page that `include` leaves out is still fetched if only its links can find others."""
         if need is Need.LINK and path.startswith(self._indexed):
-            return False
+            return path in self._in_an_index and self._crawl.is_due(path)
         is_hub = need is Need.LINK and not self._has_sitemap
         return is_hub or self._crawl.is_due(path)
 
@@ -168,8 +172,9 @@ class Queue:
         for name in generator.indexes(page):
             data = self._crawl.file(self._crawl.root + root + name)
             if data and (leads := generator.read_index(data)):
-                self._add(self._resolved(leads, root))
-                self._indexed += (root,)
+                self._add_index(leads, root)
+                if generator.index_is_whole or self._is_by_indexes:
+                    self._indexed += (root,)
                 return
         if not self._read_lists(generator, page, root) and page is self._home:
             cause = f"{self._crawl.root} has {generator.title}'s home page, but none of its lists"
@@ -206,12 +211,18 @@ class Queue:
         readers = [generator for generator in registry.generators() if generator.index_title]
         for generator in readers:
             if (leads := generator.read_index(data)) is not None:
-                self._add(self._resolved(leads, ""))
+                self._add_index(leads, "")
                 self._generators[generator] = None
                 self._indexed = ("",)
                 return
         kinds = " or ".join(dict.fromkeys(str(generator.index_title) for generator in readers))
         raise UpstreamError(f"{url} is not {kinds}; correct `index`, or leave it out")
+
+    def _add_index(self, leads: list[Lead], root: str) -> None:
+        wanted = (lead for lead in leads if not (lead.unlikely and self._is_by_indexes))
+        resolved = self._resolved(wanted, root)
+        self._in_an_index.update(lead.target for lead in resolved)
+        self._add(resolved)
 
     def _resolved(self, leads: Iterable[Lead], base: str) -> list[Lead]:
         """The leads that stay within the site, with paths for targets."""

@@ -19,7 +19,7 @@ from enumcat.scrapers.web.exchange import describe
 from enumcat.scrapers.web.queue import Queue
 
 _VERSION_AT_THE_END = re.compile(r"/(?:v?\d[\w.-]*|latest|stable)(?<!html)(?<!htm)(?<!php)$")
-_SITE = re.compile(r"[^?]*/(?:index\.(?:x?html?|php))?(?:\?.*)?", re.IGNORECASE)
+_SITE = re.compile(r"[^?]*/(?:(?:\w+-)?index\.(?:x?html?|php))?(?:\?.*)?", re.IGNORECASE)
 
 
 def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
