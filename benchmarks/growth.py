@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.timing import ENUMCAT, Command, compare
 
@@ -12,46 +13,98 @@ _STARTS = (
     "m.E\nBases: Enum\nA = ",
     "<html><pre>enum ",
 )
-_FILLERS = (
-    " ",
-    "a",
-    "a ",
-    "(",
-    "[",
-    "<",
-    '"',
-    "/*",
-    "| ",
-    "1 ",
-    "a::",
-    "a, ",
-    "enum ",
-    "enum {",
-    "`",
-    "*a",
-)
+_FILLERS = (" ", "a ", "| ", "1 ", "a, ", "a::", "/*", "*a", "enum ", "enum {", *'a([<"`')
 
 
-def _long_lines(size: int) -> list[str]:
+class _Input(NamedTuple):
+    pages: list[str]
+    flags: tuple[str, ...] = ()
+    command: str = "extract"
+    settings: str = ""
+    """Keys of a library's table. With any, the library is refreshed."""
+
+
+def _long_lines(size: int) -> _Input:
     """On these, a pattern that backtracks would never end."""
-    return [
-        start + filler * (15 * size // len(filler)) + "! };\n[a](b)"
-        for start in _STARTS
-        for filler in _FILLERS
-    ]
+    return _Input(
+        [
+            start + filler * (15 * size // len(filler)) + "! };\n[a](b)"
+            for start in _STARTS
+            for filler in _FILLERS
+        ]
+    )
 
 
-_CASES: dict[str, Callable[[int], list[str]]] = {"long lines": _long_lines}
+def _pins(size: int) -> _Input:
+    members = "".join(f"M{at} = {at},\n" for at in range(5 * size))
+    pins = "".join(f'pin."E::M{at}" = {at}\n' for at in range(size))
+    return _Input([f"enum E {{ {members} }};"], settings=pins)
+
+
+def _shared_members(size: int) -> _Input:
+    return _Input(["".join(f"enum class E{at} {{ None, Ok = 3, Bad }};\n" for at in range(size))])
+
+
+def _namesakes(size: int) -> _Input:
+    return _Input(["".join(f"enum state {{ ON{at}, OFF{at} }};\n" for at in range(size))])
+
+
+def _scoped_namesakes(size: int) -> _Input:
+    return _Input(["".join(f"struct S{at} {{ enum Kind {{ A, B }}; }};\n" for at in range(size))])
+
+
+def _bases(size: int) -> _Input:
+    chain = "".join(f"class C{at + 1}(C{at}):\n    pass\n" for at in range(size))
+    last = f"class Last(C{size}):\n    A = 1\n"
+    return _Input([f"```python\nclass C0(Enum):\n    pass\n{chain}{last}```"])
+
+
+def _macros(size: int) -> _Input:
+    chain = "".join(f"#define M{at + 1} M{at}\n" for at in range(size))
+    members = "".join(f"A{at} = M{at},\n" for at in range(0, size, 10))
+    return _Input([f"```c\n#define M0 1\n{chain}enum E {{ {members} }};\n```"])
+
+
+def _foreign_names(size: int) -> _Input:
+    members = "".join(f"    {chr(0x4E00 + at)} = {at}\n" for at in range(size))
+    return _Input([f"```python\nclass E(Enum):\n{members}```"], ("--to=c",), "export")
+
+
+def _large_page(size: int) -> _Input:
+    """At the larger size it is just under the limit for a page."""
+    row = "<p>Some <b>words</b> on an enum, and <a href='a.html'>a link</a>.</p>\n"
+    return _Input([f"<html><body>{row * (6000 * size // len(row))}<pre>enum E {{ A }};</pre>"])
+
+
+_CASES: dict[str, Callable[[int], _Input]] = {
+    "long lines": _long_lines,
+    "pins": _pins,
+    "enums that share members' names": _shared_members,
+    "enums of one name": _namesakes,
+    "classes that each have the same enum": _scoped_namesakes,
+    "a chain of Python bases": _bases,
+    "a chain of macros": _macros,
+    "the export of Chinese names": _foreign_names,
+    "one large page": _large_page,
+}
+
+
+def _command(given: _Input, folder: Path) -> Command:
+    folder.mkdir()
+    for number, text in enumerate(given.pages):
+        (folder / f"{number}.txt").write_text(text, encoding="utf-8")
+    if not given.settings:
+        return [ENUMCAT, given.command, folder, *given.flags]
+    config = folder / "enumcat.toml"
+    config.write_text(f'[library.example]\nsource = "0.txt"\n{given.settings}')
+    return [ENUMCAT, "refresh", "--check", "--config", config]
 
 
 def run(scratch: Path) -> None:
     """Print one table for each case."""
-    for title, pages in _CASES.items():
-        commands: dict[str, Command] = {}
-        for size in (1_000, 10_000):
-            folder = scratch / f"{title} {size}"
-            folder.mkdir()
-            for number, text in enumerate(pages(size)):
-                (folder / f"{number}.txt").write_text(text, encoding="utf-8")
-            commands[f"size {size:,}"] = [ENUMCAT, "extract", folder]
+    for title, make in _CASES.items():
+        commands = {
+            f"size {size:,}": _command(make(size), scratch / f"{title} {size}")
+            for size in (1_000, 10_000)
+        }
         compare(f"Growth: {title}", commands, rounds=1)

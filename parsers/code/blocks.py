@@ -69,13 +69,13 @@ def _announced(text: str, source: Source) -> Iterator[Declaration]:
 def _without_line_numbers(block: Block) -> Iterator[Block]:
     """The block itself, and as blocks of their own the rows `1 2 3 | code |` within it."""
     kept: list[str] = []
-    introduction = None
+    before = None
     for line in block.text.split("\n"):
         if row := gutter_row(line):
-            yield Block(_restored(*row), block.label, introduction)
+            yield Block(_restored(*row), block.label, last_sentence(before))
         else:
             kept.append(line)
-            introduction = last_sentence(line) or introduction
+            before = line if line.strip() else before
     lines = strip_numbers_in_prose(kept) if block.bare else strip_numbers(kept)
     # Within real source, `A, // B, };` ends in a comment; only a line with no sequel is flattened.
     if block.bare or sum(bool(line.strip()) for line in lines) == 1:

@@ -1,6 +1,7 @@
 """Which sightings show the same enum."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import product
 
 from enumcat.catalogue import forms, names
 from enumcat.catalogue.findings import Declaration
@@ -9,7 +10,7 @@ from enumcat.resolve.combining import combine
 
 def merge_sightings(sightings: Iterable[Declaration]) -> list[Declaration]:
     """One declaration for each enum. The order of the pages does not matter."""
-    in_order = sorted(sightings, key=lambda sighting: sighting.source.page)
+    in_order = sorted(sightings, key=_page)
     return _absorb_partial(_merge_namesakes(_merge_by_identity(in_order)))
 
 
@@ -21,32 +22,40 @@ def _merge_by_identity(sightings: list[Declaration]) -> list[Declaration]:
 
 
 def _merge_namesakes(enums: list[Declaration]) -> list[Declaration]:
+    """Sightings are one enum only if they share a member, so they are looked up by theirs."""
     groups: list[list[Declaration]] = []
-    by_key: dict[Hashable, list[list[Declaration]]] = {}
-    for enum in enums:
+    places: dict[Hashable, dict[int, None]] = {}
+    # A sighting with no members joins any namesake, so it waits until those are known.
+    for enum in sorted(enums, key=lambda enum: not enum.member_names):
         keys = list(_keys(enum))
-        candidates = (group for key in keys for group in by_key.get(key, ()))
-        group = next((group for group in candidates if _are_one(group[0], enum)), None)
-        if group is None:
-            groups.append(group := [])
+        lists = [places.get(key, {}) for key in keys if key[-1] or not enum.member_names]
+        candidates = sorted({at for known in lists for at in known})
+        at = next((at for at in candidates if _are_one(groups[at][0], enum)), len(groups))
+        if at == len(groups):
+            groups.append([])
+        groups[at].append(enum)
         for key in keys:
-            if not any(known is group for known in by_key.setdefault(key, [])):
-                by_key[key].append(group)
-        group.append(enum)
-    return [combine(group) for group in groups]
+            places.setdefault(key, {})[at] = None
+    return [combine(sorted(group, key=_page)) for group in groups]
 
 
-def _keys(enum: Declaration) -> Iterator[Hashable]:
+def _keys(enum: Declaration) -> Iterator[tuple[str | None, ...]]:
+    """Each ends in a member's name, or in nothing for the enum as a whole."""
     if enum.name:
-        yield enum.language, enum.name
-        # A file's or a derived class's page may show a copy under another scope and address.
-        if enum.origin.fingerprint:
-            yield enum.origin.fingerprint, names.last(enum.name)
+        for member in ("", *enum.member_names):
+            yield enum.language, enum.name, member
+            # A file's or a derived class's page may show a copy under another scope and address.
+            if enum.origin.fingerprint:
+                yield enum.origin.fingerprint, names.last(enum.name), member
     elif not _is_nameless_table(enum):
-        for member in sorted(enum.member_names):
+        for member in enum.member_names:
             yield enum.scope, member
             # An inherited copy stands in another scope, but keeps its anchor.
             yield enum.source.anchor or enum.scope, member
+
+
+def _page(sighting: Declaration) -> str:
+    return sighting.source.page
 
 
 def _are_one(first: Declaration, second: Declaration) -> bool:
@@ -83,15 +92,18 @@ def _is_nameless_table(enum: Declaration) -> bool:
 def _absorb_partial(enums: list[Declaration]) -> list[Declaration]:
     """Text renderings lose scopes and even names. Find such an enum's fuller twin by members."""
     members = [enum.member_names for enum in enums]
-    holders: dict[str, list[int]] = {}
+    holders: dict[tuple[str, names.Path | None], list[int]] = {}
     for index, enum in enumerate(enums):
-        for member in () if _is_nameless_table(enum) else members[index]:
-            holders.setdefault(member, []).append(index)
+        whole = names.split(enum.name or enum.scope)
+        tails = [None, *(whole[start + 1 :] for start in range(len(whole)))]
+        for key in () if _is_nameless_table(enum) else product(members[index], tails):
+            holders.setdefault(key, []).append(index)
     groups = {index: [enum] for index, enum in enumerate(enums)}
     for index, enum in enumerate(enums):
         if (enum.origin.identity and not enum.origin.may_lack_scope) or not members[index]:
             continue
-        rarest = min((holders.get(member, []) for member in members[index]), key=len)
+        tail = None if _is_nameless_table(enum) else names.split(enum.name or enum.scope)
+        rarest = min((holders.get((member, tail), []) for member in members[index]), key=len)
         hosts = [i for i in rarest if members[index] <= members[i] and _is_fuller(enums[i], enum)]
         exact = [i for i in hosts if members[i] == members[index]]
         hosts = exact if exact or enum.form.is_countable else hosts
@@ -103,13 +115,11 @@ def _absorb_partial(enums: list[Declaration]) -> list[Declaration]:
 
 
 def _is_fuller(host: Declaration, part: Declaration) -> bool:
+    """For a host that has the part's members, and its name within more scopes."""
     if host.language != part.language:
         return False
     if _is_nameless_table(part):
         return True
     if bool(host.name) != bool(part.name) or (part.form.is_code and host.form.is_code):
         return False
-    if part.origin.may_lack_scope and _spelling(host) != _spelling(part):
-        return False
-    whole, tail = names.split(host.name or host.scope), names.split(part.name or part.scope)
-    return len(whole) > len(tail) and names.ends_with(whole, tail)
+    return not part.origin.may_lack_scope or _spelling(host) == _spelling(part)

@@ -11,6 +11,7 @@ from enumcat.catalogue.model import Notice, Value
 from enumcat.languages.protocol import Ruling
 
 _Target: TypeAlias = tuple[int, str]  # The index of an enum, and a member's name or "" for itself.
+_MOST_HINTS = 20  # Each is a search through all names.
 
 
 class Rules(Struct, frozen=True):
@@ -51,22 +52,35 @@ def apply_rules(rules: Rules, enums: Sequence[Declaration]) -> tuple[list[Ruling
 class _Matcher:
     def __init__(self, enums: Sequence[Declaration]) -> None:
         self._enums = enums
+        self._by_name: dict[tuple[bool, bool], dict[str, list[_Target]]] = {}
         self.notices: list[Notice] = []
 
     def find(self, rule: str, pattern: str, *, members: bool, whole: bool) -> list[_Target]:
         """The targets of a rule. Unless it is a glob, it must single out one."""
-        known = list(self._targets(members=members, whole=whole))
+        known: Iterable[_Target] = self._targets(members=members, whole=whole)
+        if not names.is_glob(pattern):
+            known = self._named(names.last(pattern), members=members, whole=whole)
         found = [target for target in known if names.matches(pattern, self._path(target))]
         if not names.is_glob(pattern):
             found = [t for t in found if self._path(t) == names.split(pattern)] or found
         if not found:
-            hint = names.did_you_mean(pattern, self._titles(known))
+            hint = ""
+            if len(self.notices) < _MOST_HINTS:
+                everything = self._targets(members=members, whole=whole)
+                hint = names.did_you_mean(pattern, self._titles(everything))
             self._warn(f'{rule} "{pattern}" matches nothing{hint}')
         elif len(found) > 1 and not names.is_glob(pattern):
             some = ", ".join(self._titles(found[:3]))
             self._warn(f'{rule} "{pattern}" is ignored because it could mean {some}; qualify it')
             return []
         return found
+
+    def _named(self, name: str, *, members: bool, whole: bool) -> list[_Target]:
+        if (members, whole) not in self._by_name:
+            index = self._by_name[members, whole] = {}
+            for target in self._targets(members=members, whole=whole):
+                index.setdefault("".join(self._path(target)[-1:]), []).append(target)
+        return self._by_name[members, whole].get(name, [])
 
     def _targets(self, *, members: bool, whole: bool) -> Iterator[_Target]:
         for index, enum in enumerate(self._enums):

@@ -1,5 +1,6 @@
 """One C or C++ enum definition, from its keyword to its semicolon."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from enumcat.languages.c.details import NAME, CDetails
 from enumcat.languages.c.entries import read_atoms, read_entries
 from enumcat.languages.c.tokens import Token, spell, tokenize
 
+# The statement ends, or the word comes again, with no brace or comment on the way.
+_MERE_MENTION = re.compile(r"""enum\b[^{/#"']{0,400}?(?:[;}]|\senum\b)""")
 _LONGEST_HEAD = 80
 _LONGEST_TAIL = 30
 
@@ -64,6 +67,8 @@ class Definition(NamedTuple):
 
 def read_definition(text: str, start: int = 0, *, is_whole: bool = False) -> Definition | None:
     """The enum whose keyword is at `start`, or None if the keyword only mentions one."""
+    if _MERE_MENTION.match(text, start):
+        return None
     tokens = tokenize(text, start)
     before: list[Token] = []
     for token in islice(tokens, _LONGEST_HEAD):

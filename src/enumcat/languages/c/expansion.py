@@ -1,6 +1,7 @@
 """Expanding macros, as the preprocessor does."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from enumcat.catalogue import limits
@@ -57,7 +58,7 @@ class _Expander:
     def _replacement(
         self, macro: Macro, arguments: dict[str, list[_Pending]], within: frozenset[str]
     ) -> list[_Pending]:
-        body = ["", *texts(f"; {macro.body}")[1:], ""]  # At a line's start, `#` is a directive.
+        body = ("", *_body_tokens(macro.body), "")
         result: list[_Pending] = []
         for before, text, after in zip(body, body[1:], body[2:], strict=False):
             if text == "##" or (text == "#" and after in arguments):
@@ -80,6 +81,11 @@ class _Expander:
         self._work_left -= work
         if self._work_left < 0 or size > self._most:
             raise UnknownValueError(f"macros expand past {self._most:,} tokens")
+
+
+@lru_cache(maxsize=4096)
+def _body_tokens(body: str | None) -> tuple[str, ...]:
+    return tuple(texts(f"; {body}")[1:])  # At a line's start, `#` would be a directive.
 
 
 def _take_arguments(macro: Macro, pending: list[_Pending]) -> dict[str, list[_Pending]]:

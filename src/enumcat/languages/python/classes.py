@@ -31,8 +31,8 @@ class Lineage(Struct):
 
     traits: set[str] = set()
     """Standard classes among the ancestors, and the hooks that any of them overrides."""
-    unseen: list[str] = []
-    """Ancestors whose source the site does not show, which may override anything."""
+    unseen: str | None = None
+    """An ancestor whose source the site does not show, and which may override anything."""
     foreign: bool = False
     """An ancestor is neither standard nor documented on the site."""
 
@@ -44,6 +44,7 @@ class Classes:
         self._by_name: dict[str, list[Declaration]] = {}
         for declaration in classes:
             self._by_name.setdefault(names.last(declaration.name), []).append(declaration)
+        self._lineages: dict[int, Lineage] = {}
         self._bases = {
             names.last(base) for declaration in classes for base in class_details(declaration).bases
         }
@@ -61,17 +62,30 @@ class Classes:
 
     def lineage(self, declaration: Declaration) -> Lineage:
         """Follow the bases as far as the site documents them."""
-        lineage = Lineage(traits=set(class_details(declaration).overrides))
-        pending, seen = [declaration], {declaration.name}
-        while pending:
-            child = pending.pop()
-            for base in class_details(child).bases:
-                parents = self._documented(base, child)
-                _add_base(lineage, names.split(base.partition("[")[0]), documented=bool(parents))
-                for parent in (parent for parent in parents if parent.name not in seen):
-                    _add_parent(lineage, parent)
-                    seen.add(parent.name)
-                    pending.append(parent)
+        pending, entered = self._parents(declaration), set()
+        while pending:  # A chain of bases may be deeper than Python's stack.
+            ancestor = pending[-1]
+            if id(ancestor) in self._lineages:
+                pending.pop()
+            elif id(ancestor) in entered:
+                self._lineages[id(ancestor)] = self._inherited(pending.pop())
+            else:
+                entered.add(id(ancestor))
+                pending += (each for each in self._parents(ancestor) if id(each) not in entered)
+        return self._inherited(declaration)
+
+    def _parents(self, child: Declaration) -> list[Declaration]:
+        bases = class_details(child).bases
+        return [parent for base in bases for parent in self._documented(base, child)]
+
+    def _inherited(self, child: Declaration) -> Lineage:
+        """A class's lineage, once those of its parents are known."""
+        lineage = Lineage(traits=set(class_details(child).overrides))
+        for base in class_details(child).bases:
+            parents = self._documented(base, child)
+            _add_base(lineage, names.split(base.partition("[")[0]), documented=bool(parents))
+            for parent in parents:
+                _add_parent(lineage, parent, self._lineages.get(id(parent), Lineage()))
         return lineage
 
     def _documented(self, base: str, child: Declaration) -> list[Declaration]:
@@ -100,18 +114,21 @@ def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
         lineage.traits.add(name)
     elif not documented:
         lineage.foreign = True
-        lineage.unseen.append(".".join(path))
+        lineage.unseen = lineage.unseen or ".".join(path)
         if _NAMED_LIKE_ENUM.search(name):
             lineage.traits |= {"Enum", "Flag"} if "Flag" in name else {"Enum"}
 
 
-def _add_parent(lineage: Lineage, parent: Declaration) -> None:
+def _add_parent(lineage: Lineage, parent: Declaration, above: Lineage) -> None:
+    lineage.traits |= above.traits
+    lineage.foreign |= above.foreign
     lineage.traits.update(class_details(parent).overrides)
     is_data_type = not any(map(_NAMED_LIKE_ENUM.search, class_details(parent).bases))
     if is_data_type and OWN_NEW in class_details(parent).overrides:
         lineage.traits.add(OWN_VALUE)
     if not parent.form.is_code:
-        lineage.unseen.append(parent.name or "")
+        lineage.unseen = lineage.unseen or parent.name
+    lineage.unseen = lineage.unseen or above.unseen
     if not class_details(parent).bases and class_details(parent).looks_like_enum:
         lineage.traits.add("Enum")
 

@@ -141,7 +141,7 @@ class _Enum:
         if not self._ruling.may_count:
             return Outcome(doubt=NOT_COUNTED)
         if self._lineage.unseen and not self._ruling.vouched:
-            raise UnknownValueError(f"the base {self._lineage.unseen[0]} may redefine auto()")
+            raise UnknownValueError(f"the base {self._lineage.unseen} may redefine auto()")
         if "StrEnum" in traits:
             # Only source code shows that no `_generate_next_value_` is there.
             assumed = not self._in_order and not self._ruling.vouched

@@ -10,6 +10,8 @@ from enumcat.catalogue.model import Enum, Member, Notice, Value
 from enumcat.reports.escaping import printable
 from enumcat.reports.values import spelled
 
+_MOST_UNDERSCORES = 8  # Names in another script can clash by the thousand.
+
 
 class Dialect(NamedTuple):
     """The limits of a language."""
@@ -43,12 +45,15 @@ class _Namespace:
     def __init__(self, reserved: frozenset[str], wanted: Sequence[str] = ()) -> None:
         self._taken = set(reserved)
         self._wanted = set(wanted)
+        self._clashes: Counter[str] = Counter()
 
     def claim(self, name: str) -> str:
-        """The name, or with underscores added one that is free and is no other's own name."""
+        """The name, or with a suffix one that is free and is no other's own name."""
         free = name
         while free in self._taken or (free != name and free in self._wanted):
-            free += "_"
+            self._clashes[name] += 1
+            count = self._clashes[name]
+            free = name + ("_" * count if count <= _MOST_UNDERSCORES else f"_{count}")
         self._taken.add(free)
         return free
 
