@@ -54,6 +54,8 @@ class Lead(Struct, frozen=True):
     """It is fetched only if `missing` asks for it."""
     defines: str | None = None
     """A name that a spare page is known to define."""
+    is_index: bool = False
+    """It is a further part of an enum index."""
     unlikely: bool = False
     """An index names the page, but no enum on it. Only its prose may hold one."""
 
@@ -72,6 +74,10 @@ class Crawled(Protocol):
     @property
     def asked(self) -> Mapping[str, bool]:
         """Each page that was asked for, and whether it proved to be documentation."""
+
+    @property
+    def may_search(self) -> bool:
+        """Whether spare pages may be looked through, though nothing says which is needed."""
 
     def is_due(self, name: str) -> bool:
         """Whether the user wants the page, and it has not been asked for."""
@@ -100,6 +106,10 @@ class Generator(Protocol):
         """Files at the site's root that name all pages with enums, so no link need be followed."""
         return ()
 
+    def likely_indexes(self, page: Page, library: str) -> Sequence[str]:
+        """Guesses at an index that has no fixed name. `add` tries them, and writes `index`."""
+        return ()
+
     def read_index(self, data: bytes) -> list[Lead] | None:
         """The pages that an index names, from the root. None if the file is no such index."""
         return None
@@ -109,6 +119,17 @@ class Generator(Protocol):
 
         Each batch is tried only if none of the one before is there.
         """
+        return iter(())
+
+    def enum_indexes(self, page: Page) -> Iterator[list[str]]:
+        """Files at the root that name the pages with documented enums, though not those of others.
+
+        Each batch is an account of its own, and the cheapest comes first.
+        """
+        return iter(())
+
+    def read_enum_index(self, index: Page) -> Iterator[Lead]:
+        """The pages that such a file names, and its further parts, from the root."""
         return iter(())
 
     def leads(self, page: Page) -> Iterator[Lead]:

@@ -39,6 +39,13 @@ class Selection(Struct, frozen=True):
     """Go on without pages that fail."""
     role: Role | None = None
     """What the enums on the pages are good for, whatever the pages make of them."""
+    watches: bool = False
+    """Read the enum indexes in any case, so that a later run can tell whether they changed."""
+
+    @property
+    def is_by_indexes(self) -> bool:
+        """Whether pages that no index names an enum on are left out."""
+        return self.crawl == "indexes" or bool(self.index)
 
 
 class Intake:
@@ -51,6 +58,7 @@ class Intake:
         location: str,
         prefix: str = "",
         progress: Callable[[int, int], None] | None = None,
+        tell: Callable[[str], None] | None = None,
     ) -> None:
         self.harvest = harvest
         self.selection = selection
@@ -59,6 +67,8 @@ class Intake:
         self.landing = location
         """Where the location's redirects have led."""
         self.progress = progress or (lambda done, total: None)
+        self.tell = tell or (lambda message: None)
+        """Says something to the user while the pages are still being read."""
 
     def excludes(self, name: str) -> bool:
         """Whether the user has ruled the page out."""

@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from enumcat.catalogue.findings import Finding
-from enumcat.parsers.doxygen import code, defines, files, languages, members, missing, tags
+from enumcat.parsers.doxygen import code, defines, files, indexes, languages, members, missing, tags
 from enumcat.parsers.links import links, way_to_root
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Crawled, Generator, Lead, Match, Need, Strength
@@ -56,6 +56,9 @@ class DoxygenHtml(Generator):
         if has_code:
             yield from code.examples(page, self.name)
 
+    def likely_indexes(self, page: Page, library: str) -> Sequence[str]:
+        return tags.likely_names(page, library)
+
     def read_index(self, data: bytes) -> list[Lead] | None:
         return tags.read_tags(data)
 
@@ -65,6 +68,12 @@ class DoxygenHtml(Generator):
         shown = [posixpath.splitext(name)[1] for name in (*own, page.name)]
         for extension in dict.fromkeys([*shown, *files.USUAL_EXTENSIONS]):
             yield [name + extension for name in files.LISTS]
+
+    def enum_indexes(self, page: Page) -> Iterator[list[str]]:
+        return indexes.enum_indexes(page)
+
+    def read_enum_index(self, index: Page) -> Iterator[Lead]:
+        return indexes.read_enum_index(index)
 
     def leads(self, page: Page) -> Iterator[Lead]:
         for target in links(page):

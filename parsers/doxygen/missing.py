@@ -99,6 +99,8 @@ class _Search:
         return bool(named) and not any(map(self._crawled.asked.get, named))
 
     def _next_headers(self) -> list[Lead]:
+        if not self._crawled.may_search:
+            return []
         served = [found for page, found in self._crawled.asked.items() if is_listing_name(page)]
         due = [lead for page, lead in self._headers.items() if self._crawled.is_due(page)]
         if any(served):

@@ -19,6 +19,11 @@ def page_name(path: str) -> str:
     return unquote(path + "index.html" if path.endswith("/") or not path else path)
 
 
+def folder_of_path(path: str) -> str:
+    """What the relative links on a page start from."""
+    return path[: path.partition("?")[0].rfind("/") + 1]
+
+
 def without_noise(path: str) -> str:
     """A path without the parts of its query that lead to no other page."""
     path, _, query = _SESSION_IN_PATH.sub("", path).partition("?")

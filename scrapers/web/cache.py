@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +16,9 @@ from platformdirs import user_cache_path
 
 from enumcat.catalogue.errors import InputError, cause_of
 from enumcat.catalogue.store import replacing, sweep_drafts
+
+UNUSED_DAYS = 90
+_OWN_FILE = re.compile(r"[0-9a-f]{32}\.(?:json|body)")
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -45,6 +50,7 @@ class Cache:
         except (OSError, ValueError):
             return None
         if _digest(record, body) == record.digest:
+            self._touch(key)
             return record, body
         body.close()
         return None
@@ -81,6 +87,21 @@ class Cache:
             with suppress(OSError):
                 self._path(key, kind).unlink()
 
+    def prune(self) -> None:
+        """Drop the answers that have not been used for long. Other files are left alone."""
+        limit = time.time() - UNUSED_DAYS * 24 * 3600
+        with suppress(OSError), os.scandir(self._folder) as entries:
+            for entry in entries:
+                with suppress(OSError):
+                    if _OWN_FILE.fullmatch(entry.name) and entry.stat().st_mtime < limit:
+                        Path(entry.path).unlink()
+
+    def _touch(self, key: str) -> None:
+        """Access times are often switched off, so a use counts as a change."""
+        for kind in ("json", "body"):
+            with suppress(OSError):
+                os.utime(self._path(key, kind))
+
     def _path(self, key: str, kind: str) -> Path:
         return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.{kind}"
 
@@ -98,7 +119,12 @@ class Cache:
 
 
 def _digest(record: Record, body: BinaryIO) -> str:
-    digest = hashlib.sha256(msgspec.json.encode(msgspec.structs.replace(record, digest="")))
+    return digest_of(msgspec.json.encode(msgspec.structs.replace(record, digest="")), body)
+
+
+def digest_of(head: bytes, body: BinaryIO) -> str:
+    """A digest of some bytes and then a body, which is left at its start."""
+    digest = hashlib.sha256(head)
     body.seek(0)
     while chunk := body.read(2**20):
         digest.update(chunk)

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import lru_cache
 from http import HTTPStatus
 from typing import BinaryIO, Self
 
@@ -15,7 +16,7 @@ from enumcat.catalogue import limits
 from enumcat.catalogue.errors import InputError, LimitError, UpstreamError
 from enumcat.catalogue.version import VERSION
 from enumcat.scrapers.locations import without_secrets
-from enumcat.scrapers.web.cache import Cache, Record
+from enumcat.scrapers.web.cache import Cache, Record, digest_of
 from enumcat.scrapers.web.exchange import Exchange
 from enumcat.scrapers.web.politeness import AGENT, Host
 
@@ -35,6 +36,8 @@ class Access(Struct, frozen=True):
     headers: Mapping[str, str] = {}
     profile: str = ""
     """Tells the answers to these headers from those to others, without their secret values."""
+    trusts_cache: bool = False
+    """A cached answer is taken without asking the host."""
 
 
 class Answer(Struct, frozen=True):
@@ -45,10 +48,23 @@ class Answer(Struct, frozen=True):
     body: BinaryIO
     charset: str | None
 
+    @property
+    def digest(self) -> str:
+        """The same for two answers that say the same, whatever their validators."""
+        return digest_of(f"{self.status} {self.url} {self.charset}".encode(), self.body)
+
     def read(self) -> bytes:
         """The whole body."""
         with self.body:
             return self.body.read()
+
+
+class Seen(Struct, frozen=True):
+    """A request, and a digest of its answer."""
+
+    url: str
+    within: str | None
+    digest: str
 
 
 class Client:
@@ -56,6 +72,9 @@ class Client:
 
     def __init__(self, contact: str | None = None, *, offline: bool = False) -> None:
         self.requests = 0
+        self.seen: list[Seen] = []
+        """What `get` has been answered, in no certain order."""
+        self._fresh: set[str] = set()
         self._cache = Cache()
         self._offline = offline
         self._hosts: dict[str, Host] = {}
@@ -84,10 +103,18 @@ class Client:
         self._thread.join(timeout=1)
         if not self._thread.is_alive():
             self._loop.close()
+        if not self._offline:
+            self._cache.prune()
 
     def get(self, url: str, access: Access, *, within: str | None = None) -> Future[Answer]:
         """Start on a URL. A redirect that leads out of `within` is not followed, but returned."""
         return asyncio.run_coroutine_threadsafe(self._get(url, access, within), self._loop)
+
+    def gap(self, url: str, access: Access) -> float:
+        """The seconds that each request to the URL's host takes at least."""
+        if self._offline or access.trusts_cache:
+            return 0
+        return self._host(parse_url(url)).gap(access.rate)
 
     def forget(self, url: str, access: Access) -> None:
         """Drop an answer that proved not to be the page, lest its validators keep it alive."""
@@ -102,7 +129,9 @@ class Client:
 
     async def _get(self, url: str, access: Access, within: str | None) -> Answer:
         async with self._slots:
-            return await self._follow(url, access, within, ask_robots=True)
+            answer = await self._follow(url, access, within, ask_robots=True)
+        self.seen.append(Seen(url, within, answer.digest))
+        return answer
 
     async def _follow(
         self, url: str, access: Access, within: str | None, *, ask_robots: bool
@@ -123,16 +152,21 @@ class Client:
     async def _exchange(
         self, url: httpx.URL, access: Access, *, archive: bool
     ) -> tuple[Record, BinaryIO]:
-        home, own, key = parse_url(access.home), _is_own(url, access), _cache_key(url, access)
+        home, own, key = _parsed(access.home), _is_own(url, access), _cache_key(url, access)
         if own and home.userinfo:
             url = url.copy_with(userinfo=home.userinfo)
         exchange = Exchange(self._http, self._cache, key, url, access.headers if own else {})
         if self._offline:
             return exchange.recall()
+        # A crawl that follows a look at a few of its pages does not ask for those again.
+        if (access.trusts_cache or key in self._fresh) and (cached := exchange.reuse()):
+            return cached
         try:
-            return await exchange.perform(self._host(url), access.rate, archive=archive)
+            answer = await exchange.perform(self._host(url), access.rate, archive=archive)
         finally:
             self.requests += exchange.tries
+        self._fresh.add(key)
+        return answer
 
     async def _check_robots(self, url: httpx.URL, access: Access) -> None:
         """RFC 9309: a robots.txt that is missing allows all, and one that fails forbids all."""
@@ -168,9 +202,14 @@ def parse_url(url: str, base: httpx.URL | None = None) -> httpx.URL:
     raise UpstreamError(f"{without_secrets(url)} is not a valid http or https URL")
 
 
+@lru_cache
+def _parsed(home: str) -> httpx.URL:
+    return parse_url(home)
+
+
 def _is_own(url: httpx.URL, access: Access) -> bool:
     """The same host may move the source from http to https, but never the other way."""
-    home = parse_url(access.home)
+    home = _parsed(access.home)
     return _origin(url) in (_origin(home), f"https://{home.netloc.decode()}")
 
 

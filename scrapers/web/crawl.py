@@ -1,5 +1,7 @@
 """Visiting the pages under one root, and judging each that cannot be had."""
 
+import posixpath
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -7,7 +9,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import quote
 
-from enumcat.catalogue.errors import InputError, LimitError, UpstreamError
+from enumcat.catalogue.errors import AbsentError, InputError, LimitError, UpstreamError
 from enumcat.parsers.links import refresh_target
 from enumcat.parsers.markup import prose
 from enumcat.parsers.page import Page
@@ -15,16 +17,20 @@ from enumcat.parsers.protocol import Need
 from enumcat.parsers.registry import recognise
 from enumcat.scrapers.intake import Intake
 from enumcat.scrapers.locations import is_asset
-from enumcat.scrapers.web.addresses import differ_only_in_style, page_name, without_noise
+from enumcat.scrapers.web.addresses import (
+    differ_only_in_style,
+    folder_of_path,
+    page_name,
+    without_noise,
+)
 from enumcat.scrapers.web.client import AT_ONCE, Access, Answer, Client, ForbiddenError, parse_url
-from enumcat.scrapers.web.exchange import describe
+from enumcat.scrapers.web.exchange import GONE, describe
 
 _FEWEST_TO_TELL = 40  # Of the characters on a page. A bare list of links has few.
-_GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
-
-
-class _AbsentError(UpstreamError):
-    """The site says that it has no such page."""
+# Most links need nothing quoted or parsed, which costs far more than the rest of a crawl.
+_PLAIN_PATH = re.compile(r"(?:\.\./)*+(?:\w[\w.-]*+/)*+(?:\w[\w.-]*+|(?<=[^.]/))", re.ASCII)
+_LONG_SECONDS = 120
+_FEWER_PAGES = '; crawl = "indexes" (--crawl indexes) reads only those that its indexes name'
 
 
 class _OutOfReachError(UpstreamError):
@@ -38,13 +44,20 @@ class Crawl:
         self.root = root
         self.intake = intake
         self.seen: set[str] = set()
+        self.visited: list[str] = []
+        """The paths that were asked for as pages."""
         self._client = client
         self._access = access
         self._home: Page | None = None
         self._done = self._size = 0
+        self._has_announced = False
 
     def path(self, target: str, base: str = "") -> str | None:
         """The path that a link on the page at `base` leads to, or None if that is elsewhere."""
+        if _PLAIN_PATH.fullmatch(target) and _PLAIN_PATH.fullmatch(folder_of_path(base) + "a"):
+            path = posixpath.normpath(folder_of_path(base) + target)
+            if not path.startswith("."):
+                return path + "/" * target.endswith("/")
         try:
             url = str(parse_url(target, base=parse_url(self.root + base)))
         except UpstreamError:
@@ -63,11 +76,16 @@ class Crawl:
 
     def file(self, url: str) -> bytes | None:
         """An index that the site may or may not have."""
-        with suppress(ForbiddenError):
-            answer = self._client.get(url, self._access, within=self.root).result()
-            data = answer.read()
-            return data if answer.status == HTTPStatus.OK else None
-        return None
+        return _content(self._client.get(url, self._access, within=self.root))
+
+    def files(self, paths: Iterable[str]) -> list[bytes | None]:
+        """Several of them at once."""
+        return list(map(_content, [self._start(path) for path in paths]))
+
+    def pass_over(self, paths: Iterable[str]) -> None:
+        """Note pages whose changes an index would show, unless a catalogue rests on them."""
+        for path in paths:
+            self.intake.harvest.covered[self.root + path] = self.intake.prefix + page_name(path)
 
     def read(self, paths: Iterable[str | None], need: Need) -> None:
         """Fetch and read the pages that are due, without looking at their links."""
@@ -79,6 +97,8 @@ class Crawl:
         """Fetch and read the pages that are new, a few ahead of the one being read."""
         fresh = deque(filter(self._claim, paths))
         self.intake.check_totals(len(self.seen), self._size)
+        self._announce(len(fresh))
+        self.visited += fresh
         started: deque[tuple[str, Future[Answer]]] = deque()
         try:
             while fresh or started:
@@ -112,13 +132,23 @@ class Crawl:
             raise UpstreamError(cause)
         self.intake.skip(name, cause)
 
+    def _announce(self, pages: int) -> None:
+        seconds = pages * self._client.gap(self.root, self._access)
+        if seconds >= _LONG_SECONDS and not self._has_announced:
+            self._has_announced = True
+            hint = "" if self.intake.selection.is_by_indexes else _FEWER_PAGES
+            self.intake.tell(
+                f"{self.intake.location} has {pages:,} pages or more to read, which takes at least "
+                f"{seconds / 60:.0f} minutes at this site's rate{hint}"
+            )
+
     def _start(self, path: str) -> Future[Answer]:
         return self._client.get(self.root + path, self._access, within=self.root)
 
     def _is_served(self, path: str) -> bool:
         try:
             self._receive(path, self._start(path).result(), Need.GUESS, held=False)
-        except (_AbsentError, _OutOfReachError, ForbiddenError):
+        except (AbsentError, _OutOfReachError, ForbiddenError):
             return False
         return True
 
@@ -182,9 +212,17 @@ class Crawl:
             raise UpstreamError(f"{url} answers with something that is not documentation")
 
 
+def _content(future: Future[Answer]) -> bytes | None:
+    with suppress(ForbiddenError):
+        answer = future.result()
+        data = answer.read()
+        return data if answer.status == HTTPStatus.OK else None
+    return None
+
+
 def _refusal(status: int, need: Need) -> type[UpstreamError]:
-    if status in _GONE or need is Need.GUESS:
-        return _AbsentError
+    if status in GONE or need is Need.GUESS:
+        return AbsentError
     # S3 answers so for a key that it does not have.
     return _OutOfReachError if status == HTTPStatus.FORBIDDEN else UpstreamError
 
@@ -192,7 +230,7 @@ def _refusal(status: int, need: Need) -> type[UpstreamError]:
 def _is_excused(error: Exception, need: Need) -> bool:
     """Whether a page that never held an enum may go missing in this way."""
     out_of_reach = isinstance(error, ForbiddenError | LimitError | _OutOfReachError)
-    return isinstance(error, _AbsentError) or (out_of_reach and need is not Need.NAMED)
+    return isinstance(error, AbsentError) or (out_of_reach and need is not Need.NAMED)
 
 
 def _look_alike(first: Page, second: Page) -> bool:
@@ -202,6 +240,8 @@ def _look_alike(first: Page, second: Page) -> bool:
     if not (first.is_html and second.is_html) or 20 * abs(first.size - second.size) > first.size:
         return False
     with suppress(InputError):
+        if first.tree.findtext("head/title") != second.tree.findtext("head/title"):
+            return False
         shown = prose(first.tree)
         return shown == prose(second.tree) and len(shown or "") > _FEWEST_TO_TELL
     return False

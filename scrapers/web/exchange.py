@@ -18,6 +18,7 @@ from enumcat.scrapers.web.cache import Cache, Record
 from enumcat.scrapers.web.politeness import Host, retry_after
 
 FIRST_BACKOFF_SECONDS = 0.5
+GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 
 class _TryAgainError(Exception):
@@ -50,6 +51,14 @@ class Exchange:
         if cached := self._cache.lookup(self._key):
             return cached
         raise UpstreamError(f"{self._name} is not in the cache; run once without --offline")
+
+    def reuse(self) -> tuple[Record, BinaryIO] | None:
+        """The answer from the cache, if it is one to a request like this."""
+        cached = self._cache.lookup(self._key)
+        if cached and not self._may_reuse(cached[0]):
+            cached[1].close()
+            return None
+        return cached
 
     async def perform(
         self, host: Host, rate: float | None, *, archive: bool

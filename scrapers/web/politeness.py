@@ -37,9 +37,13 @@ class Host:
         """The seconds that robots.txt asks for between requests."""
         return (self.rules and self.rules.crawl_delay(AGENT)) or 0.0
 
+    def gap(self, rate: float | None) -> float:
+        """The seconds from the start of one request to that of the next."""
+        return max(self._default_gap if rate is None else 1 / rate, self.crawl_delay)
+
     async def turn(self, rate: float | None) -> None:
         """Wait until the next request may start."""
-        gap = max(self._default_gap if rate is None else 1 / rate, self.crawl_delay)
+        gap = self.gap(rate)
         async with self._queue:
             while (wait := max(self._last_start + gap, self._paused_until) - time.monotonic()) > 0:
                 await asyncio.sleep(wait)

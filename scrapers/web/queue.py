@@ -13,10 +13,11 @@ from enumcat.parsers import registry
 from enumcat.parsers.links import links
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Lead, Need
-from enumcat.scrapers.web.addresses import page_name
+from enumcat.scrapers.web.addresses import folder_of_path, page_name
 from enumcat.scrapers.web.client import parse_url
 from enumcat.scrapers.web.crawl import Crawl
 from enumcat.scrapers.web.endless import Trail
+from enumcat.scrapers.web.indexes import indexed_pages
 from enumcat.scrapers.web.sitemaps import listed_pages
 
 
@@ -32,10 +33,14 @@ class Queue:
         self._indexed: tuple[str, ...] = ()
         """The folders whose pages an index names, so that no link there need be followed."""
         self._in_an_index: set[str] = set()
-        self._is_by_indexes = crawl.intake.selection.crawl == "indexes" or bool(
-            crawl.intake.selection.index
-        )
+        self._is_by_indexes = crawl.intake.selection.is_by_indexes
+        self._covered: tuple[str, ...] = ()
+        """The folders that have an index of their enums, whether or not it ends the search."""
+        self._lists: set[str] = set()
+        self._queued: dict[str, set[Lead]] = {}
+        """By folder, the leads of its pages that have been taken up."""
         self._has_named = False
+        self._has_partial_index = False
         self._has_sitemap = False
         self._home: Page | None = None
         self._trail = Trail()
@@ -56,6 +61,10 @@ class Queue:
         names = (intake.prefix + name for name in self._crawl.seen)
         return {name: bool(intake.harvest.formats.get(name)) for name in names}
 
+    @property
+    def may_search(self) -> bool:
+        return self._crawl.intake.selection.crawl == "all"
+
     def is_due(self, name: str) -> bool:
         path = self._crawl.path_of(name)
         return path is not None and self._crawl.is_due(path)
@@ -68,7 +77,7 @@ class Queue:
         else:
             self._follow(path, home)
         self._drain(Need.NAMED)
-        if not self._indexed and (self._in_an_index or not self._has_named):
+        if not self._indexed and (self._has_partial_index or not self._has_named):
             listed = listed_pages(self._crawl, home)
             self._has_sitemap = bool(listed)
             self._waiting[Need.LINK] |= dict.fromkeys(listed)
@@ -79,6 +88,8 @@ class Queue:
             for batch in generator.missing(self):
                 for need, leads in groupby(batch, key=lambda lead: lead.need):
                     self._read_named((lead.target for lead in leads), need)
+        pages = (each for each in self._crawl.visited if each not in self._lists)
+        self._crawl.pass_over(each for each in pages if each.startswith(self._covered))
 
     def read_related(self, *, listings_only: bool = False) -> None:
         """Read the pages that the enums found so far name as saying more about them."""
@@ -119,6 +130,8 @@ class Queue:
                 leads = list(recognised.generator.leads(page))
             else:
                 leads = [Lead(target, Need.LINK) for target in links(page)]
+            if self._is_by_indexes and path.startswith(self._covered):
+                leads = [lead for lead in leads if lead.spare]
             if not self._trail.is_repeat(path, page):
                 self._add_unless_endless(leads, path, page)
         except InputError as error:  # The page's markup is past a limit.
@@ -127,8 +140,12 @@ class Queue:
     def _add_unless_endless(self, leads: list[Lead], path: str, page: Page) -> None:
         fresh, self._findings_seen = self.findings[self._findings_seen :], len(self.findings)
         held_enums = any(isinstance(each, Declaration) for each in fresh)
+        # A menu repeats its links on every page, and they mean the same throughout a folder.
+        known = self._queued.setdefault(folder_of_path(path), set())
+        leads = [lead for lead in leads if lead not in known]
         resolved = self._resolved(leads, path)
         if self._trail.goes_on(path, [each.target for each in resolved], held_enums=held_enums):
+            known.update(lead for lead in leads if not lead.target.startswith("?"))
             self._add(resolved)
         elif not self._has_ended_a_trail:
             self._has_ended_a_trail = True
@@ -175,7 +192,12 @@ class Queue:
                 self._add_index(leads, root)
                 if generator.index_is_whole or self._is_by_indexes:
                     self._indexed += (root,)
+                else:
+                    self._has_partial_index = True
                 return
+        is_wanted = self._is_by_indexes or self._crawl.intake.selection.watches
+        if is_wanted and (leads := indexed_pages(self._crawl, generator, page, root)):
+            self._add_index(leads if self._is_by_indexes else [], root)
         if not self._read_lists(generator, page, root) and page is self._home:
             cause = f"{self._crawl.root} has {generator.title}'s home page, but none of its lists"
             self._crawl.fail(page.name, cause)
@@ -186,6 +208,7 @@ class Queue:
         for names in generator.lists(page):
             has_lists = True
             paths = [root + name for name in names]
+            self._lists.update(paths)
             is_at_hand = any(map(self._is_at_hand, paths))
             if self._follow_lists(paths, generator) or is_at_hand:
                 return True
@@ -222,6 +245,7 @@ class Queue:
         wanted = (lead for lead in leads if not (lead.unlikely and self._is_by_indexes))
         resolved = self._resolved(wanted, root)
         self._in_an_index.update(lead.target for lead in resolved)
+        self._covered += (root,)
         self._add(resolved)
 
     def _resolved(self, leads: Iterable[Lead], base: str) -> list[Lead]:

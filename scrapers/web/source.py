@@ -5,7 +5,13 @@ import re
 from http import HTTPStatus
 
 from enumcat.catalogue import limits
-from enumcat.catalogue.errors import InputError, LimitError, SelectorError, UpstreamError
+from enumcat.catalogue.errors import (
+    AbsentError,
+    InputError,
+    LimitError,
+    SelectorError,
+    UpstreamError,
+)
 from enumcat.parsers.links import refresh_target
 from enumcat.parsers.page import Page
 from enumcat.scrapers.archives import read_archive
@@ -15,7 +21,7 @@ from enumcat.scrapers.locations import folder_of, without_secrets
 from enumcat.scrapers.web.addresses import differ_only_in_style, page_name, without_noise
 from enumcat.scrapers.web.client import Access, Answer, Client, parse_url
 from enumcat.scrapers.web.crawl import Crawl
-from enumcat.scrapers.web.exchange import describe
+from enumcat.scrapers.web.exchange import GONE, describe
 from enumcat.scrapers.web.queue import Queue
 
 _VERSION_AT_THE_END = re.compile(r"/(?:v?\d[\w.-]*|latest|stable)(?<!html)(?<!htm)(?<!php)$")
@@ -76,7 +82,8 @@ def fetch(url: str, client: Client, access: Access) -> Answer:
         answer.body.close()
         private = answer.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
         hint = "; private documentation needs `headers` in enumcat.toml" if private else ""
-        raise UpstreamError(f"{answer.url}: the answer is {describe(answer.status)}{hint}")
+        kind = AbsentError if answer.status in GONE else UpstreamError
+        raise kind(f"{answer.url}: the answer is {describe(answer.status)}{hint}")
     return answer
 
 

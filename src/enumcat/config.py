@@ -14,11 +14,12 @@ from msgspec import Meta, Struct, field
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Value
-from enumcat.catalogue.names import did_you_mean
+from enumcat.catalogue.names import did_you_mean, is_glob
 from enumcat.catalogue.store import read_text
 from enumcat.changes.model import FINDING_KINDS, SEVERITY_OF
 from enumcat.changes.policy import Accept
 from enumcat.resolve.rules import Rules
+from enumcat.scrapers.intake import CrawlMode
 from enumcat.scrapers.locations import is_url
 
 FILE_NAME = "enumcat.toml"
@@ -48,12 +49,15 @@ class Library(Release, frozen=True):
     releases: Annotated[list[str], Meta(min_length=1)] | str = field(
         default_factory=lambda: [DEFAULT_RELEASE]
     )
+    match: str | None = None
+    newest: Annotated[int, Meta(ge=1)] | None = None
     release: dict[str, Release] = field(default_factory=dict)
     include: list[str] = field(default_factory=list)
     exclude: list[str] = field(default_factory=list)
     select: str | None = None
     parser: str | None = None
     index: str | None = None
+    crawl: CrawlMode = "all"
     rate: Annotated[float, Meta(gt=0)] | None = None
     headers: dict[str, str] = field(default_factory=dict)
     watch: list[str] | None = None
@@ -64,6 +68,12 @@ class Library(Release, frozen=True):
         """The locations of a release as written, with `{release}` still in them."""
         source = self.release.get(release, self).source or self.source or []
         return [source] if isinstance(source, str) else source
+
+    def newest_of(self, known: list[str]) -> list[str]:
+        """Those of some releases, oldest first, that `newest` leaves. Numbered ones come first."""
+        if self.newest is None:
+            return known
+        return ([each for each in known if not releases.is_moving(each)] or known)[-self.newest :]
 
     def source_code(self, release: str) -> list[str]:
         """The `values_from` of a release as written."""
@@ -99,8 +109,13 @@ class Config(Struct, frozen=True):
 
 def read_config(path: Path) -> Config:
     """Read and check a file. Raises `InputError` for the first fault."""
+    return parse_config(read_text(path), path)
+
+
+def parse_config(text: str, path: Path) -> Config:
+    """The same for the text of a file."""
     try:
-        raw = tomllib.loads(read_text(path))
+        raw = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
     fault = next(_unknown_keys(raw), None)
@@ -158,12 +173,11 @@ def _tables(value: object) -> list[tuple[object, dict[str, Any]]]:
 def _faults(name: object, library: Library) -> Iterator[str]:
     listed = library.releases if isinstance(library.releases, list) else []
     yield from _faults_of_names(str(name), listed)
+    yield from _faults_of_list(library)
     on_one_source = [each for each in listed if not library.release.get(each, Release()).source]
     is_fixed = library.source and not any("{release}" in each for each in library.templates(""))
-    if is_fixed and (len(on_one_source) > 1 or is_url(str(library.releases))):
+    if is_fixed and (len(on_one_source) > 1 or isinstance(library.releases, str)):
         yield "`source` has no {release}, so several releases would be read from the same pages"
-    if isinstance(library.releases, str) and not is_url(library.releases):
-        yield f'`releases` must be a URL or a list, such as ["{library.releases}"]'
     for release in (each for each in library.release if listed and each not in listed):
         yield f'release."{release}" is not among `releases`{did_you_mean(release, listed)}'
     if not all(library.templates(release) for release in listed or [""]):
@@ -175,6 +189,24 @@ def _faults(name: object, library: Library) -> Iterator[str]:
         for member, pin in table.pin.items():
             if isinstance(pin, float) and not math.isfinite(pin):
                 yield f'the pin of "{member}" is not a finite number'
+
+
+def _faults_of_list(library: Library) -> Iterator[str]:
+    where = library.releases if isinstance(library.releases, str) else ""
+    if where and not is_url(where):
+        if releases.is_safe(where):
+            yield f'`releases` must be a URL, a glob or a list, such as ["{where}"]'
+        elif not is_glob(where):
+            yield "`releases` must be a URL, a glob over folders, or a list of names"
+        elif any(map(is_url, library.templates("")[:1])):
+            yield "`releases` is a glob, which finds only folders; give a URL or a list of names"
+    if library.match is not None:
+        if not is_url(where):
+            yield "`match` needs a URL in `releases`"
+        try:
+            re.compile(library.match)
+        except re.error as error:
+            yield f"`match` is not a regular expression: {error}"
 
 
 def _faults_of_names(library: str, listed: list[str]) -> Iterator[str]:

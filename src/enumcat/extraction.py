@@ -1,14 +1,15 @@
 """The main flow: locations to pages, pages to findings, findings to a catalogue."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Self, TypeAlias
+from functools import partial
+from typing import TYPE_CHECKING, Self, TypeAlias, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enumcat.catalogue.errors import EnumcatError, InputError
+from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
 from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice, Value
@@ -16,16 +17,24 @@ from enumcat.parsers.harvest import Harvest
 from enumcat.resolve.build import build
 from enumcat.resolve.rules import Rules
 from enumcat.resolve.supplied import Tree
-from enumcat.scrapers.intake import Intake, Selection
+from enumcat.scrapers.intake import CrawlMode, Intake, Selection
 from enumcat.scrapers.local import read_local
 from enumcat.scrapers.locations import is_url, page_prefix, same_origin, without_secrets
 
 if TYPE_CHECKING:
-    from enumcat.scrapers.web.client import Client
+    from enumcat.scrapers.web.client import Access, Client
 
 Location: TypeAlias = str | os.PathLike[str]
-Progress: TypeAlias = Callable[[str, int, int], None]
-"""Is told a location, how many of its pages are read, and how many are known."""
+
+
+class Observer:
+    """Hears how a run is getting on. This one keeps quiet."""
+
+    def progress(self, location: str, done: int, total: int) -> None:
+        """So many of a location's pages are read, of so many that are known."""
+
+    def tell(self, message: str) -> None:
+        """Something that the user should know before the run ends."""
 
 
 class Job(Struct, frozen=True):
@@ -43,11 +52,21 @@ class Job(Struct, frozen=True):
     header_profile: str = ""
     values_from: Mapping[str, str] = {}
     """Each location of source code, by the name that the user knows it by."""
+    trusts_cache: bool = False
+    """Ask the host only for what the cache lacks."""
 
     @property
     def is_remote(self) -> bool:
         """Whether the job needs the network."""
         return any(map(is_url, (*self.locations, *self.values_from.values())))
+
+    def access(self, location: str) -> "Access":
+        """How to ask for a location. Only the hosts of the documentation get its headers."""
+        from enumcat.scrapers.web.client import Access
+
+        if any(same_origin(each, location) for each in self.locations):
+            return Access(location, self.rate, self.headers, self.header_profile, self.trusts_cache)
+        return Access(location, self.rate, trusts_cache=self.trusts_cache)
 
 
 class ValueOptions(Struct, frozen=True):
@@ -93,18 +112,20 @@ class Extraction(Struct, frozen=True):
     """Those that an enum's page names as saying more about it."""
     landings: dict[str, str]
     """Where each URL's redirects have led."""
+    covered: dict[str, str]
+    """By their URLs, the pages on which a new enum would show in an index."""
 
 
 class Session(ExitStack):
     """What the jobs of one run share. The HTTP client is made only if a job needs it."""
 
     def __init__(
-        self, contact: str | None = None, *, offline: bool = False, progress: Progress | None = None
+        self, contact: str | None = None, *, offline: bool = False, observer: Observer | None = None
     ) -> None:
         super().__init__()
         self._contact = contact
         self.offline = offline
-        self._progress = progress or (lambda location, done, total: None)
+        self._observer = observer or Observer()
         self._client: Client | None = None
 
     def __enter__(self) -> Self:
@@ -129,7 +150,7 @@ class Session(ExitStack):
         trees, listings = self._read_source_code(job)
         harvest = Harvest(job.parser, job.select)
         for location in dict.fromkeys(job.locations):
-            self._read(location, job, harvest)
+            self._read(location, job, harvest, page_prefix(location, job.locations))
         catalogue = build([*harvest.judged(), *listings], job.rules, trees)
         named = replace(
             catalogue,
@@ -143,7 +164,12 @@ class Session(ExitStack):
         )
         named_pages = {page for pages in related for page in pages}
         return Extraction(
-            named, harvest.formats, harvest.copies_of_home(), named_pages, harvest.landings
+            named,
+            harvest.formats,
+            harvest.copies_of_home(),
+            named_pages,
+            harvest.landings,
+            harvest.covered,
         )
 
     def _read_source_code(self, job: Job) -> tuple[list[Tree], list[Finding]]:
@@ -153,13 +179,13 @@ class Session(ExitStack):
         for name, location in job.values_from.items():
             harvest = Harvest()
             selection = Selection(force=job.selection.force, role=Role.SOURCE)
-            own = Job([location], selection=selection, rate=job.rate)
-            if any(same_origin(each, location) for each in job.locations):
-                own = replace(own, headers=job.headers, header_profile=job.header_profile)
+            own = replace(job, selection=selection)
             try:
-                self._read(location, own, harvest)
+                self._read(location, own, harvest, "")
             except EnumcatError as error:
-                raise type(error)(f"values_from: {error}") from None
+                # Source that is not there is a fault, unlike documentation that is not there yet.
+                kind = UpstreamError if isinstance(error, UpstreamError) else type(error)
+                raise kind(f"values_from: {error}") from None
             if harvest.files or not harvest.findings:
                 trees.append(Tree(without_secrets(name), harvest.files))
                 listings += (each for each in harvest.findings if isinstance(each, Notice))
@@ -167,24 +193,22 @@ class Session(ExitStack):
                 listings += harvest.findings
         return trees, listings
 
-    def _read(self, location: str, job: Job, harvest: Harvest) -> None:
+    def _read(self, location: str, job: Job, harvest: Harvest, prefix: str) -> None:
         shown = without_secrets(location)
-        prefix = page_prefix(location, job.locations)
         intake = Intake(
-            harvest, job.selection, shown, prefix, lambda *counts: self._progress(shown, *counts)
+            harvest,
+            job.selection,
+            shown,
+            prefix,
+            partial(self._observer.progress, shown),
+            self._observer.tell,
         )
         if not is_url(location):
             read_local(intake)
             return
-        from enumcat.scrapers.web.client import Access
         from enumcat.scrapers.web.source import read_url
 
-        read_url(
-            location,
-            self.client,
-            Access(location, job.rate, job.headers, job.header_profile),
-            intake,
-        )
+        read_url(location, self.client, job.access(location), intake)
         harvest.landings[location] = intake.landing
 
 
@@ -197,6 +221,7 @@ def extract(
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
     index: str | None = None,
+    crawl: CrawlMode = "all",
     drop: Iterable[str] = (),
     pin: Mapping[str, Value] | None = None,
     count: bool | Iterable[str] = True,
@@ -215,13 +240,15 @@ def extract(
     flat = [location for given in locations for location in paths_of(given)]
     if not flat:
         raise InputError("extract needs at least one location")
+    if crawl not in get_args(CrawlMode):
+        raise InputError(f'crawl must be "all" or "indexes", not {crawl!r}')
     counted = count if isinstance(count, bool) else listed(count)
     job = Job(
         flat,
         library,
         release,
         Rules(listed(drop), dict(pin or {}), counted),
-        Selection(listed(include), listed(exclude), index),
+        Selection(listed(include), listed(exclude), index, crawl),
         parser,
         select,
     )

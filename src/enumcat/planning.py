@@ -6,10 +6,12 @@ from msgspec import Struct
 
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import InputError, UpstreamError
+from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import did_you_mean
 from enumcat.config import Library
 from enumcat.extraction import Session
-from enumcat.scrapers.locations import is_url
+from enumcat.scrapers.locations import is_url, without_secrets
+from enumcat.scrapers.templates import PLACE, releases_on_disk
 from enumcat.workspace import Workspace
 
 
@@ -20,7 +22,12 @@ class Plan(Struct, frozen=True):
     release: str | None
     may_rest: bool = False
     """It is not fetched again if it is stored."""
+    may_wait: bool = False
+    """A list names it, maybe before its documentation is there."""
+    location: str | None = None
+    """Where its list says that it lives, if not at the library's `source`."""
     error: UpstreamError | None = None
+    warnings: tuple[Notice, ...] = ()
 
 
 def plan(
@@ -30,8 +37,7 @@ def plan(
     libraries = workspace.config.library
     if not libraries:
         state = "lists no library" if workspace.path.exists() else "is not in this folder or above"
-        example = '[library.NAME] with source = "FOLDER-OR-URL"'
-        raise InputError(f"{workspace.path} {state}; it needs a table {example}")
+        raise InputError(f"{workspace.path} {state}; start with enumcat add NAME FOLDER-OR-URL")
     asked: dict[str, set[str]] = {} if targets else {name: {""} for name in libraries}
     for target in targets:
         name, _, release = target.partition("@")
@@ -44,16 +50,17 @@ def plan(
     return [
         each
         for name, named in asked.items()
-        for each in _plan_library(name, libraries[name], named, session, everything=everything)
+        for each in _plan_library(workspace, name, named, session, everything=everything)
     ]
 
 
 def _plan_library(
-    name: str, library: Library, named: set[str], session: Session, *, everything: bool
+    workspace: Workspace, name: str, named: set[str], session: Session, *, everything: bool
 ) -> Iterator[Plan]:
     """`named` holds an empty name if the whole library is asked for."""
+    library = workspace.config.library[name]
     try:
-        offered = _releases(library, session)
+        offered = offered_releases(workspace, library, session)
     except UpstreamError as error:
         yield Plan(name, None, error=error)
         return
@@ -61,29 +68,50 @@ def _plan_library(
     known = releases.in_order(each for each in offered if each not in unsafe)
     for release in sorted(named - {"", *known}):
         raise InputError(f"{name} has no release {release}. It has {', '.join(known)}")
-    newest = [release for release in known if not releases.is_moving(release)][-1:]
-    for release in known:
-        current = everything or release in (*named, *newest) or releases.is_moving(release)
+    numbered = [release for release in known if not releases.is_moving(release)]
+    is_listed = isinstance(library.releases, str)
+    wanted = set(named)
+    if "" in named:
+        wanted.update(library.newest_of(known), workspace.releases(name))
+    warnings = (_no_numbers(library),) if is_listed and not numbered else ()
+    for release in (each for each in known if each in wanted):
+        current = everything or release in (*named, *numbered[-1:]) or releases.is_moving(release)
         remote = any(map(is_url, library.templates(release)))
-        if "" in named or release in named:
-            yield Plan(name, release, may_rest=remote and not current)
+        may_wait = is_listed and release not in named
+        yield Plan(
+            name, release, remote and not current, may_wait, offered[release], None, warnings
+        )
+        warnings = ()
     if "" in named and unsafe:
         cause = f"{library.releases} lists {unsafe[0][:80]!r}, which cannot be a file's name"
         yield Plan(name, None, error=UpstreamError(f"{cause}; that release is left out"))
 
 
-def _releases(library: Library, session: Session) -> list[str]:
+def offered_releases(
+    workspace: Workspace, library: Library, session: Session
+) -> dict[str, str | None]:
+    """What `releases` names, each with a location of its own if its list gives one."""
     if isinstance(library.releases, list):
-        return library.releases
+        return dict.fromkeys(library.releases)
+    template = library.templates("")[0]
+    if not is_url(library.releases):
+        found = releases_on_disk(library.releases, template, workspace.path.parent)
+        if not found:
+            raise InputError(f"releases {library.releases} finds nothing that fits {template}")
+        return dict.fromkeys(found)
     from enumcat.scrapers.web.client import Access
     from enumcat.scrapers.web.versions import list_releases
 
-    template = library.templates("")[0]
-    home = template.replace("{release}", "x") if is_url(template) else library.releases
+    home = template.replace(PLACE, "x") if is_url(template) else library.releases
     headers = {} if session.offline else library.secret_headers()
-    return list_releases(
-        library.releases,
-        template,
-        session.client,
-        Access(home, library.rate, headers, library.header_profile),
+    access = Access(home, library.rate, headers, library.header_profile)
+    return dict(list_releases(library.releases, library.match, template, session.client, access))
+
+
+def _no_numbers(library: Library) -> Notice:
+    message = (
+        f"{without_secrets(str(library.releases))} lists no numbered release, so a new one would "
+        "go unseen. Read the Docs may serve one version's own sitemap there; give `releases` "
+        "another page that names the versions, with `match` if it has no links to them"
     )
+    return Notice("no-numbered-release", None, message)

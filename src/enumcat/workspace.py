@@ -21,10 +21,12 @@ from enumcat.scrapers.locations import common_folder, is_url
 class Workspace:
     """The file is the one named, or the nearest `enumcat.toml` upward. It is read on first use."""
 
-    def __init__(self, config: str | os.PathLike[str] | None = None) -> None:
+    def __init__(
+        self, config: str | os.PathLike[str] | None = None, *, may_be_new: bool = False
+    ) -> None:
         upward = (folder / FILE_NAME for folder in (Path(), *Path.cwd().parents))
         self.path = Path(config) if config else next(filter(Path.exists, upward), Path(FILE_NAME))
-        self._required = bool(config)
+        self._required = bool(config) and not may_be_new
 
     @cached_property
     def config(self) -> Config:
@@ -124,7 +126,7 @@ class Workspace:
             library,
             release,
             settings.rules(release),
-            Selection(settings.include, settings.exclude, index),
+            Selection(settings.include, settings.exclude, index, settings.crawl),
             settings.parser,
             settings.select,
             settings.rate,
@@ -156,7 +158,9 @@ class Workspace:
 
     def _nothing_stored(self, library: str = "") -> str:
         if not self.path.exists():
-            return f"there is no {FILE_NAME} here or above; write one, or name one with --config"
+            return (
+                f"there is no {FILE_NAME} here or above; run enumcat add, or name one with --config"
+            )
         return f"nothing is stored in {self.output / library}; run enumcat refresh"
 
 

@@ -12,6 +12,7 @@ from enumcat.cli import main, progress
 from support import ENUMCAT, PAGES, SITES, Terminal, program, values, write_files
 
 COMMANDS = [
+    "add",
     "extract",
     "refresh",
     "diff",

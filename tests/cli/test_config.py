@@ -18,7 +18,12 @@ START = "[library.x]\nsource = 'p.txt'\n"
         (START + "[library.x.release.lates]", "did you mean latest?"),
         (START + "drop = 'X'", "`drop` is wrong: expected `array`"),
         (START + "releases = [1.0]", "`releases[0]` is wrong"),
-        (START + "releases = '1.0'", "must be a URL or a list"),
+        (START + "releases = '1.0'", 'such as ["1.0"]'),
+        (START + "match = 'v(.*)'", "`match` needs a URL"),
+        (START + "newest = 0", "`newest` is wrong"),
+        (START + "crawl = 'some'", "`crawl` is wrong"),
+        ("[library.x]\nsource = 'http://h/{release}/'\nreleases = 'd/*'", "finds only folders"),
+        ("[library.x]\nsource = '{release}'\nreleases = 'http://h/'\nmatch = '('", "not a regular"),
         (START + "releases = ['../x']", "cannot be a file's name"),
         (START + "rate = 0", "`rate` is wrong"),
         (START + "headers = { Authorization = 'secret' }", "from the environment"),
@@ -61,7 +66,9 @@ def test_only_watched_enums_fail_a_run(store, cli):
     add("watch = ['Capab*', 'Statsu']")
     code, out, err = cli("diff", "lumen")
     assert code == 0
-    assert "is removed; its value was 3 (not watched)" in out
+    assert "is removed" not in out
+    assert "12 changes not watched; --verbose shows all" in out
+    assert "is removed; its value was 3 (not watched)" in cli("diff", "lumen", "--verbose").out
     assert 'watch "Statsu" matches nothing; did you mean lumen::Status?' in err
     assert cli("diff", "lumen", "--fail-on", "compatible").code == 1
 

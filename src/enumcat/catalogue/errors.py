@@ -29,6 +29,10 @@ class UpstreamError(EnumcatError):
     exit_code = 3
 
 
+class AbsentError(UpstreamError):
+    """The site says that it has nothing at an address."""
+
+
 def cause_of(error: OSError) -> str:
     """The system's words for a failure, without its number or a second copy of the path."""
     return (error.strerror or str(error)).lower()

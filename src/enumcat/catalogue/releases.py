@@ -16,6 +16,9 @@ _BEFORE_A_RELEASE = {
     "snapshot": -1,
 }
 
+ALIASES = ("latest", "stable", "current", "dev", "devel", "nightly", "main", "master", "trunk")
+"""The usual names of a release that moves."""
+
 
 def is_safe(name: str) -> bool:
     """Whether the name can be a file's, and can lead nowhere but into its own folder."""

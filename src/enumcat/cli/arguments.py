@@ -16,6 +16,7 @@ LEVELS = ("breaking", "risky", "compatible", "docs", "never")
 _CATALOGUE = "a catalogue file, library@release, a library (its newest release), or a location"
 _OVERVIEW = """\
 examples:
+  enumcat add camera https://example.org/camera/2.1/
   enumcat extract docs/html -o enums.json
   enumcat diff docs-1.0/ docs-2.0/
   enumcat check enums.json src/
@@ -50,6 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"enumcat {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for add in (
+        _add,
         _extract,
         _refresh,
         _diff,
@@ -135,6 +137,25 @@ def _undefined(name: str) -> tuple[str, bool | str]:
     return name, False
 
 
+def _verbose(command: argparse.ArgumentParser, help_text: str = "fold nothing") -> None:
+    command.add_argument("-v", "--verbose", action="store_true", help=help_text)
+
+
+def _crawl(command: argparse.ArgumentParser) -> None:
+    help_text = "indexes: fetch only the pages that a site's enum indexes name (default: all)"
+    command.add_argument("--crawl", choices=("all", "indexes"), default="all", help=help_text)
+
+
+def _add(commands: "_Commands") -> None:
+    examples = "camera https://example.org/camera/2.1/", "camera docs/html --dry-run"
+    command = _command(commands, "add", "start to follow a library", *examples)
+    command.add_argument("name", metavar="NAME", help="what to call the library")
+    where = "its documentation: a URL, folder, file or archive"
+    command.add_argument("location", metavar="LOCATION", help=where)
+    command.add_argument("--dry-run", action="store_true", help="print the table; write nothing")
+    _crawl(command)
+
+
 def _extract(commands: "_Commands") -> None:
     examples = "docs/html -o enums.json", "https://example.org/api/ --drop LayerType::X"
     summary = "read documentation into one catalogue"
@@ -149,10 +170,12 @@ def _extract(commands: "_Commands") -> None:
     _repeated(command, "--include", "GLOB", "read only these pages")
     _repeated(command, "--exclude", "GLOB", "leave these pages out")
     command.add_argument("--index", metavar="TAGFILE", help="a Doxygen tag file below the URL")
+    _crawl(command)
     _repeated(command, "--drop", "NAME", "this is no member: neither list nor count it")
     _repeated(command, "--pin", "NAME=VALUE", "give a member its value")
     _repeated(command, "--count", "ENUM", "vouch that this enum may be counted")
     _values(command)
+    _verbose(command)
     command.add_argument("--strict", action="store_true", help="exit 1 on any warning")
 
 
@@ -160,7 +183,7 @@ def _refresh(commands: "_Commands") -> None:
     examples = "", "armnn@23.08 --fail-on risky --format markdown"
     command = _command(commands, "refresh", "bring the stored catalogues up to date", *examples)
     command.add_argument("targets", metavar="LIBRARY[@RELEASE]", nargs="*", help="default: all")
-    command.add_argument("--all", action="store_true", help="fetch old releases again too")
+    command.add_argument("--all", action="store_true", help="crawl every release, even if quiet")
     command.add_argument(
         "--check", action="store_true", help="write nothing; exit 1 if out of date"
     )
@@ -168,6 +191,7 @@ def _refresh(commands: "_Commands") -> None:
     command.add_argument("--force", action="store_true", help="accept a result that lacks pages")
     _values(command)
     _verdict(command, "never")
+    _verbose(command)
 
 
 def _diff(commands: "_Commands") -> None:
@@ -182,6 +206,7 @@ def _diff(commands: "_Commands") -> None:
         "new", metavar="NEW", nargs="?", help="left out: OLD's two newest releases"
     )
     _verdict(command, "breaking")
+    _verbose(command)
     _values(command)
     _repeated(command, "--only", "GLOB", "show only these enums or members")
     _repeated(command, "--ignore", "GLOB", "leave these enums or members out")
@@ -197,7 +222,7 @@ def _check(commands: "_Commands") -> None:
     command.add_argument("paths", metavar="PATH", nargs="*", help=where)
     _verdict(command, "breaking", tuple(each for each in FORMATS if each != "html"))
     command.add_argument("--fix", action="store_true", help="rewrite wrong literals in place")
-    command.add_argument("-v", "--verbose", action="store_true", help="list what mirrors what")
+    _verbose(command, "list what mirrors what")
     _output(command)
 
 

@@ -13,7 +13,7 @@ def run(arguments: Namespace) -> int:
         arguments.catalogue, arguments.paths, fix=arguments.fix, config=arguments.config
     )
     colour = console.has_colour() and not arguments.output
-    console.warn(result.warnings)
+    console.warn(result.warnings, verbose=arguments.verbose)
     text = render(result, arguments.format, verbose=arguments.verbose, colour=colour)
     console.emit(text, arguments.output)
     return int(result.fails(arguments.fail_on) or (arguments.strict and bool(result.warnings)))

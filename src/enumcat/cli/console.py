@@ -4,10 +4,8 @@ import io
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
-from shutil import get_terminal_size
 from typing import TYPE_CHECKING, TextIO
 
 from enumcat.catalogue.errors import InputError, cause_of
@@ -18,6 +16,7 @@ if TYPE_CHECKING:
     from enumcat.reports.tables import Table
 
 _SHOWN_OF_A_KIND = 3
+_USUAL_WIDTH = 80
 
 
 def use_utf8() -> None:
@@ -39,12 +38,19 @@ def emit(text: str, file: str | None = None) -> None:
 
 def print_tables(tables: "Iterable[Table]") -> None:
     """Write tables to stdout, as wide as it allows."""
-    emit("\n".join(table.render(_width(), colour=has_colour()) for table in tables))
+    emit("\n".join(table.render(_width(sys.stdout), colour=has_colour()) for table in tables))
 
 
 def say(message: str) -> None:
-    """One line for the user."""
-    _write(sys.stderr, printable(message) + "\n")
+    """One message for the user. Where the width is known, it wraps at words."""
+    lines = [printable(message)]
+    if (width := _width(sys.stderr)) and len(lines[0]) > width:
+        from textwrap import wrap
+
+        lines = wrap(
+            lines[0], width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+        )
+    _write(sys.stderr, "".join(f"{line}\n" for line in lines))
 
 
 def error(message: str) -> None:
@@ -52,23 +58,24 @@ def error(message: str) -> None:
     say(f"enumcat: error: {message}")
 
 
-def warn(notices: "Iterable[Notice]", about: str = "") -> None:
-    """Warnings. On a terminal, those of one kind are folded after the first few."""
+def warn(notices: "Iterable[Notice]", *, verbose: bool = False) -> None:
+    """Warnings. Those of one kind are folded after the first few, unless all are asked for."""
     counts: Counter[str] = Counter()
     for notice in notices:
         counts[notice.code] += 1
-        if counts[notice.code] <= _SHOWN_OF_A_KIND or not sys.stderr.isatty():
-            say(f"warning [{notice.code}] {_place(notice, about)}{notice.message}")
+        if verbose or counts[notice.code] <= _SHOWN_OF_A_KIND:
+            say(f"warning [{notice.code}] {placed(notice)}")
     for code, count in counts.items():
-        if (folded := count - _SHOWN_OF_A_KIND) > 0 and sys.stderr.isatty():
+        if not verbose and (folded := count - _SHOWN_OF_A_KIND) > 0:
             say(f"warning [{code}] and {folded:,} more of this kind ({count:,} in all)")
 
 
-def _place(notice: "Notice", about: str) -> str:
+def placed(notice: "Notice", about: str = "") -> str:
+    """A warning's message, behind what it is about and its page."""
     parts = [about]
     if notice.page and notice.page not in notice.message.split():
         parts.append(notice.page)
-    return "".join(f"{part}: " for part in parts if part)
+    return "".join(f"{part}: " for part in parts if part) + notice.message
 
 
 def tally(catalogue: "Catalogue") -> str:
@@ -99,24 +106,14 @@ def has_colour() -> bool:
     )
 
 
-def _width() -> int | None:
-    """How many columns a table may take, or None if it goes to a file or a pipe."""
-    return get_terminal_size().columns if sys.stdout.isatty() or os.environ.get("COLUMNS") else None
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
-    """A callback that draws progress, on a terminal only."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from enumcat.cli.progress import ProgressBar
-
-    bar = ProgressBar()
+def _width(stream: TextIO) -> int | None:
+    """How many columns a line may take, or None if it goes to a file or a pipe."""
+    if os.environ.get("COLUMNS", "").isdecimal():
+        return int(os.environ["COLUMNS"]) or None
     try:
-        yield bar.update
-    finally:
-        bar.clear()
+        return os.get_terminal_size(stream.fileno()).columns or None
+    except (OSError, ValueError):
+        return _USUAL_WIDTH if stream.isatty() else None
 
 
 def _write(stream: TextIO, text: str) -> None:

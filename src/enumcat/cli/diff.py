@@ -21,8 +21,11 @@ def run(arguments: Namespace) -> int:
         assume=arguments.assume,
     )
     colour = console.has_colour() and not arguments.output
-    console.warn(result.warnings)
-    console.emit(render([result], arguments.format, colour=colour), arguments.output)
+    console.warn(result.warnings, verbose=arguments.verbose)
+    console.emit(
+        render([result], arguments.format, colour=colour, verbose=arguments.verbose),
+        arguments.output,
+    )
     if result.unguarded and arguments.fail_on != "never":
         raise InputError(
             "`watch`, --only and --ignore leave no member, so --fail-on checks nothing"

@@ -9,6 +9,7 @@ from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import plural
 from enumcat.catalogue.store import to_json
 from enumcat.cli import console
+from enumcat.cli.progress import Display
 from enumcat.extraction import Extraction, Job, Session, ValueOptions
 from enumcat.resolve.rules import Rules
 from enumcat.scrapers.intake import Selection
@@ -26,16 +27,16 @@ def run(arguments: Namespace) -> int:
             dict(map(_pin, arguments.pin)),
             arguments.count or True,
         ),
-        Selection(arguments.include, arguments.exclude, arguments.index),
+        Selection(arguments.include, arguments.exclude, arguments.index, arguments.crawl),
         arguments.parser,
         arguments.select,
     )
     options = ValueOptions(arguments.values_from, dict(arguments.define), arguments.assume)
-    with console.progress_bar() as progress, Session(progress=progress) as session:
+    with Display() as display, Session(observer=display) as session:
         extraction = session.run(options.applied_to(job))
     catalogue = extraction.catalogue
     console.emit(to_json(catalogue), arguments.output)
-    console.warn(catalogue.warnings)
+    console.warn(catalogue.warnings, verbose=arguments.verbose)
     console.note_assumed([catalogue])
     console.say(_summary(extraction, job))
     return int(arguments.strict and bool(catalogue.warnings))

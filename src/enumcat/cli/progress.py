@@ -1,8 +1,11 @@
 """The progress bar. It appears only once a run proves slow enough to need one."""
 
+import sys
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
+from enumcat.cli import console
+from enumcat.extraction import Observer
 from enumcat.reports.escaping import printable
 
 if TYPE_CHECKING:
@@ -11,26 +14,36 @@ if TYPE_CHECKING:
 _PATIENCE_SECONDS = 0.2
 
 
-class ProgressBar:
-    """One bar for whichever location is being read."""
+class Display(Observer):
+    """One bar for whichever location is being read, on a terminal only."""
 
     def __init__(self) -> None:
         self._shown_after = time.monotonic() + _PATIENCE_SECONDS
+        self._is_terminal = sys.stderr.isatty()
         self._bar: Progress | None = None
 
-    def update(self, location: str, done: int, total: int) -> None:
-        """Show how many pages of a location are read."""
-        if self._bar is None and time.monotonic() > self._shown_after:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._clear()
+
+    def tell(self, message: str) -> None:
+        self._clear()
+        console.say(f"note: {message}")
+
+    def progress(self, location: str, done: int, total: int) -> None:
+        if self._bar is None and self._is_terminal and time.monotonic() > self._shown_after:
             self._bar = _started()
         if self._bar:
             self._bar.update(
                 self._bar.task_ids[0], description=printable(location), completed=done, total=total
             )
 
-    def clear(self) -> None:
-        """Take the bar off the screen."""
+    def _clear(self) -> None:
         if self._bar:
             self._bar.stop()
+        self._bar = None
 
 
 def _started() -> "Progress":

@@ -2,10 +2,13 @@
 
 from argparse import Namespace
 
+from msgspec.structs import replace
+
 from enumcat.catalogue.errors import InputError, UpstreamError
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import plural
 from enumcat.cli import console
+from enumcat.cli.progress import Display
 from enumcat.extraction import ValueOptions
 from enumcat.refreshing import Options, Refresh, Refreshed
 from enumcat.reports.diffs import render
@@ -16,18 +19,23 @@ def run(arguments: Namespace) -> int:
     """Refresh the store, and print what changed."""
     values = ValueOptions(arguments.values_from, dict(arguments.define), arguments.assume)
     options = Options(arguments.all, arguments.check, arguments.offline, arguments.force, values)
-    refresh = Refresh(Workspace(arguments.config), options)
-    with console.progress_bar() as progress:
-        results = refresh.fetch(arguments.targets, progress)
+    workspace = Workspace(arguments.config)
+    refresh, known = Refresh(workspace, options), workspace.libraries()
+    with Display() as display:
+        results = refresh.fetch(arguments.targets, display)
     unwatched = refresh.unwatched(results)
-    for result in results:
-        console.warn(_warnings(result), _title(result))
+    warn(results, verbose=arguments.verbose)
     console.note_assumed(r.catalogue for r in results if r.catalogue and r.status != "resting")
     diffs = [result.diff for result in results if result.diff]
     if diffs:
-        console.emit(render(diffs, arguments.format, colour=console.has_colour()))
+        # A library's first refresh is all history, unless it is what fails the run.
+        history = [
+            d for d in diffs if d.new.library not in known and not d.fails(arguments.fail_on)
+        ]
+        colour, verbose = console.has_colour(), arguments.verbose
+        console.emit(render(diffs, arguments.format, colour=colour, verbose=verbose, brief=history))
     results = refresh.store(results)
-    _summarise(results, check=arguments.check)
+    summarise(results, check=arguments.check)
 
     stale = arguments.check and any(result.status in ("new", "changed") for result in results)
     warned = arguments.strict and any(map(_warnings, results))
@@ -39,6 +47,18 @@ def run(arguments: Namespace) -> int:
     return max(codes)
 
 
+def warn(results: list[Refreshed], *, verbose: bool = False) -> None:
+    """Print the warnings of all releases. Those of a library's newest come first."""
+    for library in dict.fromkeys(result.library for result in results):
+        own = [result for result in reversed(results) if result.library == library]
+        notices = [
+            replace(notice, page=None, message=console.placed(notice, _title(result)))
+            for result in own
+            for notice in _warnings(result)
+        ]
+        console.warn(notices, verbose=verbose)
+
+
 def _warnings(result: Refreshed) -> list[Notice]:
     warnings = list(result.warnings)
     if result.catalogue and result.status != "resting":
@@ -48,13 +68,18 @@ def _warnings(result: Refreshed) -> list[Notice]:
     return warnings
 
 
-def _summarise(results: list[Refreshed], *, check: bool) -> None:
+def summarise(results: list[Refreshed], *, check: bool = False) -> None:
+    """Print a line for each release, and then why any has failed."""
     column = max(len(_title(result)) for result in results)
     for result in results:
         console.say(f"{_title(result):{column}}  {_outcome(result, check=check)}")
     for result in results:
         if result.error:
             console.error(f"{_title(result)}: {result.error}{_way_out(result)}")
+        elif result.status == "pending":
+            console.say(
+                f"note: {_title(result)} is listed but not there yet; it will be tried again"
+            )
 
 
 def _why_nothing_is_checked(results: list[Refreshed], unwatched: list[str]) -> str | None:

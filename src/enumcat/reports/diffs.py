@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from enumcat.catalogue.names import plural
 from enumcat.catalogue.store import to_json
 from enumcat.changes.model import SEVERITIES, Diff
 from enumcat.reports.escaping import markdown_code, printable
@@ -14,8 +15,18 @@ _LONG_ROW = 5_000
 MARKDOWN_ROOM = 60_000  # GitHub refuses a pull request whose body is over 65,536 characters.
 
 
-def render(diffs: Sequence[Diff], form: str, *, colour: bool = False) -> str:
-    """One or more diffs in one of the formats. As JSON, each is a document of its own."""
+def render(
+    diffs: Sequence[Diff],
+    form: str,
+    *,
+    colour: bool = False,
+    verbose: bool = False,
+    brief: Sequence[Diff] = (),
+) -> str:
+    """One or more diffs in one of the formats. As JSON, each is a document of its own.
+
+    Text is folded unless it is `verbose`, and gives the diffs that are `brief` one line each.
+    """
     if form == "json":
         return "".join(map(to_json, diffs))
     if form == "html":
@@ -28,7 +39,10 @@ def render(diffs: Sequence[Diff], form: str, *, colour: bool = False) -> str:
     elif form == "github":
         blocks = [list(_github(diffs))]
     else:
-        blocks = [list(_text(diff, colour)) for diff in diffs]
+        short = [] if verbose else brief
+        blocks = [[printable(_headline(diff)) for diff in short]] if short else []
+        whole = (diff for diff in diffs if not any(diff is each for each in short))
+        blocks += (list(_text(diff, colour, verbose=verbose)) for diff in whole)
     return "\n".join("".join(line + "\n" for line in block) for block in blocks)
 
 
@@ -49,9 +63,9 @@ def _headline(diff: Diff) -> str:
     return f"{diff.old.label} → {diff.new.label}: {verdict(diff)}"
 
 
-def _text(diff: Diff, colour: bool) -> Iterator[str]:
+def _text(diff: Diff, colour: bool, *, verbose: bool) -> Iterator[str]:
     yield painted(printable(_headline(diff)), "1", colour)
-    lines = list(rows(diff))
+    lines = list(rows(diff, folded=not verbose))
     kinds = max((len(row.kind) for row in lines), default=0)
     for row in lines:
         severity = painted(
@@ -59,6 +73,10 @@ def _text(diff: Diff, colour: bool) -> Iterator[str]:
         )
         kind = painted(row.kind.ljust(kinds), "2", colour)
         yield f"  {severity}  {kind}  {printable(row.text)}"
+    if not verbose and (unwatched := sum(not change.watched for change in diff.changes)):
+        yield painted(
+            f"  {plural(unwatched, 'change')} not watched; --verbose shows all", "2", colour
+        )
 
 
 def _markdown(diffs: Sequence[Diff]) -> Iterator[list[str]]:

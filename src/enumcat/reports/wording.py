@@ -60,11 +60,12 @@ class Row(NamedTuple):
         return "".join(span.text for span in self.spans)
 
 
-def rows(diff: Diff) -> Iterator[Row]:
-    """The lines of a diff, worst first."""
+def rows(diff: Diff, *, folded: bool = False) -> Iterator[Row]:
+    """The lines of a diff, worst first. Folded, they join additions and skip the unwatched."""
     shifts: dict[Hashable, list[Change]] = {}
     for change in diff.changes:
-        shifts.setdefault(_run_key(change), []).append(change)
+        if change.watched or not folded:
+            shifts.setdefault(_run_key(change, folded=folded), []).append(change)
     for run in shifts.values():
         if len(run) >= SHORTEST_RUN:
             yield _row(run, _run_spans(run))
@@ -94,9 +95,10 @@ def _shift(change: Change) -> int | None:
     return new - old if moves and old is not None and new is not None else None
 
 
-def _run_key(change: Change) -> Hashable:
+def _run_key(change: Change, *, folded: bool) -> Hashable:
     shift = _shift(change)
-    if shift is None and not (change.kind == "description-changed" and change.member):
+    is_description = change.kind == "description-changed" and change.member
+    if shift is None and not is_description and not (folded and change.kind == "member-added"):
         return id(change)
     return (
         change.enum,
@@ -126,6 +128,9 @@ def _run_spans(run: Sequence[Change]) -> Iterator[Span]:
     yield Span(f": {names.plural(len(run), 'member')}")
     if first.kind == "description-changed":
         yield Span(" have new descriptions")
+        return
+    if first.kind == "member-added":
+        yield from (Span(" are new: "), _some([change.member or "" for change in run]))
         return
     yield from _cause(first, " ")
     places = (
@@ -185,7 +190,11 @@ def _member_list(members: object) -> Iterator[Span]:
     listed = members if isinstance(members, list) else []
     yield Span(names.plural(len(listed), "member") + (": " if listed else ""))
     if listed:
-        yield Span(", ".join(listed[:4]) + (", ..." if len(listed) > 4 else ""), quoted=True)
+        yield _some(listed)
+
+
+def _some(members: list[str]) -> Span:
+    return Span(", ".join(members[:4]) + (", ..." if len(members) > 4 else ""), quoted=True)
 
 
 def _cause(change: Change, lead: str) -> Iterator[Span]:

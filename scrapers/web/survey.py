@@ -1,0 +1,109 @@
+"""A first look at a site: what made it, where its releases are listed, and its tag file."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from enumcat.catalogue import releases
+from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
+from enumcat.parsers.links import refresh_target
+from enumcat.parsers.page import Page
+from enumcat.parsers.registry import recognise
+from enumcat.scrapers.containers import is_archive
+from enumcat.scrapers.locations import folder_of, same_origin
+from enumcat.scrapers.templates import PLACE, as_template, release_in
+from enumcat.scrapers.web.client import Access, Client, parse_url
+from enumcat.scrapers.web.source import fetch
+from enumcat.scrapers.web.versions import list_releases
+
+# As in `json_url = '../switcher.json'`, `src="../version.js"` or `href="versions.html"`.
+_NAMED_LIST = re.compile(
+    r"""["']([^\s"'<>]{0,200}?(?:switcher|versions?|releases)[\w-]{0,30}+\.(?:json|js|html))["'?]"""
+)
+_USUAL_LISTS = ("versions.json", "", "switcher.json", "versions.html", "versions.js", "version.js")
+_NUMBER = r"\d+(?:\.\d+)+"
+
+
+class ReleaseList(NamedTuple):
+    """A URL that lists releases, and how it is read."""
+
+    url: str
+    match: str | None
+    names: list[str]
+
+
+class Survey:
+    """A location's first page, and guesses from there. None of them leaves its host."""
+
+    def __init__(self, url: str, client: Client) -> None:
+        try:
+            parse_url(url)
+        except UpstreamError as error:
+            raise InputError(str(error)) from None
+        self._client, self._access = client, Access(url)
+        self._home = self._page(url)
+        if target := refresh_target(self._home):
+            self._home = self._page(str(parse_url(target, parse_url(self._home.url))))
+        self.location = url
+        """The URL or, if only that shows a release, where it leads."""
+        if as_template(url)[1] is None and same_origin(url, self._home.url):
+            self.location = self._home.url if as_template(self._home.url)[1] else url
+        self._recognised = recognise(self._home)
+        self.generator = self._recognised.match.generator if self._recognised else None
+
+    def release_list(self, template: str, release: str) -> ReleaseList | None:
+        """The likely place that lists the most numbered releases, the given one among them."""
+        best, most = None, 0
+        for url in dict.fromkeys(self._likely_lists(template)):
+            prefix = "v" if re.match(r"v\d", release) else ""
+            match = rf"""["'/]({prefix}{_NUMBER})["'/]""" if url.endswith(".js") else None
+            with suppress(EnumcatError):
+                listed = list_releases(url, match, template, self._client, self._access)
+                names = [each.name for each in listed if releases.is_safe(each.name)]
+                numbered = sum(not releases.is_moving(name) for name in names)
+                if numbered > most and (release in names or releases.is_moving(release)):
+                    best, most = ReleaseList(url, match, names), numbered
+        return best
+
+    def index(self, name: str, locations: Sequence[str]) -> str | None:
+        """An index that no crawl would find, and that each of some releases has."""
+        if self._recognised is None:
+            return None
+        generator = self._recognised.generator
+        for index in dict.fromkeys(generator.likely_indexes(self._home, name)):
+            with suppress(EnumcatError):
+                urls = (folder_of(location) + index for location in locations)
+                if all(generator.read_index(self._body(url)) for url in urls):
+                    return index
+        return None
+
+    def _likely_lists(self, template: str) -> Iterator[str]:
+        above = template.partition(PLACE)[0].rpartition("/")[0] + "/"
+        named = (urljoin(self._home.url, link) for link in _NAMED_LIST.findall(self._home.text))
+        for url in (
+            *named,
+            *(above + name for name in _USUAL_LISTS),
+            urljoin(above, "/sitemap.xml"),
+        ):
+            # A list within one release's own folder will never name a later one.
+            if same_origin(url, above) and not _is_within_a_release(url, template):
+                yield url
+
+    def _page(self, url: str) -> Page:
+        answer = fetch(url, self._client, self._access)
+        with answer.body:
+            head = answer.body.read(512)
+            data = b"" if is_archive(head) else head + answer.body.read()
+        return Page(
+            posixpath.basename(answer.url) or "index.html", data, answer.charset, answer.url
+        )
+
+    def _body(self, url: str) -> bytes:
+        return fetch(url, self._client, self._access).read()
+
+
+def _is_within_a_release(url: str, template: str) -> bool:
+    return not releases.is_moving(release_in(url, template) or "")

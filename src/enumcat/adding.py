@@ -1,0 +1,145 @@
+"""Working out a library's table in `enumcat.toml` from one location of its documentation."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+from enumcat.catalogue import releases
+from enumcat.catalogue.decoding import decode
+from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.names import plural
+from enumcat.config import DEFAULT_RELEASE, parse_config
+from enumcat.extraction import Session
+from enumcat.scrapers.intake import CrawlMode
+from enumcat.scrapers.locations import is_url, without_secrets
+from enumcat.scrapers.templates import PLACE, as_template, releases_on_disk
+from enumcat.workspace import Workspace
+
+NEWEST = 2
+_NO_RELEASE = f"found no release in the location, so it is followed as `{DEFAULT_RELEASE}`"
+_NO_LIST = (
+    "found no list of releases, so a new one will go unseen; give `releases` the URL of a page "
+    "that names them"
+)
+
+
+class Proposal(Struct):
+    """A library's table, and how it came about."""
+
+    name: str
+    keys: dict[str, str | int | list[str]] = {}
+    release: str = DEFAULT_RELEASE
+    """That of the location that was given."""
+    remarks: list[str] = []
+    """What was found and what was guessed, for the user."""
+
+    @property
+    def table(self) -> str:
+        """The table as TOML."""
+        name = self.name if re.fullmatch(r"[A-Za-z0-9_-]+", self.name) else _spelled(self.name)
+        lines = [f"{key} = {_spelled(value)}\n" for key, value in self.keys.items()]
+        return f"[library.{name}]\n{''.join(lines)}"
+
+
+def propose(
+    workspace: Workspace, name: str, location: str, crawl: CrawlMode, session: Session
+) -> Proposal:
+    """Look around a location. Raises if the name is taken, or if the location cannot be had."""
+    for taken in (each for each in workspace.config.library if each.casefold() == name.casefold()):
+        raise InputError(f"{workspace.path} has a library {taken} already; choose another name")
+    if not releases.is_safe_folder(name):
+        raise InputError(f'"{name}" cannot be a folder\'s name; use letters, digits and . _ + -')
+    if without_secrets(location) != location:
+        raise InputError("a password does not belong in enumcat.toml; write `headers` by hand")
+    proposal = Proposal(name)
+    if is_url(location):
+        _survey_site(proposal, location, session)
+    else:
+        _survey_folder(proposal, location, workspace.path.parent)
+    if crawl != "all":
+        proposal.keys["crawl"] = crawl
+    return proposal
+
+
+def with_table(workspace: Workspace, proposal: Proposal) -> bytes:
+    """The config file with the table appended. The workspace goes by that from now on."""
+    data = workspace.path.read_bytes() if workspace.path.exists() else b""
+    if b"\0" in data:  # TOML is UTF-8, though Windows PowerShell writes UTF-16.
+        data = decode(data).encode()
+    newline = b"\r\n" if b"\r\n" in data else b"\n"
+    while data.strip() and not data.endswith(2 * newline):
+        data += newline
+    data += proposal.table.encode().replace(b"\n", newline)
+    workspace.config = parse_config(decode(data), workspace.path)
+    return data
+
+
+def _survey_folder(proposal: Proposal, location: str, home: Path) -> None:
+    if not Path(location).exists():
+        raise InputError(f"cannot read {location}: no such file or directory")
+    source = Path(location if Path(location).is_absolute() else os.path.relpath(location, home))
+    template, release = as_template(source.as_posix())
+    pattern = template.replace(PLACE, "[0-9]*" if (release or "v")[0].isdigit() else "v[0-9]*")
+    found = releases_on_disk(pattern, template, home) if release else []
+    if release not in found:
+        proposal.keys["source"] = source.as_posix()
+        proposal.remarks.append(_NO_RELEASE)
+        return
+    proposal.release = release
+    proposal.keys |= {"source": template, "releases": pattern, "newest": NEWEST}
+    proposal.remarks += [_guessed(release), _found(found, pattern)]
+
+
+def _survey_site(proposal: Proposal, location: str, session: Session) -> None:
+    from enumcat.scrapers.web.survey import Survey
+
+    survey = Survey(location, session.client)
+    if survey.generator:
+        proposal.remarks.append(f"found {survey.generator}")
+    template, release = as_template(survey.location)
+    proposal.keys["source"] = template
+    chosen = [proposal.release]
+    if release is None:
+        proposal.remarks.append(_NO_RELEASE)
+    elif listing := survey.release_list(template, release):
+        proposal.release = release
+        proposal.keys |= {"releases": listing.url, "newest": NEWEST}
+        proposal.remarks += [_guessed(release), _found(listing.names, listing.url)]
+        if listing.match:
+            proposal.keys["match"] = listing.match
+            proposal.remarks.append("guessed `match`, for the versions that it quotes")
+        chosen = _numbered(listing.names)[-NEWEST:]
+    else:
+        proposal.release, proposal.keys["releases"], chosen = release, [release], [release]
+        proposal.remarks += [_guessed(release), _NO_LIST]
+    if index := survey.index(proposal.name, [template.replace(PLACE, each) for each in chosen]):
+        proposal.keys["index"] = index
+        proposal.remarks.append(
+            f"found the tag file {index}, which spares most requests but names no undocumented "
+            "enum; delete `index` to read those too"
+        )
+
+
+def _numbered(names: list[str]) -> list[str]:
+    return releases.in_order(each for each in names if not releases.is_moving(each))
+
+
+def _guessed(release: str) -> str:
+    return f"guessed that {release} is the release"
+
+
+def _found(names: list[str], where: str) -> str:
+    numbered = _numbered(names)
+    return (
+        f"found {plural(len(numbered), 'release')} at {where}; "
+        f"starting with {' and '.join(numbered[-NEWEST:])}"
+    )
+
+
+def _spelled(value: str | int | list[str]) -> str:
+    if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable():
+        return f"'{value}'"
+    return json.dumps(value, ensure_ascii=False)

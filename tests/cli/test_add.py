@@ -1,0 +1,103 @@
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from support import PAGES, SITES, doxygen, write_files
+
+
+@pytest.fixture
+def server(tmp_path, serve):
+    """Three releases, and nothing yet that lists them."""
+    for name, site in (("0.9", "1.0"), ("1.0", "1.0"), ("2.0", "2.0")):
+        shutil.copytree(SITES / f"doxygen-lumen-{site}", tmp_path / "www/cam" / name)
+    return serve(tmp_path / "www")
+
+
+def table(name="cam"):
+    return tomllib.loads(Path("enumcat.toml").read_text(encoding="utf-8-sig"))["library"][name]
+
+
+def stored():
+    return sorted(path.stem for path in Path("output").glob("*/*.json"))
+
+
+@pytest.mark.parametrize(
+    ("name", "listing", "url"),
+    [
+        ("index.html", '<html><a href="0.9/">a</a><a href="1.0/">b</a><a href="2.0/">c</a><a href="img/">', ""),
+        ("versions.json", '[{"version": "2.0"}, {"version": "1.0"}, {"version": "0.9"}]', "versions.json"),
+        ("version.js", "var versions = ['0.9', '1.0', '2.0'];", "version.js"),
+    ],
+)  # fmt: skip
+def test_a_url_gives_the_table_and_the_two_newest_releases(server, cli, name, listing, url):
+    write_files(server.folder / "cam", {name: listing})
+    result = cli("add", "cam", f"{server.url}cam/1.0/")
+    assert (result.code, stored()) == (0, ["1.0", "2.0"])
+    assert table()["source"] == f"{server.url}cam/{{release}}/"
+    assert table()["releases"] == f"{server.url}cam/{url}"
+    assert "found Doxygen" in result.err
+    assert "guessed that 1.0 is the release" in result.err
+    assert "bindings" in result.err.splitlines()[-1]
+
+
+def test_a_site_with_no_list_says_that_a_new_release_will_go_unseen(server, cli):
+    result = cli("add", "cam", f"{server.url}cam/1.0/")
+    assert (table()["releases"], stored()) == (["1.0"], ["1.0"])
+    assert "will go unseen" in result.err
+
+
+def test_a_tag_file_is_found(cli, serve):
+    site = doxygen(
+        {"a.h": "/** @file */\n/** An enum. */\nenum E { A };"}, "GENERATE_TAGFILE = html/cam.tag"
+    )
+    assert cli("add", "cam", serve(site).url).code == 0
+    assert table()["index"] == "cam.tag"
+
+
+def test_a_folder_is_followed_by_a_glob(server, cli):
+    assert cli("add", "cam", "www/cam/1.0").code == 0
+    shutil.copytree("www/cam/2.0", "www/cam/2.1")
+    assert (cli("refresh").code, stored()) == (0, ["1.0", "2.0", "2.1"])
+
+
+def test_doubtful_values_lead_to_values_from(cli):
+    shutil.copy(PAGES / "armnn-doxygen.txt", "page.txt")
+    assert 'unknown or assumed. Add values_from = "' in cli("add", "armnn", "page.txt").err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_the_file_keeps_its_comments_and_layout(server, cli, encoding, newline):
+    before = f"# Größe{newline}[library.old]   # ours{newline}source   = 'gone'".encode(encoding)
+    Path("enumcat.toml").write_bytes(before)
+    assert cli("add", "cam", "www/cam/1.0").code == 0
+    after = Path("enumcat.toml").read_bytes()
+    assert after.startswith(before + f"{newline}{newline}[library.cam]{newline}".encode())
+
+
+def test_a_dry_run_prints_the_table_and_writes_nothing(server, cli):
+    result = cli("add", "cam", f"{server.url}cam/1.0/", "--dry-run", "--crawl", "indexes")
+    assert tomllib.loads(result.out)["library"]["cam"]["crawl"] == "indexes"
+    assert [path.name for path in Path().iterdir()] == ["www"]
+
+
+@pytest.mark.parametrize(
+    ("name", "location", "code", "cause"),
+    [
+        ("OLD", "www/cam/1.0", 2, "has a library old already"),
+        ("a/b", "www/cam/1.0", 2, "cannot be a folder's name"),
+        ("cam", "nowhere", 2, "no such file"),
+        ("cam", "www/cam/1.0/index.html", 2, "no enum is found"),
+        ("cam", "{url}cam/7.0/", 3, "404"),
+        ("cam", "{url}cam/2.0/", 3, "nothing is written"),
+    ],
+)
+def test_a_failure_writes_nothing(server, cli, name, location, code, cause):
+    server.fail("cam/2.0/namespacelumen.html", lambda handler: handler.answer(500))
+    Path("enumcat.toml").write_text("[library.old]\nsource = 'x'\n")
+    result = cli("add", name, location.format(url=server.url))
+    assert (result.code, stored()) == (code, [])
+    assert cause in result.err
+    assert Path("enumcat.toml").read_text() == "[library.old]\nsource = 'x'\n"

@@ -1,0 +1,209 @@
+"""Noticing new releases, and asking for little on the nights between."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+import enumcat
+from enumcat.scrapers.web import crawl
+from support import SITES, doxygen, outline, values, write_files
+
+DAY = 24 * 3600
+HEADER = "/** @file */\n/** An enum. */\nenum {} {{ {} }};\n"
+CLASSES = "".join(f"/** A class. */\nstruct S{at} {{ int x; }};\n" for at in range(40))
+
+
+def configure(**keys):
+    lines = "".join(f"{key} = {value!r}\n" for key, value in keys.items())
+    Path("enumcat.toml").write_text(f"[library.lib]\n{lines}")
+
+
+def statuses(**options):
+    return {each.release: each.status for each in enumcat.refresh(**options)}
+
+
+@pytest.fixture
+def releases(tmp_path, serve):
+    for name in ("1.0", "2.0"):
+        shutil.copytree(SITES / f"doxygen-lumen-{name}", tmp_path / "www/doc" / name)
+    server = serve(tmp_path / "www")
+
+    def listed(listing, **keys):
+        write_files(server.folder, {"list": listing})
+        configure(source=f"{server.url}doc/{{release}}/", releases=f"{server.url}list", **keys)
+        return server
+
+    return listed
+
+
+@pytest.mark.parametrize(
+    ("listing", "keys"),
+    [
+        ('<html><a href="doc/1.0/x.html">a</a><a href="/doc/2.0">b</a><a href="doc/img/">c</a>', {}),
+        ("<feed><title>v2.0</title><title>v1.0</title></feed>", {"match": "v([0-9.]+)<"}),
+        ('{"releases": {"1.0": [], "2.0": []}}', {"match": "[0-9][.][0-9]"}),
+    ],
+    ids=["links", "feed", "index"],
+)  # fmt: skip
+def test_releases_are_found_in_any_text(releases, listing, keys):
+    releases(listing, **keys)
+    assert statuses() == {"1.0": "new", "2.0": "new"}
+
+
+def test_newest_limits_what_is_fetched_and_keeps_what_is_stored(releases):
+    releases('["1.0"]', newest=1)
+    assert statuses() == {"1.0": "new"}
+    releases('["0.1", "1.0", "2.0"]', newest=1)
+    assert statuses() == {"1.0": "resting", "2.0": "new"}
+
+
+def test_a_release_that_is_listed_early_is_tried_again(releases, cli):
+    server = releases('["2.0", "3.0"]')
+    result = cli("refresh", "--strict")
+    assert (result.code, "3.0 is listed but not there yet" in result.err) == (0, True)
+    assert statuses() == {"2.0": "unchanged", "3.0": "pending"}
+    shutil.copytree(server.folder / "doc/2.0", server.folder / "doc/3.0")
+    assert statuses()["3.0"] == "new"
+
+
+def test_a_list_of_which_no_release_is_there_fails(releases, cli):
+    releases('["7.0", "8.0"]')
+    assert cli("refresh").code == 3
+
+
+def test_a_list_without_a_numbered_release_warns(releases, cli):
+    server = releases(
+        "<urlset><url><loc>https://example.org/doc/latest/a.html</loc></url></urlset>"
+    )
+    (server.folder / "doc/2.0").rename(server.folder / "doc/latest")
+    result = cli("refresh", "--strict")
+    assert (result.code, "[no-numbered-release]" in result.err) == (1, True)
+
+
+def test_an_entry_of_a_switcher_lives_at_its_own_url(releases):
+    server = releases('[{"version": "2.0", "url": "/elsewhere/"}]')
+    (server.folder / "doc/2.0").rename(server.folder / "elsewhere")
+    assert statuses() == {"2.0": "new"}
+
+
+@pytest.fixture
+def publish(tmp_path, serve):
+    """Builds a site of many classes and some enums, in place of the one before."""
+    server = serve(tmp_path / "www")
+
+    def build(**headers):
+        sources = {f"{name}.h": text for name, text in headers.items()}
+        shutil.rmtree(server.folder, ignore_errors=True)
+        shutil.copytree(doxygen(sources | {"classes.h": CLASSES}), server.folder)
+        server.log.clear()
+        return server
+
+    return build
+
+
+def test_a_quiet_night_asks_only_for_indexes_and_the_pages_with_enums(publish):
+    server = publish(a=HEADER.format("E", "A, B"))
+    configure(source=server.url)
+    (first,), (night,), (everything,) = (
+        enumcat.refresh(),
+        enumcat.refresh(),
+        enumcat.refresh(all=True),
+    )
+    assert (night.status, night.catalogue) == ("unchanged", first.catalogue)
+    assert 4 * night.requests < first.requests == everything.requests
+
+
+@pytest.mark.parametrize(
+    ("headers", "expected"),
+    [
+        ({"a": HEADER.format("E", "N, A")}, {"N": 0, "A": 1}),
+        ({"a": HEADER.format("E", "A"), "b": HEADER.format("F", "X = 4")}, {"A": 0, "X": 4}),
+    ],
+    ids=["a page with an enum", "a new page"],
+)
+def test_a_change_ends_the_quiet(publish, headers, expected):
+    configure(source=publish(a=HEADER.format("E", "A")).url)
+    enumcat.refresh()
+    publish(**headers)
+    assert values(enumcat.refresh()[0].catalogue) == expected
+
+
+def test_a_change_of_config_ends_the_quiet(site):
+    configure(source=site.url)
+    enumcat.refresh()
+    configure(source=site.url, drop=["Cable"])
+    assert statuses() == {"latest": "changed"}
+
+
+def test_after_a_month_there_is_a_crawl_in_any_case(publish, monkeypatch):
+    configure(source=publish(a=HEADER.format("E", "A")).url)
+    (first,), later = enumcat.refresh(), time.time() + 31 * DAY
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert enumcat.refresh()[0].requests == first.requests
+
+
+def test_a_changed_rule_rebuilds_a_resting_release_from_the_cache(releases):
+    releases('["1.0", "2.0"]')
+    enumcat.refresh()
+    server = releases('["1.0", "2.0"]', drop=["Cable"])
+    server.log.clear()
+    old, _ = enumcat.refresh()
+    assert (old.status, "Cable" in values(old.catalogue)) == ("changed", False)
+    assert [path for path in server.paths() if "1.0" in path] == []
+
+
+def test_a_crawl_by_indexes_finds_the_documented_enums_in_few_requests(publish):
+    server = publish(
+        a=HEADER.format("E", "A, B"), b="/** A class. */ struct T { /** K. */ enum K { X }; };"
+    )
+    found = outline(enumcat.extract(server.url, crawl="indexes"))
+    assert found == outline(enumcat.extract(server.folder))
+    assert (len(found), [path for path in server.paths() if "structS" in path]) == (2, [])
+
+
+def test_a_long_crawl_says_so_and_names_the_key(site, cli, monkeypatch):
+    monkeypatch.setattr(crawl, "_LONG_SECONDS", 0.001)
+    configure(source=site.url, rate=500)
+    assert cli("refresh").err.count('crawl = "indexes"') == 1
+
+
+def test_what_the_cache_has_not_used_for_90_days_is_pruned(site):
+    enumcat.extract(site.url)
+    cache = Path(os.environ["ENUMCAT_CACHE_DIR"])
+    write_files(cache, {"0" * 32 + ".body": "unused", "notes.txt": "the user's"})
+    before = set(cache.iterdir())
+    for path in before:
+        os.utime(path, (time.time() - 91 * DAY,) * 2)
+    enumcat.extract(site.url)
+    assert [path.name for path in before - set(cache.iterdir())] == ["0" * 32 + ".body"]
+
+
+def test_a_first_refresh_gives_one_line_for_each_release(releases, cli):
+    releases('["1.0", "2.0"]')
+    assert cli("refresh", "--check").out.count("\n") == 1
+    assert "member-removed" in cli("refresh", "--check", "--verbose").out
+    assert "member-removed" in cli("refresh", "--check", "--format", "markdown").out
+    assert "member-removed" in cli("refresh", "--fail-on", "breaking").out
+
+
+def test_additions_fold_by_enum(cli):
+    write_files(Path(), {"a.h": "enum E { A };", "b.h": "enum E { A, B, C, D, F, G };"})
+    assert (
+        cli("diff", "a.h", "b.h").out.splitlines()[1].endswith("5 members are new: B, C, D, F, ...")
+    )
+    assert cli("diff", "a.h", "b.h", "--verbose").out.count("member-added") == 5
+
+
+def test_warnings_fold_in_a_pipe_and_wrap_at_words(cli, monkeypatch):
+    write_files(
+        Path(), {"a.h": "".join(f"enum E{at} {{ A{at} = UNDEFINED }};\n" for at in range(9))}
+    )
+    assert "and 6 more of this kind" in cli("extract", "a.h").err
+    whole = cli("extract", "a.h", "--verbose").err
+    monkeypatch.setenv("COLUMNS", "50")
+    wrapped = cli("extract", "a.h", "--verbose").err
+    assert (whole.count("warning ["), wrapped.split()) == (9, whole.split())
+    assert max(map(len, wrapped.splitlines())) <= 50
