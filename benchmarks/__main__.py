@@ -2,6 +2,8 @@
 
 import os
 import platform
+import shutil
+import subprocess
 import sys
 import tarfile
 import tempfile
@@ -11,6 +13,23 @@ from benchmarks import checking, crawling, diffing, extracting, growth
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared/corpus"
 FALLBACK = Path(__file__).resolve().parents[1] / "fixtures/sites/doxygen-lumen-2.0"
+AS_SHIPPED = {
+    "libcamera-doc": "usr/share/doc/libcamera-doc/api-html",
+    "fltk1.3-doc": "usr/share/doc/fltk1.3-doc/HTML",
+}
+"""Debian's packages, and where their pages are. The corpus has no menus or search data."""
+
+
+def _downloaded(package: str, scratch: Path) -> Path | None:
+    fetch = ["apt-get", "download", package]
+    if (
+        not shutil.which(fetch[0])
+        or subprocess.run(fetch, cwd=scratch, capture_output=True, check=False).returncode
+    ):
+        print(f"\n{package} is left out, since `{' '.join(fetch)}` fails here.")
+        return None
+    subprocess.run(["dpkg", "-x", *scratch.glob(f"{package}_*.deb"), scratch / package], check=True)
+    return scratch / package / AS_SHIPPED[package]
 
 
 def _unpacked(name: str, scratch: Path) -> Path:
@@ -36,6 +55,10 @@ def main() -> None:
         diffing.run(scratch)
         checking.run(scratch)
         crawling.run(given or _unpacked("doxygen-armnn", scratch), scratch)
+        crawling.count_cpu(scratch)
+        for package in [given.name] if given else AS_SHIPPED:
+            if site := given or _downloaded(package, scratch):
+                crawling.count_requests(package, site, scratch)
 
 
 main()

@@ -1,16 +1,17 @@
-"""`extract URL` against fetching every page one by one, from a loopback server with latency."""
+"""What a crawl costs: its time under latency, its requests, and its CPU."""
 
+import json
 import os
+import shutil
 import sys
-import threading
-import time
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from statistics import median
 
+from benchmarks.serving import served
 from benchmarks.timing import ENUMCAT, Command, once
 
 LATENCY_SECONDS = 0.05
+MENU_PAGES = 450
 ONE_BY_ONE = """
 import pathlib, sys, httpx
 site = pathlib.Path(sys.argv[2])
@@ -18,30 +19,12 @@ with httpx.Client() as client:
     for page in site.rglob("*.html"):
         client.get(sys.argv[1] + page.relative_to(site).as_posix())
 """
-
-_statuses: list[object] = []
-
-
-class _Handler(SimpleHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_GET(self) -> None:
-        time.sleep(LATENCY_SECONDS)
-        super().do_GET()
-
-    def log_request(self, code: object = "-", size: object = "-") -> None:
-        _statuses.append(code)
-
-    def log_error(self, format: str, *args: object) -> None:
-        """Keep quiet about pages that are missing."""
+_WGET_MET_A_DEAD_LINK = 8
 
 
 def run(site: Path, scratch: Path) -> None:
-    """Print one table."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=str(site))) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/"
+    """Print a table of times."""
+    with served(site, LATENCY_SECONDS) as (url, statuses):
         runs: dict[str, tuple[str, Command]] = {
             "every page, one by one": ("none", [sys.executable, "-c", ONE_BY_ONE, url, site]),
             "enumcat extract URL": ("lists", [ENUMCAT, "extract", url]),
@@ -52,7 +35,59 @@ def run(site: Path, scratch: Path) -> None:
         print(f"\n{site.name} over HTTP, {LATENCY_SECONDS * 1000:.0f} ms of latency (one run each)")
         for name, (cache, command) in runs.items():
             os.environ["ENUMCAT_CACHE_DIR"] = str(scratch / cache)
-            _statuses.clear()
-            seconds, bodies = once(command).seconds, _statuses.count(200)
-            print(f"  {name:38} {seconds:7.2f} s {len(_statuses):5} requests {bodies:5} bodies")
-        server.shutdown()
+            statuses.clear()
+            seconds, bodies = once(command).seconds, statuses.count(200)
+            print(f"  {name:38} {seconds:7.2f} s {len(statuses):5} requests {bodies:5} bodies")
+
+
+def count_requests(title: str, site: Path, scratch: Path) -> None:
+    """Print what following a site asks of its host, as a share of its pages."""
+    pages = sum(1 for _ in site.rglob("*.html"))
+    print(f"\nRequests to {title}, {pages:,} pages")
+    with served(site) as (url, statuses):
+
+        def count(name: str, command: Command, store: Path | None = None) -> None:
+            statuses.clear()
+            once(command, (0, _WGET_MET_A_DEAD_LINK))
+            found = f"{len(json.loads(store.read_bytes())['enums']):5} enums" if store else ""
+            print(f"  {name:38} {len(statuses):5} {len(statuses) / pages:7.1%} {found}")
+
+        if wget := shutil.which("wget"):
+            copy = scratch / f"{title}-wget"
+            for name in ("wget --mirror", "  an unchanged night"):
+                count(name, [wget, "--mirror", "--no-parent", "-P", copy, f"{url}index.html"])
+            print(f"    wget found {sum(1 for _ in copy.rglob('*.html')):,} of the pages")
+        for crawl in ("all", "indexes"):
+            home = scratch / f"{title}-{crawl}"
+            home.mkdir()
+            os.environ["ENUMCAT_CACHE_DIR"] = str(home / "cache")
+            config = home / "enumcat.toml"
+            config.write_text(f'[library.site]\nsource = "{url}"\ncrawl = "{crawl}"\n')
+            for name in (f'refresh, crawl = "{crawl}"', "  an unchanged night"):
+                refresh = [ENUMCAT, "refresh", "--config", config]
+                count(name, refresh, home / "output/site/latest.json")
+
+
+def count_cpu(scratch: Path) -> None:
+    """Print the CPU of a crawl against that of the folder, where each page links to all."""
+    site = scratch / "menus"
+    (site / "api").mkdir(parents=True)
+    menu = "".join(
+        f'<li><a class="reference internal" href="../api/page{at}.html">Page {at}</a>'
+        for at in range(MENU_PAGES)
+    )
+    script = '<script src="../_static/documentation_options.js"></script>'
+    for at in range(MENU_PAGES):
+        body = f"<nav><ul>{menu}</ul></nav><pre>enum E{at} {{ A{at}, B{at} }};</pre>"
+        page = f"<html><head><title>Page {at}</title>{script}</head><body>{body}"
+        (site / f"api/page{at}.html").write_text(page)
+    (site / "index.html").write_text(f"<html>{script}<body>{menu}".replace("../", ""))
+    print(f"\nCPU for a Sphinx site with {MENU_PAGES**2:,} links (median of 3)")
+    with served(site) as (url, _):
+        rounds = []
+        for number in range(3):
+            os.environ["ENUMCAT_CACHE_DIR"] = str(scratch / f"menus-cache-{number}")
+            rounds.append([once([ENUMCAT, "extract", at]).cpu_seconds for at in (site, url, url)])
+    medians = [median(costs) for costs in zip(*rounds, strict=True)]
+    for name, seconds in zip(("its folder", "a first crawl", "a warm crawl"), medians, strict=True):
+        print(f"  {name:38} {seconds:7.2f} s {seconds / medians[0]:6.2f} x")

@@ -17,18 +17,20 @@ class Cost(NamedTuple):
 
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
 
-def once(command: Command) -> Cost:
-    """Run a command to its end. Exit code 1 is a result here, not a failure."""
+def once(command: Command, results: Sequence[int] = (0, 1)) -> Cost:
+    """Run a command to its end. Any exit code but those `results` is a failure."""
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
+    if process.returncode not in results:
         raise subprocess.CalledProcessError(process.returncode, command)
     unit = 2**20 if sys.platform == "darwin" else 2**10
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / unit)
+    seconds = time.perf_counter() - started
+    return Cost(seconds, usage.ru_maxrss / unit, usage.ru_utime + usage.ru_stime)
 
 
 def compare(title: str, commands: dict[str, Command], rounds: int) -> None:
