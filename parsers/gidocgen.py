@@ -59,7 +59,7 @@ class GidocgenHtml(Generator):
                 Source(page.name, None, self.name),
                 NAME,
                 description=prose(description, lambda part: part.tag == "h4"),
-                details=CDetails("c"),
+                details=CDetails("c", flags=declared[0].startswith("flags") or None),
             )
 
     def indexes(self, page: Page) -> Sequence[str]:

@@ -26,6 +26,8 @@ _INLINE = re.compile(r"`([^`\n]*+)`|\\([!-/:-@\[-`{-~])|\\$|&#?\w+;", re.MULTILI
 _HEADING = re.compile(r"^#{1,6} (.*)", re.MULTILINE)
 _DEFINITION = re.compile(r"^( *+):   ", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+# Generators leave no blank line between an anchor and its heading, or a table and a footer.
+_RUNS_ON = re.compile(r"^(?:<a .*\n(?=#)|\|.*\n(?=[^|\n]++$))", re.MULTILINE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 OVERFULL = "data-overfull"
@@ -36,7 +38,7 @@ def as_html(text: str) -> str:
     """The page that a renderer would make."""
     from markdown_it import MarkdownIt
 
-    text = _FRONT_MATTER.sub("", text)
+    text = _RUNS_ON.sub("\\g<0>\n", _FRONT_MATTER.sub("", text))
     renderer, lines = MarkdownIt("commonmark").enable("table"), text.split("\n")
     tokens = renderer.parse(text)
     columns = None

@@ -1,12 +1,16 @@
 """pydoctor, which reads source code and so prints initialisers as they are written."""
 
+import ast
 import posixpath
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from enumcat.catalogue import forms
-from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding, Origin
 from enumcat.catalogue.model import Source
 from enumcat.languages.python.details import HOOKS, NAME, ClassDetails
+from enumcat.languages.python.expression import parse_module
 from enumcat.parsers import inventory
 from enumcat.parsers.markup import Element, find, find_all, has_class, prose, raw_text
 from enumcat.parsers.page import Page
@@ -15,6 +19,15 @@ from enumcat.parsers.python_bases import bases_in_text
 from enumcat.parsers.signing import signed_by
 
 _CLASS_ATTRIBUTES = ("baseconstant", "baseclassvariable")
+_REGROUPED = Doubt("unknown-value", "pydoctor drops brackets, so it may be grouped otherwise")
+_SHIFTS = (ast.LShift, ast.RShift)
+_DIVISIONS = (ast.Div, ast.FloorDiv, ast.Mod)
+_MATTERS_AFTER: dict[type, tuple[type, ...]] = {
+    ast.Sub: (ast.Add, ast.Sub),
+    ast.Mult: _DIVISIONS,
+    **dict.fromkeys(_DIVISIONS, (ast.Mult, *_DIVISIONS)),
+    **dict.fromkeys(_SHIFTS, _SHIFTS),
+}
 _WRAP = "\N{DOWNWARDS ARROW WITH CORNER LEFTWARDS}\n"
 
 
@@ -63,7 +76,8 @@ def _bases(page: Page) -> Iterator[str]:
         if head is not None and prose(keyword) == "class":
             pages = [posixpath.basename(link.get("href", "")) for link in head.iter("a")]
             known = [name.removesuffix(".html") for name in pages]
-            for base in bases_in_text((prose(head) or "").partition("(")[2].rstrip(":")):
+            text = prose(head, lambda part: has_class(part, "sourceLink")) or ""
+            for base in bases_in_text(text.partition("(")[2].rstrip(":")):
                 yield next((name for name in known if name.endswith(f".{base}")), base)
             return
 
@@ -73,12 +87,25 @@ def _name(block: Element) -> str:
 
 
 def _attribute(block: Element) -> Entry:
+    entry = Entry(_name(block), None, prose(find(block, "div", "functionBody"), _is_no_prose))
     value = find(block, "pre", "constant-value")
-    is_whole = value is not None and find(value, None, "rst-variable-ellipsis") is None
-    expression = (
-        raw_text(value).replace(_WRAP, "").strip() if value is not None and is_whole else None
-    )
-    return Entry(_name(block), expression, prose(find(block, "div", "functionBody"), _is_no_prose))
+    if value is None or find(value, None, "rst-variable-ellipsis") is not None:
+        return entry
+    text = raw_text(value).replace(_WRAP, "").strip()
+    if "tuple" in (prose(find(block, "div", "functionHeader")) or "") and "," not in text:
+        text = f"{text.removeprefix('(').removesuffix(')')},"  # It prints `(1,)` as `(1)`.
+    return replace(entry, expression=text, doubt=_REGROUPED if _may_be_regrouped(text) else None)
+
+
+def _may_be_regrouped(expression: str) -> bool:
+    """Among operators of one rank it drops brackets, so `9 - (5 - 1)` becomes `9 - 5 - 1`."""
+    module = parse_module(expression)
+    for node in ast.walk(module) if module else ():
+        if isinstance(node, ast.BinOp) and isinstance(node.left, ast.BinOp):
+            first, second = type(node.left.op), type(node.op)
+            if second in _MATTERS_AFTER.get(first, ()):
+                return True
+    return False
 
 
 def _is_no_prose(part: Element) -> bool:

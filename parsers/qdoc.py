@@ -4,7 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
+from enumcat.catalogue import names
 from enumcat.catalogue.findings import Finding
+from enumcat.parsers.markup import find, prose
 from enumcat.parsers.packed import xml_root
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Lead, Match, Need, Strength
@@ -33,7 +37,13 @@ class QdocHtml(Generator):
         if page.has("enum"):
             from enumcat.parsers.prose.reading import headed_enums
 
-            yield from headed_enums(page, self.name, has_code=False)
+            # A nested class's headings leave off the outer classes, which only its subtitle has.
+            subtitle = prose(find(page.tree, "span", "small-subtitle")) or ""
+            outer = names.split(subtitle.rpartition(" ")[2])
+            for enum in headed_enums(page, self.name, has_code=False):
+                if len(outer) > 1 and enum.name and enum.enclosing_scope == outer[-1:]:
+                    enum = replace(enum, name="::".join((*outer[:-1], enum.name)))
+                yield enum
 
     def indexes(self, page: Page) -> Sequence[str]:
         """Modules may share a folder, so only the one that the page or the folder is named for."""

@@ -22,6 +22,7 @@ _HEADING = re.compile(
     r"|([A-Z]\w*+) [Ee]num(?:eration)?)[ \t]*+$",
     re.MULTILINE,
 )
+_PLAIN_WORDS = ("members", "values", "constants", "types", "int")  # Prose may wrap before `enum`.
 _NAME_OF_A_TYPE = re.compile(r"\w+[A-Z_:.].*")
 
 
@@ -62,7 +63,8 @@ def _announced(text: str, source: Source) -> Iterator[Declaration]:
     """Enums that a heading names. Each gives a warning unless it is read somewhere on the site."""
     for heading in _HEADING.finditer(text):
         name = heading[1] or heading[2]
-        if heading[0].lstrip("# \t\n").startswith("enum") or _NAME_OF_A_TYPE.fullmatch(name):
+        is_code = heading[0].lstrip("# \t\n").startswith("enum") and name not in _PLAIN_WORDS
+        if is_code or _NAME_OF_A_TYPE.fullmatch(name):
             yield Declaration(name, (), forms.LIST, source, _USUAL_LANGUAGE)
 
 

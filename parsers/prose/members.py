@@ -19,6 +19,7 @@ _NAMES = (
 )
 _VALUES = (
     *("value", "enum value", "numeric value", "integer value", "number", "code"),
+    *("value (dec)", "value (decimal)", "decimal", "value (hex)", "hex value", "hex"),
     *("值", "枚举值", "取值", "数值"),
 )
 _DESCRIPTIONS = (
@@ -34,17 +35,20 @@ _FOREIGN = re.compile(
 )
 # As in `ns::Mode::Fast`, `FAST = 1` or `FAST (deprecated)`.
 _MEMBER = re.compile(
-    r"(?:\w++(?:::|\.))*+([A-Za-z_]\w*+)(?: ?= ?(.+?),?| ?[(\[\uff08][^=]*[)\]\uff09]|[,:])?",
+    r"(?:\w++(?:::|\.))*+([A-Za-z_$][\w$]*+)(?: ?= ?(.+?),?| ?[(\[\uff08][^=]*[)\]\uff09]|[,:])?",
     re.ASCII,
 )
 _ITEM = re.compile(r"(\S++(?: = \S++)?)(?:$| ?[:\uff1a] ?| [-–—]++ | )(.*)")
 _INTEGER = re.compile(r"-?(?:0[xX][0-9a-fA-F]++|\d++)")
+_LITERAL = re.compile(rf"""{_INTEGER.pattern}|"[^"]*+"|'[^']*+'""")
+_CONSTANT = re.compile(r"[ke]?[A-Z]")
 _GLOSSED = re.compile(rf"({_INTEGER.pattern}|[A-Z]\w*+) \((?:0[xX]|-?\d)[^()]*+\)")
 _RANGE = re.compile(r"\w++(?:-| ?(?:~|–|\.\.\.?) ?)\d\w*+|\d\w*+ - \d\w*+")
 _UNMARKED_BASE = re.compile(r"0\d++|\d++[A-Fa-f][\dA-Fa-f]*+")
 _EXPONENT = ".//sup[normalize-space(preceding-sibling::text()) = $base][number() >= 0]"
 # A column that is headed `Enum` and no more may be a list of enums.
 _OF_AN_ENUM = re.compile(r"enum(?:erator|(?:eration)?[ _]?(?:name|value|member|constant))|枚举.")
+_NOTES = ("m-label", "tsd-tag", "headerlink")
 _NO_TEXT = ("", "-", "–", "—", "\N{HYPHEN}", "?")
 
 
@@ -66,9 +70,14 @@ class Members(NamedTuple):
         return any(entry.expression for entry in self.entries)
 
     @property
-    def has_only_integers(self) -> bool:
-        """Whether every row gives a plain integer."""
-        return all(_INTEGER.fullmatch(entry.expression or "") for entry in self.entries)
+    def has_only_literals(self) -> bool:
+        """Whether every row gives a plain integer or a string in quotes."""
+        return all(_LITERAL.fullmatch(entry.expression or "") for entry in self.entries)
+
+    @property
+    def has_constant_names(self) -> bool:
+        """Whether the names are spelled as constants are, and not as parameters or fields."""
+        return all(_CONSTANT.match(entry.name) for entry in self.entries if entry.name)
 
     @property
     def has_foreign_columns(self) -> bool:
@@ -105,7 +114,8 @@ def _table(table: Element) -> Members:
     values = _value_column(headings, rows, names or 0)
     descriptions = _description_column(headings, rows, {names or 0, values})
     shown = [_text(cells, values) for cells in rows]
-    is_base_marked = not any(map(_UNMARKED_BASE.fullmatch, shown))
+    is_hex = values is not None and "hex" in "".join(headings[values : values + 1])
+    is_base_marked = not is_hex and not any(map(_UNMARKED_BASE.fullmatch, shown))
     entries = tuple(
         _entry(cells, names or 0, value, descriptions, is_base_marked=is_base_marked)
         for cells, value in zip(rows, shown, strict=True)
@@ -129,7 +139,7 @@ def _is_head(line: Element) -> bool:
 
 
 def _heading(cell: Element) -> str:
-    text = (prose(cell, _is_note) or "").lower().rstrip(":")
+    text = (prose(cell, is_note) or "").lower().rstrip(":")
     return text if text.endswith("ss") else text.removesuffix("s")
 
 
@@ -160,7 +170,9 @@ def _description_column(
     free = [
         column
         for column in range(max(map(len, rows), default=0))
-        if column not in taken and _text(rows[0], column) != "="
+        if column not in taken
+        and _text(rows[0], column) != "="
+        and headings[column : column + 1] != ("defined in",)
     ]
     # Among several columns with headings of their own, none is known to describe.
     return free[0] if len(free) == 1 or (free and not any(headings)) else None
@@ -192,19 +204,19 @@ def _entry(
 def _text(cells: list[Element], column: int | None) -> str:
     if column is None or column >= len(cells):
         return ""
-    return signature(cells[column], _is_note).replace("\N{MINUS SIGN}", "-").replace("\u200b", "")
+    return signature(cells[column], is_note).replace("\N{MINUS SIGN}", "-").replace("\u200b", "")
 
 
-def _is_note(element: Element) -> bool:
-    """A version, a footnote or a permalink."""
-    return element.tag == "sup" or has_class(element, "m-label") or has_class(element, "headerlink")
+def is_note(element: Element) -> bool:
+    """Whether the element is a version, a tag, a footnote or a permalink."""
+    return element.tag == "sup" or any(has_class(element, name) for name in _NOTES)
 
 
 def _items(element: Element) -> Iterator[Entry]:
     for term in element.iterchildren("dt"):
         body = term.getnext()
         said = prose(body) if body is not None and body.tag == "dd" else None
-        yield row(signature(term, _is_note), None, said)
+        yield row(signature(term, is_note), None, said)
     for item in element.iterchildren("li"):
         text = prose(item) or ""
         found = _ITEM.fullmatch(text)

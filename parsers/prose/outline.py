@@ -7,7 +7,7 @@ from functools import cached_property
 from lxml import etree
 
 from enumcat.parsers.markup import Element, Skip, has_class, prose, raw_text, signature
-from enumcat.parsers.prose.members import Members, members_in, row
+from enumcat.parsers.prose.members import Members, is_note, members_in, row
 from enumcat.parsers.prose.titles import Kind, Title, read_signature, read_title
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -15,7 +15,7 @@ _LISTS = ("table", "dl", "ul")
 _ASIDES = ("nav", "aside", "footer", "script", "style")
 _PERMALINK = re.compile(r"(?:\{#[^{}]*+\}|[¶#🔗\uf0c1\u200b])$")
 # As in `Fast: 1`, `Fast = "fast"` or `• Fast = 1`.
-_VALUED = re.compile(r"\W*+(\w++) ?[:=] ?(.+)")
+_VALUED = re.compile(r"[^\w$]*+([\w$]++) ?[:=] ?(.+?);?")
 
 
 class Section:
@@ -41,6 +41,12 @@ class Section:
         """What the section is about, by a signature in it or else by its heading."""
         heading = read_title(self.text)
         signed = next(filter(None, (read_signature(raw_text(pre)) for pre in self.code[:2])), None)
+        if signed and signed.kind is Kind.SCOPE:
+            return signed if heading.name == signed.name else heading
+        if heading.kind is not Kind.ENUM and self.paragraphs:
+            label = read_title(prose(self.paragraphs[0]) or "")  # As in `Enum: Mode`.
+            if label.kind is Kind.ENUM and label.names_a_type and not signed:
+                return label
         if signed and heading.name.endswith((f".{signed.name}", f"::{signed.name}")):
             return signed._replace(name=heading.name)
         return signed or heading
@@ -50,9 +56,7 @@ class Section:
         """Its tables and lists of names, and its subsections if each is about one member."""
         found = [members for each in self.lists if (members := members_in(each))]
         if self.title.kind is Kind.MEMBERS and self.children and not found:
-            entries = tuple(row(child.text, *child._value_and_prose()) for child in self.children)
-            if all(entry.name for entry in entries):
-                found.append(Members(entries))
+            found += self._subsections_as_members()
         return found
 
     @property
@@ -66,6 +70,18 @@ class Section:
         while section:
             yield section
             section = section.parent
+
+    def _subsections_as_members(self) -> Iterator[Members]:
+        entries = [row(child.text, *child._value_and_prose()) for child in self.children]
+        valued = [at for at, entry in enumerate(entries) if entry.expression]
+        if valued:
+            # The headings of a side bar may follow the last member.
+            last = max(
+                at for at, child in enumerate(self.children) if child.code or at == valued[-1]
+            )
+            yield Members(tuple(entries[: last + 1]))
+        elif all(entry.name for entry in entries):
+            yield Members(tuple(entries))
 
     def _value_and_prose(self) -> tuple[str | None, str | None]:
         texts = [signature(each) for each in (*self.code, *self.paragraphs)]
@@ -105,8 +121,7 @@ def _is_layout(element: Element) -> bool:
 
 
 def _text_of(heading: Element) -> str:
-    text = prose(heading, lambda part: part.tag == "sup" or has_class(part, "headerlink")) or ""
-    return _PERMALINK.sub("", text[:2000]).strip()
+    return _PERMALINK.sub("", (prose(heading, is_note) or "")[:2000]).strip()
 
 
 def _anchor_of(heading: Element) -> str | None:

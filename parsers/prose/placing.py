@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Entry
+from enumcat.catalogue.forms import Form
 from enumcat.languages.c.details import NAME, c_details, with_c_details
 from enumcat.parsers.markup import raw_text
 from enumcat.parsers.prose.outline import Section
@@ -70,12 +71,15 @@ def scoped(enum: Declaration, section: Section, *, is_within: bool = False) -> D
 def described(enum: Declaration, rows: Iterable[Entry]) -> Declaration:
     """The enum with the descriptions of some rows. A row's number must agree with the code."""
     twins = {row.name: row for row in reversed(list(rows)) if row.name}
-    entries = (_with_row(e, twins[e.name]) if e.name in twins else e for e in enum.entries)
+    entries = (
+        _with_row(entry, twins[entry.name], enum.form) if entry.name in twins else entry
+        for entry in enum.entries
+    )
     return replace(enum, entries=tuple(entries))
 
 
-def _with_row(entry: Entry, row: Entry) -> Entry:
+def _with_row(entry: Entry, row: Entry, form: Form) -> Entry:
     entry = replace(entry, description=row.description or entry.description)
     if row.doubt or not _INTEGER.fullmatch(row.expression or "") or entry.branches:
         return entry.enriched(replace(row, expression=None))
-    return replace(entry, implicit=not entry.expression).enriched(row)
+    return replace(entry, implicit=form.is_countable and not entry.expression).enriched(row)

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import forms
+from enumcat.catalogue import forms, names
 from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin, one_per_name
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Source
 from enumcat.languages import registry
 from enumcat.languages.c.definition import Head
-from enumcat.languages.c.details import NAME
+from enumcat.languages.c.details import NAME, with_c_details
 from enumcat.parsers.code.blocks import Block, read_blocks
 from enumcat.parsers.code.labels import label_of
 from enumcat.parsers.markup import prose, raw_text
@@ -23,6 +23,7 @@ from enumcat.parsers.prose.outline import Section, sections_of
 from enumcat.parsers.prose.tables import Table, enum_tables
 from enumcat.parsers.prose.titles import Kind
 
+_NAMESPACE_FOLDER = re.compile(r"(?:^|/)namespaces/(\w+)(?=/(?:enumerations|namespaces)/|\.md$)")
 _HEADER = re.compile(r"\b\w++\.h(?:pp)?\b")
 
 
@@ -47,6 +48,9 @@ def with_tables(
     tables = {t.owner: t for t in enum_tables(sections, announced_only=language is not None)}
     headings = [placing.heading_of(e, sections[at]) for e, at in zip(enums, places, strict=True)]
     own = [tables.pop(heading, None) if heading else None for heading in headings]
+    own = _with_namesakes(enums, own, tables)
+    if _are_synopses(enums, own):
+        enums = [replace(enum, form=replace(forms.TABLE, role=enum.form.role)) for enum in enums]
     beside = _rows_beside(enums, places, sections, tables)
     for enum, at, table, rows in zip(enums, places, own, beside, strict=True):
         enum = placing.described(enum, [*(table.entries if table else ()), *rows])
@@ -57,7 +61,7 @@ def with_tables(
         yield _declaration(table, source, role, language)
 
 
-def headed_enums(page: Page, parser: str, *, has_code: bool) -> Iterator[Finding]:
+def headed_enums(page: Page, parser: str, *, has_code: bool) -> Iterator[Declaration]:
     """The enums of a C generator that heads each with its name. Other code is only an example."""
     source = Source(page.name, None, parser)
     sections = sections_of(page.tree)
@@ -77,6 +81,36 @@ def headed_enums(page: Page, parser: str, *, has_code: bool) -> Iterator[Finding
 
 def _is_enum_in_code(found: Declaration) -> bool:
     return bool(found.member_names) and not found.details.is_variable
+
+
+def _with_namesakes(
+    enums: Sequence[Declaration], own: list[Table | None], tables: dict[Section, Table]
+) -> list[Table | None]:
+    """A class's synopsis may show an enum whose own heading and table come further down."""
+    waiting: dict[tuple[str, frozenset[str]], list[Section]] = {}
+    for section, table in tables.items():
+        rows = frozenset(entry.name for entry in table.entries)
+        waiting.setdefault((names.last(section.title.name), rows), []).append(section)
+    keys = ((names.last(enum.name), frozenset(enum.member_names)) for enum in enums)
+    return [
+        tables.pop(waiting[key].pop(0)) if table is None and waiting.get(key) else table
+        for key, table in zip(keys, own, strict=True)
+    ]
+
+
+def _are_synopses(enums: Sequence[Declaration], own: list[Table | None]) -> bool:
+    """Whether the page's code has no initialiser at all, though a table shows that it should."""
+    if any(entry.expression for enum in enums for entry in enum.entries):
+        return False
+    for enum, table in zip(enums, own, strict=True):
+        places = {entry.name: str(at) for at, entry in enumerate(enum.entries)}
+        for row in table.entries if table and enum.form.is_code else ():
+            if (row.expression or "").isdecimal() and places.get(row.name) not in (
+                None,
+                row.expression,
+            ):
+                return True
+    return False
 
 
 def _placed(enum: Declaration, section: Section) -> Declaration:
@@ -140,13 +174,24 @@ def _declaration(table: Table, source: Source, role: Role, language: str) -> Dec
     source = replace(source, anchor=owner.anchor)
     form = replace(forms.LIST, role=role)
     if language == NAME:
-        enum = Head(title.name, title.scoped, title.underlying_type).declaration(form, source)
+        head = Head(title.name or None, title.scoped, title.underlying_type)
+        enum = with_c_details(head.declaration(form, source), flags=title.flags or None)
     else:
-        enum = Declaration(title.name, (), form, source, language)
+        name = ".".join((*_scope_in_path(source.page, title.name), title.name))
+        enum = Declaration(name or None, (), form, source, language)
     said = (prose(paragraph) or "" for paragraph in owner.paragraphs)
     description = next((text for text in said if _is_description(text)), None)
     enum = replace(enum, entries=_one_each(table.entries), description=description)
-    return replace(placing.scoped(enum, owner), origin=Origin(has_heading=True))
+    return replace(
+        placing.scoped(enum, owner, is_within=not title.name), origin=Origin(has_heading=True)
+    )
+
+
+def _scope_in_path(page: str, name: str) -> list[str]:
+    """TypeDoc's headings leave the namespaces off, and the paths of its pages have them."""
+    if in_html := re.search(rf"(?:^|/)enums/([\w.]+)\.{re.escape(name)}\.html$", page):
+        return [in_html[1]]
+    return [] if "." in name else _NAMESPACE_FOLDER.findall(page)
 
 
 def _one_each(rows: Sequence[Entry]) -> tuple[Entry, ...]:

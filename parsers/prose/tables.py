@@ -11,6 +11,8 @@ from enumcat.parsers.prose.titles import Kind, mentions_enums
 
 _PROTOBUF_COLUMNS = ("name", "number", "description")
 _OF_OTHER_THINGS = re.compile(r"\b(?:registers?|parameters?|macros?|defines)\b|寄存器|参数", re.I)
+_CALLED_ENUM = re.compile(r"(?:(?:An?|The|This) )?[Ee]num(?:eration|erates)?\b|[^。]{0,60}枚举")
+_NAME_OF_A_FUNCTION = re.compile(r"(?:[gs]et|is|has|create|Enum)[A-Z]\w*")
 _OF_OTHER_KINDS = re.compile(
     r"\b(?:function|method|message|command|struct|structure|register|macro|constant)s\b", re.I
 )
@@ -33,6 +35,8 @@ def enum_tables(sections: Sequence[Section], *, announced_only: bool) -> Iterato
             owner = _owner(section, members)
             if owner and _is_enum(owner, section, members, announced_only=announced_only):
                 rows.setdefault(owner, []).extend(members.entries)
+            elif section.title.kind is Kind.ENUM and members.has_constant_names:
+                rows.setdefault(section, [])
     return (Table(owner, entries) for owner, entries in rows.items())
 
 
@@ -58,7 +62,12 @@ def _is_enum(owner: Section, section: Section, members: Members, *, announced_on
     if not members.is_table and section.title.kind is not Kind.MEMBERS:
         return False  # A list in prose is as likely to be of related things.
     if owner.title.kind is Kind.ENUM:
-        return members.has_values or not members.has_foreign_columns
+        # `Device enumeration` may be about finding devices.
+        is_sure = (
+            owner.title.names_a_type or members.says_enum or section.title.kind is Kind.MEMBERS
+        )
+        fits = members.has_values or not members.has_foreign_columns
+        return fits and (is_sure or members.has_constant_names)
     if members.says_enum and not members.has_foreign_columns:
         return members.has_values or owner.title.names_a_type
     is_direct = section is owner or section.title.kind is Kind.MEMBERS
@@ -69,10 +78,15 @@ def _is_unannounced_enum(owner: Section, members: Members) -> bool:
     """The heading is a bare name, so the page must give other signs."""
     above = owner.parent or owner
     if above.title.kind is Kind.ENUMS:
-        return members.is_table and (members.has_values or not members.has_foreign_columns)
+        return members.has_values or (members.is_table and not members.has_foreign_columns)
     if not members.has_values or members.has_foreign_columns:
         return False
-    if members.headings == _PROTOBUF_COLUMNS or mentions_enums(owner.introduction):
+    if members.headings == _PROTOBUF_COLUMNS:
         return True
-    is_of_others = _OF_OTHER_THINGS.search(owner.introduction) or _OF_OTHER_KINDS.search(above.text)
-    return owner.title.names_a_type and members.has_only_integers and not is_of_others
+    if _OF_OTHER_THINGS.search(owner.introduction) or _OF_OTHER_KINDS.search(above.text):
+        return bool(_CALLED_ENUM.match(owner.introduction))
+    if _NAME_OF_A_FUNCTION.fullmatch(owner.title.name):
+        return False
+    if mentions_enums(owner.introduction):
+        return members.has_constant_names or members.has_only_literals
+    return owner.title.names_a_type and members.has_only_literals

@@ -9,15 +9,16 @@ _NAME = r"[A-Za-z_]\w*+(?:<[^<>]{0,200}+>)?+(?:(?:::|\.)[A-Za-z_]\w*+(?:<[^<>]{0
 _SIGNATURE = re.compile(
     rf"""(?:\[[^\]]{{0,40}}+\]\ ?)?
          (?:(?:export|declare|const|public|internal|static|final|typedef|pub)\ )*+
-         enum\ (?:(?P<scoped>class|struct)\ )?(?P<name>{_NAME})
+         enum\ (?:(?P<scoped>class|struct)\ )?(?:(?P<name>{_NAME})|@\d++)
          (?:\ ?:\ ?(?P<type>(?:\ ?(?!flags\ )[\w:.]++){{1,4}}+))?
-         (?:\ ?\{{|\ flags\ .*)?""",
+         (?:\ ?\{{|(?P<flags>\ flags\ .*))?""",
     re.VERBOSE,
 )
 _WORD = r"(?:[Ee]num(?:eration)?(?: [Cc]lass| [Tt]ype)?|枚举(?:类型)?)"
 _TITLED = (
     re.compile(rf"{_WORD}(?:[:\uff1a] ?| )(?P<name>{_NAME})"),
     re.compile(rf"(?P<name>{_NAME})(?: |(?=枚)|(?= ?\())\(?{_WORD}\)?(?: \(.*\))?"),
+    re.compile(rf"(?P<name>{_NAME}) : enum"),
 )
 _SCOPE = r"(?i:class|struct|union|namespace)"
 _SCOPES = (
@@ -25,6 +26,7 @@ _SCOPES = (
     re.compile(rf"(?P<name>{_NAME}) {_SCOPE}(?i: template)?(?i: reference)?"),
 )
 _BARE = re.compile(_NAME)
+_VALUES_OF = re.compile(rf"({_NAME}) values(?: \(.*\))?")
 _OF_MEMBERS = re.compile(
     r"""(?:(?:enum|enumeration|enumerated|possible|allowed|flag)\ )?
         (?:members?|values?|constants?|fields|enumerators?|items|entries|variants|cases)
@@ -34,7 +36,8 @@ _OF_MEMBERS = re.compile(
 _RUBRIC = re.compile(
     r"""enum(?:eration)?s? | types? | documentation | description | definitions? | declaration
       | syntax | synopsis | summary | overview | details | remarks | notes? | examples? | see
-      | parameters | arguments | returns | options | properties | attributes | reference""",
+      | parameters | arguments | returns | options | properties | attributes | reference
+      | index""",
     re.VERBOSE | re.IGNORECASE,
 )
 _OF_ENUMS = re.compile(
@@ -71,6 +74,7 @@ class Title(NamedTuple):
     """It is spelled as a declaration, so it is no turn of phrase like `Enum Basics`."""
     scoped: bool = False
     underlying_type: str | None = None
+    flags: bool = False
 
     @property
     def names_a_type(self) -> bool:
@@ -79,12 +83,14 @@ class Title(NamedTuple):
 
 
 def read_signature(code: str) -> Title | None:
-    """The enum that a piece of code declares without its members."""
-    found = _SIGNATURE.fullmatch(" ".join(code[:500].split()))
-    if not found:
-        return None
-    underlying_type = (found["type"] or "").strip() or None
-    return Title(Kind.ENUM, found["name"], True, bool(found["scoped"]), underlying_type)
+    """The enum or the class that a piece of code declares without its members."""
+    text = " ".join(code[:500].split())
+    if found := _SIGNATURE.fullmatch(text):
+        kind = (found["type"] or "").strip() or None
+        scoped, flags = bool(found["scoped"]), bool(found["flags"])
+        return Title(Kind.ENUM, found["name"] or "", True, scoped, kind, flags)
+    scope = _SCOPES[0].fullmatch(text) if text[:1].islower() else None
+    return scope and Title(Kind.SCOPE, scope["name"])
 
 
 def read_title(text: str) -> Title:
@@ -97,9 +103,11 @@ def read_title(text: str) -> Title:
     if signature := read_signature(text):
         return signature
     for kind, patterns in ((Kind.ENUM, _TITLED), (Kind.SCOPE, _SCOPES)):
-        for found in filter(None, (pattern.fullmatch(text) for pattern in patterns)):
-            if not _RUBRIC.fullmatch(found["name"]):
-                return Title(kind, found["name"])
+        for titled in filter(None, (pattern.fullmatch(text) for pattern in patterns)):
+            if not _RUBRIC.fullmatch(titled["name"]):
+                return Title(kind, titled["name"])
+    if (found := _VALUES_OF.fullmatch(text)) and _NAME_OF_A_TYPE.fullmatch(found[1]):
+        return Title(Kind.NAME, found[1])
     if _BARE.fullmatch(text) and text.isascii() and not _RUBRIC.fullmatch(text):
         return Title(Kind.NAME, text)
     return Title(Kind.OTHER)

@@ -14,11 +14,8 @@ from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Match, Strength
 
 _LISTING = re.compile(r"(?:^|/)\w[\w-]*_8\w+_source(?:/|/index\.html|\.html)$")
-_MARKUP = re.compile(
-    r"""id=["']?(?:public|protected|private)-types-documentation
-      | Go\ to\ the\ documentation\ of\ this\ file""",
-    re.VERBOSE,
-)
+_MARKUP = re.compile(r"""id=["']?(?:public|protected|private)-types-documentation""")
+_LINK_IN_LISTING = "Go to the documentation of this file"
 
 
 class MkdoxyHtml(MkdocsHtml):
@@ -28,9 +25,13 @@ class MkdoxyHtml(MkdocsHtml):
     title = "MkDoxy"
 
     def detect(self, page: Page) -> Match | None:
-        has_words = page.has("types-documentation", "documentation of this file")
-        mkdocs = super().detect(page) if has_words and _MARKUP.search(page.text) else None
-        return mkdocs and Match(Strength.SIGNATURE, self.title, mkdocs.root)
+        """The built-in themes of MkDocs sign only the home page."""
+        has_types = page.has("types-documentation") and _MARKUP.search(page.text)
+        is_listing = page.has(_LINK_IN_LISTING) and page.has("<pre><code", "<pre><span")
+        if not (has_types or is_listing):
+            return None
+        mkdocs = super().detect(page)
+        return Match(Strength.SIGNATURE, self.title, mkdocs.root if mkdocs else None)
 
     def parse(self, page: Page) -> Iterator[Finding]:
         if self.is_listing(page.name):
@@ -42,7 +43,13 @@ class MkdoxyHtml(MkdocsHtml):
         for section in sections_of(page.tree):
             if section.text.startswith("enum "):
                 source = Source(page.name, section.anchor, self.name)
-                description = next(map(prose, section.paragraphs), None)
+                # A rule ends the entry, and the page's footer follows the last.
+                own = (
+                    p
+                    for p in section.paragraphs
+                    if not p.xpath("preceding-sibling::*[1][self::hr]")
+                )
+                description = next(map(prose, own), None)
                 for enum in summaries(section.code[:1], section, source):
                     yield replace(enum, description=description)
 

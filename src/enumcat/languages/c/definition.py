@@ -88,7 +88,10 @@ def read_definition(text: str, start: int = 0, *, is_whole: bool = False) -> Def
     # After a summary comes its brief, on another line, and that may hold a semicolon too.
     goes_on = bool(rest) and tail[0].line == closer.line and rest[0].text in (";", ",", "*", "=")
     terminated = (goes_on and len(atoms) <= 3) or (bool(tail) and tail[0].text == ";")
-    declarator = next((atom.name for atom in atoms if not atom.is_attribute), None)
+    # A name such as `Availability` only looks like an attribute.
+    named = [atom for atom in atoms if not atom.is_attribute]
+    named = named or sorted((a for a in atoms if not a.called), key=lambda a: a.name.isupper())
+    declarator = named[0].name if named else None
     entries = read_entries(body, text, is_whole=is_whole)
     return Definition(
         head,
@@ -106,7 +109,8 @@ def read_head(tokens: Sequence[Token]) -> Head | None:
     scoped = len(tokens) > 1 and tokens[1].text in ("class", "struct")
     atoms, rest = read_atoms(tokens[1 + scoped :])
     if len(atoms) > 1:
-        atoms = [atom for atom in atoms if not atom.is_attribute]
+        plain = [atom for atom in atoms if not atom.is_attribute]
+        atoms = plain or [atom for atom in atoms if not atom.called and not atom.name.isupper()]
     if len(atoms) > 1:  # An export macro is in capitals, and may come before the name or after.
         atoms = [atom for atom in atoms if not atom.name.isupper()] or atoms[-1:]
     atoms = [atom for atom in atoms if not (atom.called and atom.is_attribute)]

@@ -21,6 +21,7 @@ class CDetails(Details, frozen=True):
     dialect: Dialect | None = None
     typedef: str | None = None
     scoped: bool | None = None
+    flags: bool | None = None
     place: Place | None = None
     body: str | None = None
     """The source between the braces."""
@@ -48,6 +49,7 @@ class CDetails(Details, frozen=True):
         return replace(
             self,
             dialect=max((each.dialect for each in sightings if each.dialect), default=None),
+            flags=any(each.flags for each in sightings) or None,
             typedef=next((each.typedef for each in sightings if each.typedef), None),
             scoped=max(
                 (each.scoped for each in sightings if each.scoped is not None), default=None

@@ -104,6 +104,7 @@ class _Resolver(Resolver):
             record,
             language=details.dialect or usual,
             scoped=details.scoped,
+            flags=details.flags,
             typedef=None if typedef == own else typedef,
             source=replace(enum.source, uses=self._pages_used(enum)),
         )

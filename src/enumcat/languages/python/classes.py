@@ -137,6 +137,8 @@ def only_members(enum: Declaration) -> Declaration:
     """The enum, with the attributes that are no members neither listed nor counted."""
     valued = [entry.name for entry in enum.entries if entry.expression]
     shouting = bool(valued) and not any(name.islower() for name in valued)
+    # An enum may well have a member `real`, but then it shows no `denominator`.
+    inherited = INHERITED_ATTRIBUTES if "denominator" in enum.member_names else ("name", "value")
     ignored = {
         name
         for entry in enum.entries
@@ -154,7 +156,7 @@ def only_members(enum: Declaration) -> Declaration:
             return False
         if entry.expression:
             return not _NOT_A_MEMBER.match(entry.expression)
-        return name not in INHERITED_ATTRIBUTES and not (shouting and name.islower())
+        return name not in inherited and not (shouting and name.islower())
 
     # Members' initialisers may still use the others.
     entries = tuple(
