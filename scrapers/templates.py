@@ -9,9 +9,10 @@ from enumcat.catalogue import releases
 
 PLACE = "{release}"
 _HOST = re.compile(r"^\w+://[^/]*")
-# As in `/2.1/`, `/v3/` or `docs-2.1.0rc1.tar.gz`.
+# As in `/2.1/`, `/v3/`, `/1_83_0/` or `docs-2.1.0rc1.tar.gz`.
 _VERSION = re.compile(
     r"""(?<![^/]) v?\d++ (?![^/])
+      | (?<![^/-]) \d++ (?:_\d++)++ (?![^/])
       | (?: (?<![^/])v | (?<![\d.]) ) \d++ (?:\.(?:\d++|x\b))++
         (?:[-.]?(?:a|b|rc|alpha|beta|dev)\d++)?""",
     re.VERBOSE,
@@ -34,7 +35,7 @@ def as_template(location: str) -> tuple[str, str | None]:
     aliases = [part for part in path.split("/") if host and part in releases.ALIASES]
     for release in (_VERSION.findall(path) or aliases)[-1:]:
         whole = rf"(?<![\d.]){re.escape(release)}(?!\d|\.\d)"
-        if "." not in release:
+        if release.lstrip("v").isalnum():
             whole = rf"(?<![^/]){release}(?![^/])"
         return host + re.sub(whole, PLACE, path), release
     return location, None

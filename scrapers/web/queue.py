@@ -76,6 +76,8 @@ class Queue:
             self._read_given_index(index)
         else:
             self._follow(path, home)
+        if not self.may_search and not self._covered:
+            self._crawl.intake.tell(f"{self._crawl.root} has no index of enums, so all is crawled")
         self._drain(Need.NAMED)
         if not self._indexed and (self._has_partial_index or not self._has_named):
             listed = listed_pages(self._crawl, home)

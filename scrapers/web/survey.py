@@ -17,7 +17,7 @@ from enumcat.scrapers.locations import folder_of, same_origin
 from enumcat.scrapers.templates import PLACE, as_template, release_in
 from enumcat.scrapers.web.client import Access, Client, parse_url
 from enumcat.scrapers.web.source import fetch
-from enumcat.scrapers.web.versions import list_releases
+from enumcat.scrapers.web.versions import linked_releases, list_releases
 
 # As in `json_url = '../switcher.json'`, `src="../version.js"` or `href="versions.html"`.
 _NAMED_LIST = re.compile(
@@ -47,8 +47,11 @@ class Survey:
         self._home = self._page(url)
         if target := refresh_target(self._home):
             self._home = self._page(str(parse_url(target, parse_url(self._home.url))))
+        if newest := _newest_folder(self._home):
+            url = newest
+            self._home = self._page(url)
         self.location = url
-        """The URL or, if only that shows a release, where it leads."""
+        """The URL or, if only that shows a release, where it leads or what it lists."""
         if as_template(url)[1] is None and same_origin(url, self._home.url):
             self.location = self._home.url if as_template(self._home.url)[1] else url
         self._recognised = recognise(self._home)
@@ -103,6 +106,15 @@ class Survey:
 
     def _body(self, url: str) -> bytes:
         return fetch(url, self._client, self._access).read()
+
+
+def _newest_folder(page: Page) -> str | None:
+    """If the page is no documentation but lists a folder for each release, the newest."""
+    recognised, template = recognise(page), f"{page.url}{PLACE}/"
+    if not page.url.endswith("/") or (recognised and recognised.match.generator):
+        return None
+    found = [each for each in linked_releases(page, template) if as_template(each)[1] == each]
+    return template.replace(PLACE, releases.finals(found)[-1]) if found else None
 
 
 def _is_within_a_release(url: str, template: str) -> bool:

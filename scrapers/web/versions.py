@@ -18,6 +18,7 @@ from enumcat.scrapers.web.client import Access, Client
 from enumcat.scrapers.web.sitemaps import read_sitemap
 from enumcat.scrapers.web.source import fetch
 
+_NUMBER = re.compile(r"v?\d+(?:\.\d+)*")
 _FILE = re.compile(
     r".*\.(?:x?html?|php|txt|md|pdf|json|xml|css|js|png|svg|zip|gz|xz|bz2|tgz|asc|sig)"
 )
@@ -42,7 +43,7 @@ def list_releases(
     """The releases that a URL lists. Raises `UpstreamError` if it lists none."""
     answer = fetch(url, client, access)
     data = answer.read()
-    page = Page(answer.url, data, answer.charset)
+    page = Page(answer.url, data, answer.charset, answer.url)
     if match:
         found = [Listed(each[bool(each.re.groups)] or "") for each in re.finditer(match, page.text)]
     elif sitemap := read_sitemap(data):
@@ -50,8 +51,8 @@ def list_releases(
             Listed(release_in(each, template) or "") for each in sitemap.pages + sitemap.sitemaps
         ]
     else:
-        found = [_entry(each, template, answer.url) for each in _versions(page.text)]
-        found = found or list(map(Listed, _linked(page, template)))
+        found = [e for each in _versions(page.text) for e in _entries(each, template, answer.url)]
+        found = found or list(map(Listed, linked_releases(page, template)))
     if not any(each.name for each in found):
         client.forget(answer.url, access)
         cause = "no link or entry there fits the source; `match` can pick names from any text"
@@ -69,26 +70,31 @@ def _versions(text: str) -> list[_Version | str]:
         return []
 
 
-def _entry(entry: _Version | str, template: str, base: str) -> Listed:
+def _entries(entry: _Version | str, template: str, base: str) -> Iterator[Listed]:
     """A switcher's `version` is only a label. The entry lives at its `url`."""
     if isinstance(entry, str):
-        return Listed(entry)
+        yield Listed(entry)
+        return
     url = _joined(base, entry.url) if entry.url else ""
     if name := release_in(url, template):
-        return Listed(name)
-    if not is_url(url) or not is_url(template):
-        return Listed(entry.version)
-    folder = url.removesuffix("index.html").rstrip("/")
-    name = entry.version if releases.is_safe(entry.version) else folder.rpartition("/")[2]
-    within = template.partition(PLACE)[2].partition("/")[2]
-    return Listed(name, f"{folder}/{within.replace(PLACE, name)}")
+        yield Listed(name)
+        # The newest release often has no address but `stable`.
+        if releases.is_moving(name) and _NUMBER.fullmatch(entry.version) and is_url(template):
+            yield Listed(entry.version, template.replace(PLACE, name))
+    elif not is_url(url) or not is_url(template):
+        yield Listed(entry.version)
+    else:
+        folder = url.removesuffix("index.html").rstrip("/")
+        name = entry.version if releases.is_safe(entry.version) else folder.rpartition("/")[2]
+        within = template.partition(PLACE)[2].partition("/")[2]
+        yield Listed(name, f"{folder}/{within.replace(PLACE, name)}")
 
 
-def _linked(page: Page, template: str) -> Iterator[str]:
-    """A page links to much else beside its releases, so a name must look like one."""
-    for url in (_joined(page.name, link) for link in links(page)):
+def linked_releases(page: Page, template: str) -> Iterator[str]:
+    """The releases that a page links to. It links to much else, so a name must look like one."""
+    for url in (_joined(page.url, link) for link in links(page)):
         name = release_in(url, template) or ""
-        is_near = same_origin(url, page.name) or same_origin(url, template)
+        is_near = same_origin(url, page.url) or same_origin(url, template)
         is_release = name in releases.ALIASES or not releases.is_moving(name)
         if is_near and is_release and releases.is_safe(name) and not _FILE.fullmatch(name):
             yield name

@@ -19,7 +19,10 @@ from enumcat.scrapers.templates import PLACE, as_template, releases_on_disk
 from enumcat.workspace import Workspace
 
 NEWEST = 2
-_NO_RELEASE = f"found no release in the location, so it is followed as `{DEFAULT_RELEASE}`"
+_NO_RELEASE = (
+    f"found no release in the location, so it is followed as `{DEFAULT_RELEASE}`. If each release "
+    "has its own, a new one will go unseen until `source` has {release} and `releases` lists them"
+)
 _NO_LIST = (
     "found no list of releases, so a new one will go unseen; give `releases` the URL of a page "
     "that names them"
@@ -59,6 +62,10 @@ def propose(
         _survey_site(proposal, location, session)
     else:
         _survey_folder(proposal, location, workspace.path.parent)
+    if other := _other_version(str(proposal.keys["source"])):
+        proposal.remarks.append(
+            f"`source` still holds {other}, so a release that changes it will go unseen"
+        )
     if crawl != "all":
         proposal.keys["crawl"] = crawl
     return proposal
@@ -81,6 +88,8 @@ def _survey_folder(proposal: Proposal, location: str, home: Path) -> None:
     if not Path(location).exists():
         raise InputError(f"cannot read {location}: no such file or directory")
     source = Path(location if Path(location).is_absolute() else os.path.relpath(location, home))
+    if source.name == "index.html":  # As in a URL, it stands for the site.
+        source = source.parent
     template, release = as_template(source.as_posix())
     pattern = template.replace(PLACE, "[0-9]*" if (release or "v")[0].isdigit() else "v[0-9]*")
     found = releases_on_disk(pattern, template, home) if release else []
@@ -111,10 +120,22 @@ def _survey_site(proposal: Proposal, location: str, session: Session) -> None:
         if listing.match:
             proposal.keys["match"] = listing.match
             proposal.remarks.append("guessed `match`, for the versions that it quotes")
-        chosen = _numbered(listing.names)[-NEWEST:]
+        if releases.is_moving(release):
+            proposal.remarks.append(
+                f"{release} itself is not followed, unless you once run enumcat refresh "
+                f"{proposal.name}@{release}"
+            )
+        chosen = releases.finals(listing.names)[-NEWEST:]
+    elif survey.location != location:
+        template = proposal.keys["source"] = location  # Its redirect moves on with each release.
+        proposal.remarks.append(
+            f"found no list of releases, so it is followed as `{DEFAULT_RELEASE}`"
+        )
     else:
         proposal.release, proposal.keys["releases"], chosen = release, [release], [release]
-        proposal.remarks += [_guessed(release), _NO_LIST]
+        proposal.remarks.append(_guessed(release))
+        if not releases.is_moving(release):
+            proposal.remarks.append(_NO_LIST)
     if index := survey.index(proposal.name, [template.replace(PLACE, each) for each in chosen]):
         proposal.keys["index"] = index
         proposal.remarks.append(
@@ -123,8 +144,10 @@ def _survey_site(proposal: Proposal, location: str, session: Session) -> None:
         )
 
 
-def _numbered(names: list[str]) -> list[str]:
-    return releases.in_order(each for each in names if not releases.is_moving(each))
+def _other_version(template: str) -> str | None:
+    """A dotted number beside the release, as in `1.4/lib-{release}.tar.xz`."""
+    other = as_template(template)[1] if PLACE in template else None
+    return other if other and "." in other else None
 
 
 def _guessed(release: str) -> str:
@@ -132,7 +155,7 @@ def _guessed(release: str) -> str:
 
 
 def _found(names: list[str], where: str) -> str:
-    numbered = _numbered(names)
+    numbered = releases.finals(names)
     return (
         f"found {plural(len(numbered), 'release')} at {where}; "
         f"starting with {' and '.join(numbered[-NEWEST:])}"

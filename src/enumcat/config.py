@@ -69,12 +69,6 @@ class Library(Release, frozen=True):
         source = self.release.get(release, self).source or self.source or []
         return [source] if isinstance(source, str) else source
 
-    def newest_of(self, known: list[str]) -> list[str]:
-        """Those of some releases, oldest first, that `newest` leaves. Numbered ones come first."""
-        if self.newest is None:
-            return known
-        return ([each for each in known if not releases.is_moving(each)] or known)[-self.newest :]
-
     def source_code(self, release: str) -> list[str]:
         """The `values_from` of a release as written."""
         source = self.release.get(release, self).values_from or self.values_from or []

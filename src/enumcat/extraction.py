@@ -125,7 +125,7 @@ class Session(ExitStack):
         super().__init__()
         self._contact = contact
         self.offline = offline
-        self._observer = observer or Observer()
+        self.observer = observer or Observer()
         self._client: Client | None = None
 
     def __enter__(self) -> Self:
@@ -152,6 +152,9 @@ class Session(ExitStack):
         for location in dict.fromkeys(job.locations):
             self._read(location, job, harvest, page_prefix(location, job.locations))
         catalogue = build([*harvest.judged(), *listings], job.rules, trees)
+        is_puzzled = any(each.code == "unknown-value" for each in catalogue.warnings)
+        if is_puzzled and job.is_remote and job.selection.crawl == "indexes":
+            self.observer.tell('crawl = "all" may find macros that the unknown values need')
         named = replace(
             catalogue,
             library=job.library,
@@ -200,8 +203,8 @@ class Session(ExitStack):
             job.selection,
             shown,
             prefix,
-            partial(self._observer.progress, shown),
-            self._observer.tell,
+            partial(self.observer.progress, shown),
+            self.observer.tell,
         )
         if not is_url(location):
             read_local(intake)

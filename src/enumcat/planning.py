@@ -1,11 +1,13 @@
 """Which releases a refresh takes up."""
 
 from collections.abc import Iterator, Sequence
+from os.path import lexists
+from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec import Struct
 
 from enumcat.catalogue import releases
-from enumcat.catalogue.errors import InputError, UpstreamError
+from enumcat.catalogue.errors import AbsentError, EnumcatError, InputError, UpstreamError
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import did_you_mean
 from enumcat.config import Library
@@ -13,6 +15,13 @@ from enumcat.extraction import Session
 from enumcat.scrapers.locations import is_url, without_secrets
 from enumcat.scrapers.templates import PLACE, releases_on_disk
 from enumcat.workspace import Workspace
+
+if TYPE_CHECKING:
+    from enumcat.scrapers.web.client import Access
+
+_Offered: TypeAlias = dict[str, str | None]
+"""What `releases` names, each with a location of its own if its list gives one."""
+_MOST_PENDING = 10
 
 
 class Plan(Struct, frozen=True):
@@ -60,7 +69,7 @@ def _plan_library(
     """`named` holds an empty name if the whole library is asked for."""
     library = workspace.config.library[name]
     try:
-        offered = offered_releases(workspace, library, session)
+        offered = _offered(workspace, library, session)
     except UpstreamError as error:
         yield Plan(name, None, error=error)
         return
@@ -72,10 +81,11 @@ def _plan_library(
     is_listed = isinstance(library.releases, str)
     wanted = set(named)
     if "" in named:
-        wanted.update(library.newest_of(known), workspace.releases(name))
-    warnings = (_no_numbers(library),) if is_listed and not numbered else ()
+        wanted.update(_newest(workspace, name, known, offered, session), workspace.releases(name))
+    awake = {*named, *numbered[-1:], *releases.finals(known)[-1:]}
+    warnings = tuple(_doubts(library, known)) if is_listed else ()
     for release in (each for each in known if each in wanted):
-        current = everything or release in (*named, *numbered[-1:]) or releases.is_moving(release)
+        current = everything or release in awake or releases.is_moving(release)
         remote = any(map(is_url, library.templates(release)))
         may_wait = is_listed and release not in named
         yield Plan(
@@ -87,10 +97,51 @@ def _plan_library(
         yield Plan(name, None, error=UpstreamError(f"{cause}; that release is left out"))
 
 
-def offered_releases(
-    workspace: Workspace, library: Library, session: Session
-) -> dict[str, str | None]:
-    """What `releases` names, each with a location of its own if its list gives one."""
+def _newest(
+    workspace: Workspace, name: str, known: list[str], offered: _Offered, session: Session
+) -> list[str]:
+    """The releases that `newest` leaves. One that is not there yet uses up no place."""
+    room = workspace.config.library[name].newest
+    if room is None:
+        return known
+    ranked, stored = releases.finals(known) or known, workspace.releases(name)
+    later = known[known.index(ranked[-1]) + 1 :] if ranked else []
+    if passed := [each for each in later if not releases.is_moving(each) and each not in stored]:
+        some = ", ".join(passed[-3:])
+        session.observer.tell(f"{name}: `newest` takes only final releases, and leaves out {some}")
+    chosen: list[str] = []
+    for release in reversed(ranked[-room - _MOST_PENDING :]):
+        if room:
+            chosen.append(release)
+            location = offered[release] or workspace.locations(name, release)[0]
+            if release in stored or _is_there(location, workspace.config.library[name], session):
+                room -= 1
+    return chosen
+
+
+def _is_there(location: str, library: Library, session: Session) -> bool:
+    if not is_url(location):
+        return lexists(location)
+    from enumcat.scrapers.web.source import fetch
+
+    try:
+        fetch(location, session.client, _access(library, session)).body.close()
+    except EnumcatError as error:
+        return not isinstance(error, AbsentError)  # The crawl will say what else is wrong.
+    return True
+
+
+def _access(library: Library, session: Session) -> "Access":
+    """The headers belong to the host of `source`, or for a local one to that of the list."""
+    from enumcat.scrapers.web.client import Access
+
+    template = "".join(library.templates("")[:1])
+    home = template.replace(PLACE, "x") if is_url(template) else str(library.releases)
+    headers = {} if session.offline else library.secret_headers()
+    return Access(home, library.rate, headers, library.header_profile)
+
+
+def _offered(workspace: Workspace, library: Library, session: Session) -> _Offered:
     if isinstance(library.releases, list):
         return dict.fromkeys(library.releases)
     template = library.templates("")[0]
@@ -99,19 +150,21 @@ def offered_releases(
         if not found:
             raise InputError(f"releases {library.releases} finds nothing that fits {template}")
         return dict.fromkeys(found)
-    from enumcat.scrapers.web.client import Access
     from enumcat.scrapers.web.versions import list_releases
 
-    home = template.replace(PLACE, "x") if is_url(template) else library.releases
-    headers = {} if session.offline else library.secret_headers()
-    access = Access(home, library.rate, headers, library.header_profile)
+    access = _access(library, session)
     return dict(list_releases(library.releases, library.match, template, session.client, access))
 
 
-def _no_numbers(library: Library) -> Notice:
-    message = (
-        f"{without_secrets(str(library.releases))} lists no numbered release, so a new one would "
-        "go unseen. Read the Docs may serve one version's own sitemap there; give `releases` "
-        "another page that names the versions, with `match` if it has no links to them"
-    )
-    return Notice("no-numbered-release", None, message)
+def _doubts(library: Library, known: list[str]) -> Iterator[Notice]:
+    where = without_secrets(str(library.releases))
+    if all(map(releases.is_moving, known)):
+        message = (
+            f"{where} lists no numbered release, so a new one would go unseen. Read the Docs may "
+            "serve one version's own sitemap there; give `releases` another page that names the "
+            "versions, with `match` if it has no links to them"
+        )
+        yield Notice("no-numbered-release", None, message)
+    for release in (each for each in library.release if each not in known):
+        message = f'release."{release}" is not among those of {where}{did_you_mean(release, known)}'
+        yield Notice("unmatched-rule", None, message)

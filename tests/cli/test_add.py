@@ -89,7 +89,7 @@ def test_a_dry_run_prints_the_table_and_writes_nothing(server, cli):
         ("OLD", "www/cam/1.0", 2, "has a library old already"),
         ("a/b", "www/cam/1.0", 2, "cannot be a folder's name"),
         ("cam", "nowhere", 2, "no such file"),
-        ("cam", "www/cam/1.0/index.html", 2, "no enum is found"),
+        ("cam", "www/cam/1.0/files.html", 2, "no enum is found"),
         ("cam", "{url}cam/7.0/", 3, "404"),
         ("cam", "{url}cam/2.0/", 3, "nothing is written"),
     ],
@@ -101,3 +101,29 @@ def test_a_failure_writes_nothing(server, cli, name, location, code, cause):
     assert (result.code, stored()) == (code, [])
     assert cause in result.err
     assert Path("enumcat.toml").read_text() == "[library.old]\nsource = 'x'\n"
+
+
+def test_a_list_of_releases_leads_to_the_newest(server, cli):
+    write_files(server.folder, {"cam/index.html": '<html><a href="1.0/">a</a><a href="2.0/">b</a>'})
+    assert (cli("add", "cam", f"{server.url}cam/").code, stored()) == (0, ["1.0", "2.0"])
+
+
+def test_a_redirect_that_may_move_on_is_kept_if_nothing_lists_releases(server, cli):
+    server.fail("docs/", lambda handler: handler.answer(302, headers={"Location": "/cam/1.0/"}))
+    assert cli("add", "cam", f"{server.url}docs/").code == 0
+    assert table() == {"source": f"{server.url}docs/"}
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "remark"),
+    [
+        ("1_83_0/index.html", "{release}", "guessed that 1_83_0"),
+        ("lib-1.4.2/html", "lib-{release}/html", "guessed that 1.4.2"),
+        ("1.4/lib-1.4.2", "1.4/lib-{release}", "still holds 1.4, so a release that changes it"),
+        ("qt-6", "qt-6", "a new one will go unseen"),
+    ],
+)
+def test_the_release_in_a_path(cli, path, source, remark):
+    shutil.copytree(SITES / "doxygen-lumen-1.0", path.removesuffix("/index.html"))
+    assert remark in cli("add", "cam", path).err
+    assert table()["source"] == source

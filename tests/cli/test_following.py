@@ -207,3 +207,31 @@ def test_warnings_fold_in_a_pipe_and_wrap_at_words(cli, monkeypatch):
     wrapped = cli("extract", "a.h", "--verbose").err
     assert (whole.count("warning ["), wrapped.split()) == (9, whole.split())
     assert max(map(len, wrapped.splitlines())) <= 50
+
+
+@pytest.mark.parametrize("other", ["3.0rc1", "pr-123", "20200101", "win32"])
+def test_only_final_releases_take_the_places_of_the_newest(releases, cli, other):
+    server = releases(f'["1.0", "2.0", "{other}"]', newest=1)
+    shutil.copytree(server.folder / "doc/2.0", server.folder / "doc" / other)
+    assert f"leaves out {other}" in cli("refresh").err
+    assert statuses() == {"2.0": "unchanged"}
+    releases(f'["1.0", "2.0", "{other}"]')
+    assert statuses()["2.0"] == "unchanged"
+
+
+def test_a_pending_release_takes_no_place_among_the_newest(releases):
+    releases('["1.0", "2.0", "3.0", "4.0"]', newest=1)
+    assert statuses() == {"2.0": "new", "3.0": "pending", "4.0": "pending"}
+
+
+def test_a_switcher_gives_the_stable_release_its_number(releases):
+    server = releases('[{"version": "2.0", "url": "/doc/stable/"}, {"version": "1.0"}]', newest=2)
+    (server.folder / "doc/2.0").rename(server.folder / "doc/stable")
+    assert statuses() == {"1.0": "new", "2.0": "new"}
+
+
+def test_a_table_for_a_release_that_is_not_listed_warns(releases, cli):
+    releases('["2.0"]')
+    with Path("enumcat.toml").open("a") as config:
+        config.write("[library.lib.release.'2.00']\ndrop = ['Cable']")
+    assert "did you mean 2.0?" in cli("refresh").err

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 _SAFE = re.compile(r"\w(?:[\w.+~ -]{0,98}[\w+])?")
 _RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d) *(?:\..*)?", re.IGNORECASE)
 _VERSION = re.compile(r"(?P<numbers>\d+(?:[._-]\d+)*)(?P<rest>.*)")
+_PLAIN = re.compile(r"[vV]?(?:\d+[._]\d|\d{1,3}$)")
 _BEFORE_A_RELEASE = {
     **dict.fromkeys(("dev", "devel", "nightly"), -6),
     **dict.fromkeys(("a", "alpha", "ea"), -5),
@@ -43,6 +44,13 @@ def twins(names: Iterable[str]) -> list[str]:
 def is_moving(name: str) -> bool:
     """Whether the name, like `stable` or `main`, stands for other content over time."""
     return not any(character.isdigit() for character in name)
+
+
+def finals(names: Iterable[str]) -> list[str]:
+    """The releases proper, oldest first: no `2.0rc1` or `pr-12`, unless there is nothing else."""
+    numbered = in_order(name for name in names if not is_moving(name))
+    plain = [name for name in numbered if _PLAIN.match(name)] or numbered
+    return [name for name in plain if min(_age(name)[2])[0] >= 0] or plain
 
 
 def named_in(location: str) -> str | None:
