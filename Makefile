@@ -27,7 +27,9 @@ check: $(VENV)/.dev  ## Lint, format, types and layers.
 
 score: $(VENV)/.run  ## Score against the answer keys in ../shared.
 	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat
-	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/wild doxygen
+	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/wild
+	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/reported
+	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/generators
 	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --with-headers
 	$(BIN)/python -B ../shared/tools/score_diff.py --command $(BIN)/enumcat
 	$(BIN)/python -B ../shared/tools/score_check.py --command $(BIN)/enumcat
@@ -39,7 +41,7 @@ fuzz: $(VENV)/.dev  ## Run the property tests for much longer, with a new seed. 
 	HYPOTHESIS_PROFILE=fuzz $(BIN)/pytest tests/test_fuzz.py
 	SEEDS=$${SEEDS:-40} $(BIN)/pytest tests/test_awkward_sources.py
 
-fixtures: $(VENV)/.dev  ## Run the real generators again. Needs doxygen, w3m and pandoc.
+fixtures: $(VENV)/.dev  ## Run the real generators again. Needs doxygen, npm, w3m and pandoc.
 	$(INSTALL) -e '.[dev,generators]'
 	$(BIN)/python fixtures/regenerate.py
 

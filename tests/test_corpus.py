@@ -20,20 +20,20 @@ HTML = [
 OUT_OF_REACH = {"sphinx-linux.tar.xz": 21}
 
 
+WITH_AN_INDEX = ("exhale", "mcss", "mkdoxy", "gidocgen", "gtkdoc", "pydoc-", "qtnetwork", "sphinx")
 HOLDS = "every floor holds"
-VALUE_FAULTS = """hideinitializer one-initialiser literal-bits shifts-not-bits byte-order predefined-if twins
-    inner-define padded-tag ignore nonmember own-new viewcode macro-body listed-macro private-enum"""
 
 
 @pytest.mark.parametrize(
     ("tool", "arguments", "verdict"),
     [
         ("score.py", [], HOLDS),
-        ("score.py", ["--keys", SHARED / "wild", "doxygen"], HOLDS),
-        ("score.py", ["--keys", SHARED / "reported", *VALUE_FAULTS.split()], HOLDS),
+        ("score.py", ["--keys", SHARED / "wild"], HOLDS),
+        ("score.py", ["--keys", SHARED / "reported"], HOLDS),
+        ("score.py", ["--keys", SHARED / "generators"], HOLDS),
         ("score_diff.py", [], "missed 0, false 0"),
     ],
-    ids=["corpus", "wild", "reported", "diff"],
+    ids=["corpus", "wild", "reported", "generators", "diff"],
 )
 def test_the_scores(tool, arguments, verdict):
     command = [
@@ -71,3 +71,20 @@ def test_each_site_by_url_equals_its_folder_for_a_share_of_its_pages(tmp_path, s
                 requests["tags" if index else "lists"] += len(server.log)
     assert requests["lists"] <= 0.65 * pages["lists"]
     assert requests["tags"] < 0.15 * pages["tags"]
+
+
+@pytest.mark.parametrize(
+    "archive",
+    [
+        path
+        for word in WITH_AN_INDEX
+        for path in sorted((SHARED / "generators").glob(f"*{word}*.xz"))
+    ],
+    ids=lambda path: path.name,
+)
+def test_a_site_with_an_index_gives_by_url_what_its_folder_gives(tmp_path, serve, archive):
+    with tarfile.open(archive) as tar:
+        tar.extractall(tmp_path, filter="data")
+    folder = tmp_path / archive.name.removesuffix(".tar.xz")
+    home = "".join(page.name for page in folder.glob("q*-index.html"))
+    assert outline(enumcat.extract(serve(folder).url + home)) == outline(enumcat.extract(folder))

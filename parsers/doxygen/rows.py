@@ -4,6 +4,8 @@ import re
 
 from enumcat.parsers.markup import Element, find, has_class, prose
 
+_INCLUDE = re.compile(r"""#(?:include|import) ?[<"][^<>"]*+[>"]""")
+
 
 def row_anchor(row: Element) -> str | None:
     """Since 1.8, a row's class names its anchor. That is the only trace of an anonymous enum's."""
@@ -34,8 +36,10 @@ def brief_of(row: Element) -> str | None:
 
 
 def is_aside(element: Element) -> bool:
-    """ "Definition at line 12" and the like change with every release, and describe nothing."""
+    """An `#include`, "Definition at line 12" and the like describe nothing."""
     if element.tag == "p":
+        if element.getprevious() is None and _INCLUDE.fullmatch(prose(element) or ""):
+            return True
         return bool(
             element.xpath("a[contains(@href, 'source') and contains(@href, '#l')]")
         ) or has_class(element, "definition")

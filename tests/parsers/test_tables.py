@@ -1,0 +1,111 @@
+"""Enums in free-form pages: tables, lists and headings, in Markdown and as HTML."""
+
+import pytest
+
+from enumcat.parsers.markdown import as_html
+from support import codes, member, read, values
+
+
+@pytest.fixture(params=["md", "html"])
+def page(request):
+    def catalogue(text):
+        html = f"<html><body>{as_html(text)}</body></html>"
+        return read({f"page.{request.param}": text if request.param == "md" else html})
+
+    return catalogue
+
+
+def table(*rows):
+    head, *body = (f"| {row} |\n" for row in rows)
+    return head + "|---" * (rows[0].count(" | ") + 1) + "|\n" + "".join(body)
+
+
+NAME_VALUE = table("Name | Value", "OFF | 0", "ON | 4")
+OFF_ON = {"OFF": 0, "ON": 4}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## enum PowerMode\n" + NAME_VALUE, OFF_ON),
+        ("## PowerMode enumeration\n### Constants\n" + NAME_VALUE, OFF_ON),
+        ("## PowerMode\n" + NAME_VALUE, OFF_ON),
+        ("## PowerMode values (32 bits)\n" + NAME_VALUE, OFF_ON),
+        ("## Power\n**Enum:** PowerMode\n\n" + NAME_VALUE, OFF_ON),
+        ('<a name="x"/>\n### PowerMode\n' + table("Name | Number | Description", "OFF | 0 | a", "ON | 4 | b"), OFF_ON),
+        ("## PowerMode\n" + table("Value | Name", "0 | OFF", "0x4 | ON"), OFF_ON),
+        ("## PowerMode\n" + table("名称 | 值 | 说明", "OFF | 0 | 关", "ON | 4 | 开"), OFF_ON),
+        ("## PowerMode\n" + table("枚举项 | 描述", "OFF = 0 | 关", "ON = 4 | 开"), OFF_ON),
+        ("## PowerMode\n" + table("名称 | 值", 'OFF | "off"'), {"OFF": "off"}),
+        ("## enum PowerMode\n" + table("Name | Value", "A\\_B | \N{MINUS SIGN}1"), {"A_B": -1}),
+        ("## enum PowerMode\n" + table("Name | Value (hex)", "A | 0x10", "B | 10"), {"A": 16, "B": None}),
+        ("## enum PowerMode\n" + table("Name | Value", "A | 1", "B | 4-7", "C | 2<sup>4</sup>"), {"A": 1, "B": None, "C": None}),
+        ("## enum PowerMode\n" + table("Name | Value", "A | 1", "B | ", "C | 1 | 2"), {"A": 1, "B": None, "C": None}),
+        ("## enum PowerMode\n" + table("Name | Description", "OFF | a", "ON | b"), {"OFF": None, "ON": None}),
+    ],
+)  # fmt: skip
+def test_a_table_is_known_by_its_heading_and_columns_and_is_never_counted(page, text, expected):
+    assert values(page(text), "PowerMode") == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## openDevice\n" + table("Name | Type | Default", "mode | int | 0", "flags | int | 4"),
+        "## setMode\nTakes an enum.\n\n" + NAME_VALUE,
+        "## CTRL_REG1\nThe register holds an enum.\n\n" + NAME_VALUE,
+        "## CTRL_REG1\n" + table("Name | Bits | Value", "EN | 0 | 1", "RATE | 3:1 | 4"),
+        "## EnumDevices\n" + NAME_VALUE,
+        "## Device enumeration\n" + table("Name | Value", "timeout | 30", "maxCount | 4"),
+        "## Requirements\n" + table("Requirement | Value", "Header | a.h", "Library | a.lib"),
+        "## Macros\n### BUFFER_SIZES\n" + NAME_VALUE,
+        "## Limits\n" + NAME_VALUE,
+    ],
+)
+def test_other_tables_are_no_enums(page, text):
+    catalogue = page(text)
+    assert (catalogue.enums, catalogue.warnings) == ((), ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## enum PowerMode\nSee the picture.",
+        "## Flags enum\n" + table("Name | Bit", "READY | 0", "BUSY | 3"),
+        "### Mode : <code>enum</code>\n" + table("Name | Type | Default", "OFF | number | 0"),
+    ],
+)
+def test_an_enum_that_is_announced_and_not_read_is_named(page, text):
+    assert codes(page(text)) == ["unreadable-enum"]
+
+
+def test_a_table_describes_the_members_of_a_code_block(page):
+    rows = table("Name | Description", "OFF | Dark.", "ON | Lit.")
+    catalogue = page(f"## Mode\n```c\nenum Mode {{ OFF, ON = 4 }};\n```\n{rows}")
+    assert (values(catalogue, "Mode"), member(catalogue, "ON").description) == (OFF_ON, "Lit.")
+
+
+def test_a_table_that_contradicts_its_code_leaves_the_value_unknown(page):
+    catalogue = page(f"## enum Mode\n```c\nenum Mode {{ OFF = 0, ON }};\n```\n{NAME_VALUE}")
+    assert (values(catalogue), len(catalogue.warnings)) == ({"OFF": 0, "ON": None}, 1)
+
+
+def test_a_synopsis_that_drops_initialisers_is_not_counted(page):
+    synopsis = "struct Lamp { enum mode_t { OFF, ON }; enum other_t { A, B }; };"
+    catalogue = page(f"# Lamp\n```cpp\n{synopsis}\n```\n## enum mode_t\n{NAME_VALUE}")
+    assert [each.name for each in catalogue.enums] == ["Lamp::mode_t", "Lamp::other_t"]
+    assert values(catalogue) == OFF_ON | {"A": None, "B": None}
+
+
+def test_the_nearest_heading_names_the_scope(page):
+    block = "### enum Kind\n```cpp\nenum Kind {{ A = {} }};\n```\n"
+    catalogue = page(f"# class Box\n{block.format(1)}# class Bag\n{block.format(2)}")
+    assert (values(catalogue, "Box::Kind"), values(catalogue, "Bag::Kind")) == ({"A": 1}, {"A": 2})
+
+
+@pytest.mark.parametrize(("text", "warned"), [("an enum", ["unknown-generator"]), ("a tool", [])])
+def test_an_unknown_generator_is_named_if_it_speaks_of_enums(text, warned):
+    head = '<html><head><meta name="generator" content="Inkwell 3"></head>'
+    catalogue = read({"a.html": f"{head}<body><pre>x</pre><p>This is {text}.</p>"})
+    assert codes(catalogue) == warned
+    assert all("Inkwell 3" in each.message for each in catalogue.warnings)
