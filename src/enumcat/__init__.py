@@ -11,13 +11,15 @@ from enumcat.catalogue.version import VERSION
 if TYPE_CHECKING:
     from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
     from enumcat.catalogue.model import Catalogue, Enum, Member
-    from enumcat.catalogue.store import load
     from enumcat.changes.model import Change, Diff
     from enumcat.checking import check
     from enumcat.comparison import diff
+    from enumcat.exporting import export
     from enumcat.extraction import extract
+    from enumcat.files import load, save
     from enumcat.mirrors.model import Check, Finding
     from enumcat.refreshing import Refreshed, refresh
+    from enumcat.reports.exports import Exported
 
 __version__ = VERSION
 __all__ = [
@@ -27,6 +29,7 @@ __all__ = [
     "Diff",
     "Enum",
     "EnumcatError",
+    "Exported",
     "Finding",
     "InputError",
     "Member",
@@ -34,16 +37,20 @@ __all__ = [
     "UpstreamError",
     "check",
     "diff",
+    "export",
     "extract",
     "load",
     "refresh",
+    "save",
 ]
 
 _HOMES = {
     "changes.model": ("Change", "Diff"),
     "catalogue.errors": ("EnumcatError", "InputError", "UpstreamError"),
     "catalogue.model": ("Catalogue", "Enum", "Member"),
-    "catalogue.store": ("load",),
+    "files": ("load", "save"),
+    "exporting": ("export",),
+    "reports.exports": ("Exported",),
     "checking": ("check",),
     "mirrors.model": ("Check", "Finding"),
     "comparison": ("diff",),

@@ -15,7 +15,7 @@ from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
 from enumcat.changes.model import FINDING_KINDS, SEVERITIES
 from enumcat.changes.policy import Accept
-from enumcat.extraction import Location, extract, listed
+from enumcat.extraction import Location, listed, paths_of
 from enumcat.mirrors import fixing
 from enumcat.mirrors.files import Binding, find_files, read_binding
 from enumcat.mirrors.judging import Judge, is_ignored
@@ -52,7 +52,7 @@ def check(
     Raises `InputError` if something cannot be read, or if no constant can be compared.
     """
     workspace = Workspace(config)
-    named = [os.fspath(e) for e in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    named = paths_of(paths)
     wanted = [catalogue] if catalogue is not None else _libraries_with_bindings(workspace)
     tasks = [_task(workspace, each, named) for each in wanted]
     results = [_run(task, fix=fix) for task in tasks]
@@ -78,14 +78,10 @@ def _libraries_with_bindings(workspace: Workspace) -> list[str]:
 
 
 def _task(workspace: Workspace, reference: Catalogue | Location, paths: list[str]) -> _Task:
-    warnings: Sequence[Notice] = ()
-    if isinstance(reference, Catalogue):
-        catalogue, label = reference, "upstream"
-    elif stored := workspace.stored(os.fspath(reference)):
-        catalogue, label = stored, os.fspath(reference)
-    else:
-        catalogue, label = extract(reference), without_secrets(os.fspath(reference))
-        warnings = catalogue.warnings
+    catalogue, warnings = workspace.opened(reference)
+    label = (
+        "upstream" if isinstance(reference, Catalogue) else without_secrets(os.fspath(reference))
+    )
     if catalogue.library:
         label = "@".join(filter(None, (catalogue.library, catalogue.release)))
     accept = [

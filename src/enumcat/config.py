@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -29,6 +29,17 @@ _ACCEPTABLE = (*SEVERITY_OF, *FINDING_KINDS)
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _Sources = Annotated[str, Meta(min_length=1)] | Annotated[list[str], Meta(min_length=1)]
 _MacroName = Annotated[str, Meta(pattern=r"\A[A-Za-z_]\w*\Z")]
+
+
+class Export(Struct, frozen=True):
+    """One `[[library.NAME.export]]` table."""
+
+    file: Annotated[str, Meta(min_length=1)]
+    to: Literal["python", "c", "rust", "csv"] | None = None
+    template: Annotated[str, Meta(min_length=1)] | None = None
+    names: list[str] = field(default_factory=list)
+    release: str | None = None
+    strip_prefix: bool = False
 
 
 class Release(Struct, frozen=True):
@@ -63,6 +74,7 @@ class Library(Release, frozen=True):
     watch: list[str] | None = None
     accept: list[Accept] = field(default_factory=list)
     bindings: _Sources | None = None
+    export: list[Export] = field(default_factory=list)
 
     def templates(self, release: str) -> list[str]:
         """The locations of a release as written, with `{release}` still in them."""
@@ -144,6 +156,8 @@ def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
         tables.append((f"in [library.{name}]", library, Library))
         for release, table in _tables(library.get("release")):
             tables.append((f'in [library.{name}.release."{release}"]', table, Release))
+        for _, entry in _tables(library.get("export")):
+            tables.append((f"in [[library.{name}.export]]", entry, Export))
         for _, entry in _tables(library.get("accept")):
             tables.append((f"in an `accept` of [library.{name}]", entry, Accept))
             if isinstance(kind := entry.get("change"), str) and kind not in _ACCEPTABLE:
@@ -176,6 +190,8 @@ def _faults(name: object, library: Library) -> Iterator[str]:
         yield f'release."{release}" is not among `releases`{did_you_mean(release, listed)}'
     if not all(library.templates(release) for release in listed or [""]):
         yield "`source` is missing: the folder, file, archive or URL of the documentation"
+    for export in (each for each in library.export if bool(each.to) == bool(each.template)):
+        yield f"the export to {export.file} needs either `to` or `template`"
     for header, value in library.headers.items():
         if not _VARIABLE.search(value) or not re.fullmatch(r"[A-Za-z0-9_-]+", header):
             yield f'header {header} must come from the environment, as in "Bearer ${{TOKEN}}"'

@@ -13,7 +13,7 @@ from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import did_you_mean
 from enumcat.changes.policy import Policy
 from enumcat.config import FILE_NAME, Config, read_config
-from enumcat.extraction import Job
+from enumcat.extraction import Job, Location, extract
 from enumcat.scrapers.intake import Selection
 from enumcat.scrapers.locations import common_folder, is_url
 
@@ -103,6 +103,10 @@ class Workspace:
         is_path = os.path.lexists(path) or path.name != reference or (path.suffix and not release)
         if is_path and (path.name != reference or library not in self.libraries()):
             return None
+        return self.release_of(library, release)
+
+    def release_of(self, library: str, release: str | None) -> Catalogue:
+        """A stored release of a library, or else its newest."""
         known = self.known_releases(library)
         if release and release not in known:
             raise InputError(
@@ -111,6 +115,15 @@ class Workspace:
         return store.load(
             self.file(library, release or (self.current_releases(library) or known)[-1])
         )
+
+    def opened(self, reference: Catalogue | Location) -> tuple[Catalogue, tuple[Notice, ...]]:
+        """The catalogue of a reference and, if that is a location, the warnings of reading it."""
+        if isinstance(reference, Catalogue):
+            return reference, ()
+        if stored := self.stored(os.fspath(reference)):
+            return stored, ()
+        catalogue = extract(reference)
+        return catalogue, catalogue.warnings
 
     def locations(self, library: str, release: str) -> list[str]:
         """Where a release's documentation is."""

@@ -218,13 +218,14 @@ def test_pre_commit_runs_the_hook(store, monkeypatch):
     )
     indented = "".join(f"    {line}\n" for line in hooks.splitlines())
     write_files(store, {".pre-commit-config.yaml": f"repos:\n- repo: local\n  hooks:\n{indented}"})
-    configure(f"bindings = '{BINDING}'\n")
+    configure(f"bindings = '{BINDING}'\nexport = [{{ file = 'lumen.rs', to = 'rust' }}]\n")
     monkeypatch.setenv("PRE_COMMIT_HOME", str(store / "cache"))
     subprocess.run([program("git"), "init", "-q"], check=True)
     pre_commit = [sys.executable, "-m", "pre_commit"]
     subprocess.run([*pre_commit, "validate-manifest", ROOT / ".pre-commit-hooks.yaml"], check=True)
     done = subprocess.run([*pre_commit, "run", "--all-files"], capture_output=True, text=True)
     assert (done.returncode, "breaking wrong-value" in done.stdout) == (1, True)
+    assert "lumen.rs: missing; run enumcat export" in done.stdout
 
 
 def test_python_follows_a_relative_import(check):

@@ -11,6 +11,10 @@ class InputError(EnumcatError):
     """Bad usage, configuration or input."""
 
 
+class MissingError(InputError, LookupError):
+    """A catalogue has no one thing of the name or value that is asked for."""
+
+
 class LimitError(InputError):
     """An input is past one of the limits."""
 

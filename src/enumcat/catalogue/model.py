@@ -5,6 +5,9 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from enumcat.catalogue import names
+from enumcat.catalogue.errors import MissingError
+
 FORMAT = 1
 
 Value: TypeAlias = bool | int | float | str
@@ -60,6 +63,24 @@ class Enum(Struct, frozen=True, kw_only=True, omit_defaults=True):
     source: Source | None = _always_written(None)
     members: tuple[Member, ...]
 
+    def member(self, name: str) -> Member:
+        """The member of a name. Raises `InputError`, with the nearest match, if there is none."""
+        for member in self.members:
+            if member.name == name:
+                return member
+        hint = names.did_you_mean(name, (member.name for member in self.members))
+        raise MissingError(f"{names.title(self.name, self.scope)} has no member {name}{hint}")
+
+    def by_value(self, value: Value) -> Member:
+        """The member that has a value, and not an alias of it. Raises `InputError` if none has."""
+        found = [m for m in self.members if value_key(m.value) == value_key(value)]
+        if found and value is not None:
+            return min(found, key=lambda member: member.alias_of is not None)
+        unknown = sum(member.value is None for member in self.members)
+        doubt = f", but {unknown:,} of its values are unknown" if unknown else ""
+        title = names.title(self.name, self.scope)
+        raise MissingError(f"{title} has no member with the value {value!r}{doubt}")
+
 
 class Notice(Struct, frozen=True):
     """A warning: something that could not be read or settled, and what would settle it."""
@@ -78,6 +99,27 @@ class Catalogue(Struct, frozen=True, kw_only=True):
     generators: tuple[str, ...] = ()
     enums: tuple[Enum, ...]
     warnings: tuple[Notice, ...] = ()
+
+    def enum(self, name: str) -> Enum:
+        """The enum of a name or a typedef, whose leading scopes may be left off.
+
+        Raises `InputError` if there are several, or with the nearest match if there is none.
+        """
+        wanted = names.split(name)
+        paths = [(enum, path) for enum in self.enums for path in _paths(enum)]
+        found = [enum for enum, path in paths if path == wanted]
+        found = found or [enum for enum, path in paths if wanted and names.ends_with(path, wanted)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise MissingError(f"{name} could mean {', '.join(str(e.name) for e in found[:5])}")
+        hint = names.did_you_mean(name, (enum.name for enum in self.enums if enum.name))
+        raise MissingError(f"{self.library or 'the catalogue'} has no enum {name}{hint}")
+
+
+def _paths(enum: Enum) -> set[names.Path]:
+    own = names.split(enum.name)
+    return {own, (*own[:-1], enum.typedef)} if enum.typedef else {own}
 
 
 def without_assumed(catalogue: Catalogue) -> Catalogue:

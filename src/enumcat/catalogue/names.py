@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from enumcat.catalogue.model import Enum
+if TYPE_CHECKING:
+    from enumcat.catalogue.model import Enum
 
 Path = tuple[str, ...]
 
@@ -60,7 +62,7 @@ def is_glob(pattern: str) -> bool:
     return any(sign in pattern for sign in "*?[")
 
 
-def path_of(enum: Enum) -> Path:
+def path_of(enum: "Enum") -> Path:
     """What a member's name is appended to: the enum's name, or an anonymous enum's scope."""
     return split(enum.name or enum.scope)
 

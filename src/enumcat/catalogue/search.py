@@ -1,11 +1,17 @@
 """Looking members up by name or by value, and splitting a value into flags."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from enumcat.catalogue import names
+from enumcat.catalogue.errors import MissingError
 from enumcat.catalogue.model import Catalogue, Enum, Member, integer_of
+
+_WIDTHS = (8, 16, 32, 64)
+# As in `3 << 5` or `(0x03u << MODE_SHIFT)`.
+_SHIFTED = re.compile(r"[( ]*(?:0[xX]0*)?(?P<count>\d+)[uUlL]*[) ]*<<[( ]*(?P<shift>[\w:]+)[) ]*")
+_MASKS = frozenset({"mask", "msk", "all", "both"})
 
 
 class Hit(NamedTuple):
@@ -13,6 +19,8 @@ class Hit(NamedTuple):
 
     enum: Enum
     members: tuple[Member, ...]
+    bits: int | None = None
+    """The width at which the query is the unsigned spelling of the member's negative value."""
 
 
 def select(catalogue: Catalogue, glob: str) -> list[Enum]:
@@ -30,10 +38,23 @@ def select(catalogue: Catalogue, glob: str) -> list[Enum]:
     return []
 
 
+def enums_named(catalogue: Catalogue, globs: Iterable[str], label: str) -> list[Enum]:
+    """The enums that some globs pick, in their own order. Each glob must pick one."""
+    picked: set[int] = set()
+    for glob in globs:
+        found = select(catalogue, glob)
+        if not found:
+            hint = names.did_you_mean(glob, all_names(catalogue))
+            raise MissingError(f"{label} has no enum {glob}{hint}")
+        picked.update(map(id, found))
+    return [enum for enum in catalogue.enums if id(enum) in picked]
+
+
 def find(catalogue: Catalogue, query: str) -> Iterator[Hit]:
     """The members whose value is the query, or whose qualified name holds or matches it."""
     number = parse_number(query)
     wanted = "::".join(names.split(query)).lower()
+    negatives = _negatives_spelled_as(number) if isinstance(number, int) else {}
     for enum in catalogue.enums:
         owner = tuple(part.lower() for part in names.path_of(enum))
         for member in enum.members:
@@ -46,8 +67,15 @@ def find(catalogue: Catalogue, query: str) -> Iterator[Hit]:
                 hit = bool(wanted) and wanted in "::".join(path)
             if hit or (isinstance(member.value, str) and member.value.lower() == query.lower()):
                 yield Hit(enum, (member,))
+            elif bits := negatives.get(integer_of(member.value)):
+                yield Hit(enum, (member,), bits)
         if isinstance(number, int) and len(flags := split_flags(enum, number)) > 1:
             yield Hit(enum, flags)
+
+
+def _negatives_spelled_as(number: int) -> dict[int | None, int]:
+    """`0xf9` is -7 in 8 bits."""
+    return {number - 2**bits: bits for bits in _WIDTHS if 2 ** (bits - 1) <= number < 2**bits}
 
 
 def parse_number(text: str) -> int | float | None:
@@ -65,6 +93,8 @@ def is_flags(enum: Enum) -> bool:
     """Whether the members are bits to combine: as the page says, or as their values suggest."""
     if enum.flags:
         return True
+    if _has_a_field(enum):
+        return False
     numbers = {number for m in enum.members if (number := integer_of(m.value)) and number > 0}
     bits = {number for number in numbers if number.bit_count() == 1}
     if any("<<" in (m.expression or "") for m in enum.members if m.value in bits):
@@ -73,6 +103,16 @@ def is_flags(enum: Enum) -> bool:
     spelled = {m.value for m in enum.members if "|" in (m.expression or "")}
     others = numbers - bits - spelled
     return (len(bits) > 2 or (len(bits) == 2 and bool(spelled))) and 2 * len(others) < len(bits) - 1
+
+
+def _has_a_field(enum: Enum) -> bool:
+    """Whether members count up within some bits, as `1 << 5`, `2 << 5` and `3 << 5` do."""
+    by_shift: dict[str, set[str]] = {}
+    for member in enum.members:
+        shifted = _SHIFTED.fullmatch(member.expression or "")
+        if shifted and _MASKS.isdisjoint(names.words(member.name)):
+            by_shift.setdefault(shifted["shift"], set()).add(shifted["count"])
+    return any(each >= {"1", "2", "3"} or each == {"0", "1", "2"} for each in by_shift.values())
 
 
 def split_flags(enum: Enum, value: int) -> tuple[Member, ...]:

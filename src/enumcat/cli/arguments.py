@@ -33,8 +33,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     """The command line. argparse alone would refuse a path after a flag, as in `lib --fix src/`."""
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
-    if arguments.command == "check" and not any(each.startswith("-") for each in rest):
-        arguments.paths = [*arguments.paths, *rest]
+    last = {"check": "paths", "export": "names"}.get(arguments.command)
+    if last and not any(each.startswith("-") for each in rest):
+        setattr(arguments, last, [*getattr(arguments, last), *rest])
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     return arguments
@@ -247,18 +248,34 @@ def _show(commands: "_Commands") -> None:
 
 def _find(commands: "_Commands") -> None:
     summary = "search everything stored by name or value"
-    command = _command(commands, "find", summary, "float16", "'*::Dma*'", "0x6")
+    command = _command(
+        commands, "find", summary, "float16", "'*::Dma*'", "0xfffffff9 --enum Status"
+    )
     what = "part of a name, a glob, or a value, which is also split into flags"
     command.add_argument("query", metavar="TEXT-OR-VALUE", help=what)
     command.add_argument("--in", dest="catalogue", metavar="CATALOGUE", help="search only this")
+    _repeated(command, "--enum", "NAME", "search only the enums of this name or glob")
 
 
 def _export(commands: "_Commands") -> None:
-    examples = "armnn@23.08 --to rust -o enums.rs", "enums.json DataType 'Layer*' --to python"
+    examples = (
+        "armnn@23.08 --to rust -o enums.rs",
+        "enums.json DataType 'Layer*' --template java.j2 --strip-prefix",
+        "--check",
+    )
     command = _command(commands, "export", "write a catalogue as code or as a sheet", *examples)
-    command.add_argument("catalogue", metavar="CATALOGUE", help=_CATALOGUE)
+    what = f"{_CATALOGUE} (default: each export in enumcat.toml)"
+    command.add_argument("catalogue", metavar="CATALOGUE", nargs="?", help=what)
     command.add_argument("names", metavar="NAME", nargs="*", help="enums or globs; default: all")
-    command.add_argument("--to", choices=("python", "c", "rust", "csv"), required=True)
+    target = command.add_mutually_exclusive_group()
+    target.add_argument("--to", choices=("python", "c", "rust", "csv"))
+    target.add_argument("--template", metavar="FILE", help="your own Jinja2 template")
+    command.add_argument(
+        "--strip-prefix", action="store_true", help="drop the members' common prefix"
+    )
+    command.add_argument(
+        "--check", action="store_true", help="write nothing; exit 1 if a file is stale"
+    )
     _output(command)
     command.add_argument("--strict", action="store_true", help="exit 1 if a member is left out")
 

@@ -8,7 +8,7 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Enum
 from enumcat.catalogue.names import did_you_mean
 from enumcat.cli import console
-from enumcat.cli.catalogues import enums_named, open_catalogue
+from enumcat.cli.catalogues import open_catalogue
 from enumcat.reports import views
 from enumcat.workspace import Workspace
 
@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> int:
         console.say(console.tally(catalogue))
     else:
         console.print_tables(
-            views.members(enum) for enum in enums_named(catalogue, name, reference)
+            views.members(enum) for enum in search.enums_named(catalogue, [name], reference)
         )
     return 0
 

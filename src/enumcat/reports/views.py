@@ -81,7 +81,7 @@ def hits(libraries: Libraries, query: str) -> Table:
         (library, _span(releases, list(libraries[library])), *cells)
         for (library, *cells), releases in found.items()
     ]
-    return Table(("library", "release", "member", "value", "hex", "basis"), rows)
+    return Table(("library", "release", "member", "value", "hex", "basis", "note"), rows)
 
 
 def history(traced: History) -> Table:
@@ -125,7 +125,7 @@ def _remarks(member: Member) -> str:
     return " ".join(remark for remark in remarks if remark)
 
 
-def _hit(hit: search.Hit, query: str) -> tuple[str, str, str, str]:
+def _hit(hit: search.Hit, query: str) -> tuple[str, ...]:
     value = hit.members[0].value if len(hit.members) == 1 else search.parse_number(query)
     spelling = " | ".join(member.name for member in hit.members)
     bases = ", ".join(dict.fromkeys(member.basis for member in hit.members))
@@ -136,6 +136,7 @@ def _hit(hit: search.Hit, query: str) -> tuple[str, str, str, str]:
         spelled(value),
         hexadecimal(value),
         bases,
+        f"{query} as unsigned, in {hit.bits} bits" if hit.bits else "",
     )
 
 

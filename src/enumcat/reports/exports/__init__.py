@@ -1,21 +1,48 @@
 """A catalogue as code or as a sheet. No value is ever invented to make the result complete."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
 
 from enumcat.catalogue.model import Catalogue, Enum, Notice
-from enumcat.reports.exports import c, python, rust, sheet
+from enumcat.reports.exports import c, python, rust, sheet, template
+from enumcat.reports.exports.prefixes import without_prefix
 from enumcat.reports.exports.shaping import shape
+
+Target: TypeAlias = Literal["python", "c", "rust", "csv"]
 
 _LANGUAGES = {"python": python, "c": c, "rust": rust}
 
 
+class Exported(NamedTuple):
+    """The text of an export, and a warning for each enum that lacks members in it."""
+
+    text: str
+    warnings: tuple[Notice, ...]
+    enums: int
+    """How many it holds."""
+
+
 def export_enums(
-    catalogue: Catalogue, enums: Sequence[Enum], target: str
-) -> tuple[str, list[Notice]]:
-    """The text of the export, and a warning for each enum that lacks members in it."""
+    catalogue: Catalogue,
+    enums: Sequence[Enum],
+    target: Target | Path,
+    *,
+    strip_prefix: bool = False,
+) -> Exported:
+    """Some of a catalogue's enums in one of the targets, or by the template in a file."""
+    language = None if isinstance(target, Path) else _LANGUAGES.get(target)
+    dialect = language.DIALECT if language else template.DIALECT
+    if strip_prefix:
+        enums = [without_prefix(enum, dialect.reserved) for enum in enums]
     if target == "csv":
-        return sheet.write(enums), []
-    language = _LANGUAGES[target]
-    shaped, warnings = shape(enums, language.DIALECT)
-    origin = " ".join(filter(None, (catalogue.library, catalogue.release))) or "the documentation"
-    return "".join(line + "\n" for line in language.write(shaped, origin)), warnings
+        return Exported(sheet.write(enums), (), len(enums))
+    shaped, warnings = shape(enums, dialect)
+    if language:
+        origin = " ".join(filter(None, (catalogue.library, catalogue.release)))
+        text = "".join(
+            f"{line}\n" for line in language.write(shaped, origin or "the documentation")
+        )
+    else:
+        text = template.render(Path(target), catalogue, shaped)
+    return Exported(text, tuple(warnings), len(enums))

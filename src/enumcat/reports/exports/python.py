@@ -26,7 +26,7 @@ def write(enums: Sequence[Shaped], origin: str) -> Iterator[str]:
     yield from ("", "import enum")
     for shaped in enums:
         yield from ("", "", f"# {shaped.comment}", f"class {shaped.name}({_bases(shaped)}):")
-        for name, value, comment in shaped.constants:
+        for name, value, comment, _ in shaped.constants:
             yield f"    {name} = {value!r}" + (f"  #: {comment}" if comment else "")
         yield from (f"    # {omission}" for omission in shaped.omissions)
         if not shaped.constants:

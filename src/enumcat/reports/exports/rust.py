@@ -1,6 +1,6 @@
 """A Rust module."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from enumcat.catalogue.model import Value, integer_of
 from enumcat.catalogue.search import is_flags
@@ -16,6 +16,7 @@ _RESERVED = """
     Self static struct super trait true try type typeof unsafe unsized use virtual where while yield
     bool str f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 core std
 """
+_RESULT = "core::result::Result"
 _UNSIGNED_128 = IntType(128, signed=False)
 _ALLOW = "#[allow(dead_code, non_camel_case_types, non_snake_case, non_upper_case_globals)]"
 
@@ -72,6 +73,19 @@ def _enum(shaped: Shaped, kind: IntType) -> Iterator[str]:
         for each in aliases:
             yield _line(f"pub const {each.name}: Self = Self::{variants[each.value].name};", each)
         yield "}"
+    yield from _try_from(shaped.name, _name(kind), variants.values())
+
+
+def _try_from(name: str, number: str, variants: Iterable[Constant]) -> Iterator[str]:
+    """Paths are whole, since an enum may be named `Result` or `Ok`, and a variant `Error`."""
+    yield "#[allow(unreachable_patterns)]"
+    yield f"impl core::convert::TryFrom<{number}> for {name} {{"
+    yield f"    type Error = {number};"
+    yield f"    fn try_from(value: {number}) -> {_RESULT}<Self, {number}> {{"
+    yield f"        {_RESULT}::Ok(match value {{"
+    yield from (f"            {each.value} => {name}::{each.name}," for each in variants)
+    yield f"            _ => return {_RESULT}::Err(value),"
+    yield from ("        })", "    }", "}")
 
 
 def _module(shaped: Shaped, kind: IntType | None) -> Iterator[str]:

@@ -29,6 +29,7 @@ class Constant(NamedTuple):
     name: str
     value: Value
     comment: str
+    member: Member
 
 
 class Shaped(NamedTuple):
@@ -75,7 +76,7 @@ def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[N
         for member, wanted in zip(enum.members, own, strict=True):
             if member.value is not None and dialect.can_express(member.value):
                 claimed = inner.claim(wanted)
-                constants.append(Constant(claimed, member.value, _comment(member, claimed)))
+                constants.append(Constant(claimed, member.value, _comment(member, claimed), member))
             else:
                 omitted.append(member)
         comment = printable(
