@@ -1,6 +1,7 @@
 """The report, in real Chromium, from file:// and with the network off."""
 
 import json
+import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -134,3 +135,177 @@ def test_an_assumed_value_is_marked(tmp_path, visit):
     page = visit()
     expect(page.get_by_role("row", name="0x1")).to_contain_text("countedassumed")
     expect(page.locator(".lead")).to_contain_text("1 assumed")
+
+
+def go(page, address):
+    page.goto(f"{page.url.partition('#')[0]}#{address}")
+
+
+@pytest.fixture
+def large(tmp_path):
+    """150 enums in six releases. One long enum shifts, and one is never known."""
+
+    def enum(name, members, first=0):
+        known = first is not None
+        rows = [
+            {
+                "name": f"{name}_M{n}",
+                "value": first + n if known else None,
+                "basis": "stated" if known else "unknown",
+            }
+            for n in range(members)
+        ]
+        return {"name": name, "members": rows}
+
+    for release in range(6):
+        enums = [enum(f"E{n}", 8) for n in range(148)] + [
+            enum("Long", 90, release),
+            enum("Dark", 3, None),
+        ]
+        warnings = [{"code": "hidden-values", "page": "dark.html", "message": "Dark is hidden"}]
+        catalogue = {"format": 1, "enums": enums, "warnings": warnings}
+        write_files(tmp_path, {f"output/big/{release}.0.json": json.dumps(catalogue)})
+
+
+def test_a_member_has_an_address(large, visit):
+    page = visit()
+    page.get_by_role("link", name="Long_M80").click()
+    page.reload()
+    expect(page.locator(".chosen")).to_contain_text("Long_M80")
+    expect(page.locator(".chosen")).to_be_in_viewport()
+    expect(page).to_have_title("Long::Long_M80 · big@5.0 · enumcat")
+
+
+def test_back_and_reload_return_to_the_same_place(large, visit):
+    page = visit()
+    page.get_by_text("1 warning").click()
+    link = page.get_by_role("link", name="E99_M3")
+    link.click()
+    expect(page.get_by_role("link", name="All enums")).to_be_visible()
+    page.go_back()
+    expect(link).to_be_in_viewport()
+    page.reload()
+    expect(link).to_be_in_viewport()
+    expect(page.get_by_text("dark.html: Dark is hidden")).to_be_visible()
+
+
+def test_a_search_has_an_address_and_is_one_step_back(store, visit):
+    page = visit()
+    page.get_by_role("link", name="Changes").click()
+    page.get_by_role("searchbox").press_sequentially("status 101")
+    page.reload()
+    expect(page.get_by_role("rowheader")).to_have_text(["STATUS_TIMEOUT"])
+    page.go_back()
+    expect(page).to_have_title("Changes · lumen · enumcat")
+    expect(page.get_by_role("searchbox")).to_have_value("")
+
+
+@pytest.mark.parametrize(
+    ("address", "notice"),
+    [
+        ("lumin", "No library lumin is stored"),
+        ("lumen/enums/3.0", "no stored release 3.0"),
+        ("lumen/nothing", "no view nothing"),
+        ("lumen/enums/2.0/Nope%zz", "has an enum Nope%zz"),
+        ("lumen/enums/1.0/lumen::WhiteBalance", "is not in lumen@1.0. It is in 2.0"),
+        ("lumen/enums/2.0/lumen::Camera::Trigger/Cable", "Cable is not in lumen@2.0. It is in 1.0"),
+    ],
+)
+def test_a_link_to_what_is_not_stored_says_so(store, visit, address, notice):
+    page = visit()
+    go(page, address)
+    expect(page.get_by_role("alert")).to_contain_text(notice)
+
+
+@pytest.mark.parametrize(
+    ("address", "link", "title"),
+    [
+        ("lumen/changes", "lumen::Camera::Trigger::Cable", "Trigger::Cable · lumen@1.0"),
+        ("lumen/changes", "lumen::WhiteBalance", "WhiteBalance · lumen@2.0"),
+        ("lumen/grid", "lumen::Status", "Status · lumen@2.0"),
+        ("lumen?q=tungsten", "lumen::WhiteBalance", "WhiteBalance · lumen@2.0"),
+    ],
+)
+def test_changes_grid_titles_and_results_lead_to_their_enum(store, visit, address, link, title):
+    page = visit()
+    go(page, address)
+    page.get_by_role("link", name=link, exact=True).click()
+    expect(page).to_have_title(re.compile(title))
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_folded_shift_opens_on_both_pages(store, visit, cli):
+    page = visit()
+    cli("diff", "lumen", "--format", "html", "-o", "diff.html")
+    for url in (f"{page.url}#lumen/changes", Path("diff.html").absolute().as_uri()):
+        page.goto(url)
+        part = page.get_by_text("Yuv420 changes from 4 to 5")
+        expect(part).to_be_hidden()
+        page.get_by_text("Show all 5").click()
+        expect(part).to_be_visible()
+
+
+def test_the_index_and_the_filter(large, visit):
+    page = visit()
+    expect(page.get_by_role("navigation", name="Enums").get_by_role("link")).to_have_count(150)
+    expect(page.locator("tbody th")).to_have_count(148 * 8 + 93)
+    page.get_by_role("link", name="unknown 3").click()
+    expect(page.get_by_role("rowheader")).to_have_text(["Dark_M0", "Dark_M1", "Dark_M2"])
+
+
+@pytest.mark.parametrize(
+    ("address", "rows"),
+    [
+        ("lumen?q=PixelFormat+3", ["Rgb24", "Rgba32.*now 4"]),
+        ("lumen?q=lumen+cable", ["Cable.*removed in 2.0"]),
+        ("lumen?q=canceled", ["STATUS_CANCELED.*now STATUS_CANCELLED"]),
+        ("lumen/enums/1.0?q=PixelFormat+3", ["Rgba32.*now 4"]),
+        ("lumen/enums/1.0?q=tungsten", []),
+    ],
+)
+def test_search_marks_what_is_outdated_and_honours_the_release(store, visit, address, rows):
+    page = visit()
+    go(page, address)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Search")
+    expect(page.locator("tbody tr")).to_have_text([re.compile(row) for row in rows])
+
+
+def test_search_does_not_match_the_word_unknown(large, visit):
+    page = visit()
+    page.get_by_role("searchbox").fill("own")
+    expect(page.get_by_role("status")).to_have_text("Nothing matches")
+
+
+@pytest.mark.parametrize("width", [360, 1400])
+def test_the_grid_keeps_its_headings_and_names_in_view(large, visit, width):
+    page = visit(viewport={"width": width, "height": 700})
+    go(page, "big/grid")
+    expect(page.locator(".wide")).to_have_count(int(width == 360))
+    row = page.get_by_role("row", name="Long_M80")
+    row.locator("td").last.evaluate("cell => cell.scrollIntoView({block: 'center', inline: 'end'})")
+    page.mouse.wheel(0, 100)
+    is_on_top = """cell => { const box = cell.getBoundingClientRect();
+        return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === cell; }"""
+    for cell in (page.get_by_role("columnheader", name="5.0"), row.get_by_role("rowheader")):
+        page.wait_for_function(is_on_top, arg=cell.element_handle(), timeout=5000)
+    assert page.locator("html").evaluate("html => html.scrollWidth") <= width
+
+
+def test_the_grid_does_not_call_unknown_values_unchanged(large, visit):
+    page = visit()
+    go(page, "big/grid")
+    expect(page.locator("#view")).to_contain_text("In 1 enum, 3 members could not be compared")
+    expect(page.locator("#view")).to_contain_text("No member changes in the other 148 enums.")
+
+
+def test_the_heading_of_the_changes_is_about_them(store, visit):
+    page = visit()
+    go(page, "lumen/changes/1.0")
+    expect(page.locator(".lead")).to_have_text("lumen1.0 to 2.0 · 13 changes · 2 releases")
+
+
+def test_the_theme_is_remembered(store, visit):
+    page = visit(color_scheme="light")
+    page.get_by_role("button", name="Switch between").click()
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")

@@ -4,29 +4,24 @@ Every value is sent as text, since JavaScript's numbers are exact only up to 2^5
 """
 
 import os
+from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 from enumcat.catalogue import names
-from enumcat.catalogue.model import Catalogue, Enum, Member, integer_of
+from enumcat.catalogue.model import Catalogue, Enum, Member
 from enumcat.changes.compare import compare
-from enumcat.changes.history import MemberHistory, Track, member_histories, tracks
+from enumcat.changes.history import Track, latest, member_histories, tracks
 from enumcat.changes.policy import Policy
+from enumcat.reports import grid
 from enumcat.reports.pages import render_page
 from enumcat.reports.values import hexadecimal, spelled
-from enumcat.reports.wording import rows, verdict
+from enumcat.reports.wording import Row, rows, verdict
 
 _Json = dict[str, object]
-_MARKS = {
-    "value-changed": "changed",
-    "position-changed": "moved",
-    "removed": "removed",
-    "renamed": "renamed",
-    "added": "added",
-    "value-hidden": "hidden",
-}
 
 
 class Series(NamedTuple):
@@ -47,92 +42,147 @@ def render_report(libraries: list[Series], folder: Path) -> str:
 def _library(series: Series, folder: Path) -> _Json:
     releases = list(series.catalogues)
     bases = {release: _base(series.upstream[release], folder) for release in releases}
+    keyed = dict(_keyed(tracks(series.catalogues)))
+    places = _Places(keyed)
     steps = []
     for (before, old), (after, new) in pairwise(series.catalogues.items()):
         diff = compare(old, new, series.policy)
+        lines = [_change(row, places, before, after) for row in rows(diff)]
         steps.append(
-            {"old": before, "new": after, "verdict": verdict(diff), "rows": list(rows(diff))}
+            {
+                "old": before,
+                "new": after,
+                "verdict": verdict(diff),
+                "count": len(diff.changes),
+                "rows": lines,
+            }
         )
     return {
         "name": series.name,
-        "releases": [
-            {
-                "name": name,
-                "generators": each.generators,
-                "warnings": [w.message for w in each.warnings],
-            }
-            for name, each in series.catalogues.items()
-        ],
-        "tracks": [_track(track, releases, bases) for track in tracks(series.catalogues)],
+        "releases": [_release(name, each, bases[name]) for name, each in series.catalogues.items()],
+        "tracks": [_track(key, track, releases, bases) for key, track in keyed.items()],
         "steps": steps,
     }
 
 
-def _track(track: Track, releases: list[str], bases: dict[str, str | None]) -> _Json:
+def _release(name: str, catalogue: Catalogue, base: str | None) -> _Json:
+    warnings = [
+        (each.message, each.page, each.page and _link(each.page, None, base))
+        for each in catalogue.warnings
+    ]
+    return {"name": name, "generators": catalogue.generators, "warnings": warnings}
+
+
+def _keyed(found: list[Track]) -> Iterator[tuple[str, Track]]:
+    """Each enum under the key of its address. An anonymous one goes by its first member."""
+    seen: Counter[str] = Counter()
+    for track in found:
+        enum = latest(track)
+        key = names.title(enum.name, enum.scope)
+        if not enum.name and enum.members:
+            key += f" {enum.members[0].name}"
+        seen[key] += 1
+        yield (key if seen[key] == 1 else f"{key} ({seen[key]})"), track
+
+
+class _Places:
+    """Where the subject of a change is shown."""
+
+    def __init__(self, keyed: dict[str, Track]) -> None:
+        self._keys: dict[tuple[str, str, str | None], str] = {}
+        for key, track in keyed.items():
+            for release, enum in track.items():
+                title = names.title(enum.name, enum.scope)
+                for member in (None, *(each.name for each in enum.members)):
+                    self._keys.setdefault((release, title, member), key)
+
+    def of(self, row: Row, before: str, after: str) -> tuple[str, str, str | None] | None:
+        """A release, an enum's key and maybe a member. What is removed is in the older release."""
+        change = row.changes[0]
+        title, member = names.title(change.enum, change.scope), change.member
+        members = change.new if change.kind == "enum-added" else change.old
+        by_member = member or (members[0] if isinstance(members, list) and members else None)
+        order = (before, after) if change.kind.endswith("-removed") else (after, before)
+        for release in order:
+            if key := self._keys.get((release, title, by_member)):
+                return release, key, member
+        key = self._keys.get((after, title, None))
+        return (after, key, None) if key else None
+
+
+def _change(row: Row, places: _Places, before: str, after: str) -> _Json:
+    return {
+        "severity": row.severity,
+        "kind": row.kind,
+        "spans": row.spans,
+        "settled": row.settled,
+        "place": places.of(row, before, after),
+        "parts": [_change(part, places, before, after) for part in row.parts],
+    }
+
+
+def _track(key: str, track: Track, releases: list[str], bases: dict[str, str | None]) -> _Json:
     """An enum in each release: null if absent, and the index of an earlier copy if the same."""
+    histories = member_histories(track, releases)
+    lives = {
+        (release, name): (at, grid.fate(history, release, name, releases[-1]))
+        for at, history in enumerate(histories)
+        for release, name in grid.names_of(history).items()
+    }
     copies: list[_Json] = []
     versions: list[tuple[int, str | None] | None] = []
     for release in releases:
-        enum = track.get(release)
-        if enum and (copy := _enum(enum)) not in copies[-1:]:
-            copies.append(copy)
-        versions.append((len(copies) - 1, _link(enum, bases[release])) if enum else None)
-    grid = [_grid_row(member, releases) for member in member_histories(track, releases)]
-    changed = any(mark for _, cells in grid for _, mark, _ in cells)
-    return {"copies": copies, "versions": versions, "grid": grid if changed else None}
+        if enum := track.get(release):
+            members = [_member(m, *lives.get((release, m.name), (-1, ""))) for m in enum.members]
+            if (copy := _enum(enum, members)) not in copies[-1:]:
+                copies.append(copy)
+            source = enum.source
+            link = _link(source.page, source.anchor, bases[release]) if source else None
+            versions.append((len(copies) - 1, link))
+        else:
+            versions.append(None)
+    lines = [(each.member, list(grid.cells(each, releases))) for each in histories]
+    has_changed = any(cell.mark for _, cells in lines for cell in cells)
+    return {
+        "key": key,
+        "copies": copies,
+        "versions": versions,
+        "grid": lines if has_changed else None,
+        "uncompared": sum(map(grid.is_uncompared, histories)),
+        "assumed": sum(len(each.values) > 1 and bool(each.assumed) for each in histories),
+    }
 
 
-def _enum(enum: Enum) -> _Json:
-    facts = (
-        enum.language,
-        "scoped" if enum.scoped else "",
-        enum.underlying_type,
-        ", ".join(enum.bases),
-    )
+def _enum(enum: Enum, members: list[tuple[object, ...]]) -> _Json:
+    facts = (enum.language, enum.scoped and "scoped", enum.underlying_type, ", ".join(enum.bases))
     return {
         "name": names.title(enum.name, enum.scope),
         "facts": [fact for fact in facts if fact],
         "description": enum.description,
         "deprecated": enum.deprecated,
-        "members": [_member(member) for member in enum.members],
+        "members": members,
     }
 
 
-def _member(member: Member) -> list[str]:
-    value = spelled(member.value)
-    expression = member.expression if member.basis != "stated" else None
-    remarks = " ".join(filter(None, (member.description, *member.notes)))
-    deprecated = "deprecated" if member.deprecated else ""
-    alias = f"alias of {member.alias_of}" if member.alias_of else expression and f"= {expression}"
-    return [
+def _member(member: Member, life: int, fate: str) -> tuple[object, ...]:
+    """The fields that `data.js` names. `life` is the same for one member in all releases."""
+    origin = ""
+    if member.alias_of:
+        origin = f"alias of {member.alias_of}"
+    elif member.expression and member.basis != "stated":
+        origin = f"= {member.expression}"
+    return (
         member.name,
-        value,
+        None if member.value is None else spelled(member.value),
         hexadecimal(member.value),
         member.basis,
-        alias or "",
-        deprecated,
-        remarks,
-        "assumed" if member.assumed else "",
-    ]
-
-
-def _grid_row(member: MemberHistory, releases: list[str]) -> tuple[str, list[tuple[str, str, str]]]:
-    """For each release: the value, what happened to it, and by how much it shifted."""
-    cells = []
-    for release in releases:
-        events = {event.kind: event for event in member.events if event.release == release}
-        kind = next((kind for kind in _MARKS if kind in events), "")
-        note = ""
-        if kind in ("value-changed", "position-changed"):
-            old, new = integer_of(events[kind].old), integer_of(events[kind].new)
-            note = "" if old is None or new is None else f"{new - old:+}"
-        elif kind == "renamed":
-            note = f"was {events[kind].old}"
-        value = spelled(member.values[release]) if release in member.values else ""
-        if release in member.assumed:
-            note = f"{note} assumed".strip()
-        cells.append((value, _MARKS.get(kind, ""), note))
-    return member.member, cells
+        member.assumed,
+        origin,
+        bool(member.deprecated),
+        " ".join(filter(None, (member.description, *member.notes))),
+        life,
+        fate,
+    )
 
 
 def _base(upstream: str | None, folder: Path) -> str | None:
@@ -145,11 +195,8 @@ def _base(upstream: str | None, folder: Path) -> str | None:
     return "./" + quote(way.as_posix()) + "/"
 
 
-def _link(enum: Enum, base: str | None) -> str | None:
+def _link(page: str, anchor: str | None, base: str | None) -> str | None:
     """Only http, https and relative links come out, whatever a page is named."""
-    if enum.source is None:
-        return None
-    page, anchor = enum.source.page, enum.source.anchor
     fragment = f"#{quote(anchor)}" if anchor else ""
     if page.startswith(("http://", "https://")):
         return quote(page, safe="/:?=&") + fragment

@@ -53,11 +53,18 @@ class Row(NamedTuple):
     spans: list[Span]
     settled: bool
     """The change is accepted or not watched, so it fails no run."""
+    changes: Sequence[Change]
 
     @property
     def text(self) -> str:
         """The line without any markup."""
         return "".join(span.text for span in self.spans)
+
+    @property
+    def parts(self) -> list["Row"]:
+        """For a run, a line for each of its changes."""
+        run = self.changes if len(self.changes) > 1 else ()
+        return [_row([change], _spans(change)) for change in run]
 
 
 def rows(diff: Diff, *, folded: bool = False) -> Iterator[Row]:
@@ -119,7 +126,7 @@ def _row(run: Sequence[Change], spans: Iterator[Span]) -> Row:
         tail += [Span(" (accepted: "), Span(first.accepted, quoted=True), Span(")")]
     elif not first.watched:
         tail.append(Span(" (not watched)"))
-    return Row(first.severity, first.kind, [*spans, *tail], is_settled(first))
+    return Row(first.severity, first.kind, [*spans, *tail], is_settled(first), run)
 
 
 def _run_spans(run: Sequence[Change]) -> Iterator[Span]:

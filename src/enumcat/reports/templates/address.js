@@ -1,0 +1,38 @@
+// Addresses: #LIBRARY/TAB/RELEASE/ENUM/MEMBER?q=SEARCH&only=FILTER, of which any tail may be left off.
+
+function address(parts, options = {}) {
+  const query = String(new URLSearchParams(Object.entries(options).filter(([, value]) => value)));
+  const path = parts.filter(Boolean).map((part) => encodeURIComponent(part).replaceAll("%3A", ":")).join("/");
+  return `#${path}${query && "?"}${query}`;
+}
+
+const addressOf = ({ library, release, track }, member) => address([library.name, "enums", release.name, track.key, member]);
+
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part; // It then names nothing, and the page says so.
+  }
+}
+
+// What the address names. `missing` says why, if that is not stored.
+function currentPlace() {
+  const [path, query] = location.hash.slice(1).split("?");
+  const parts = path.split("/").map(decoded);
+  const [libraryName, tab, releaseName, key, member] = parts;
+  const options = new URLSearchParams(query);
+  const library = libraries.find((each) => each.name === libraryName);
+  const place = { parts, tab: tab || "enums", member, query: options.get("q") ?? "", only: options.get("only") };
+  place.library = library ?? libraries.find((each) => each.steps.length) ?? libraries[0];
+  const release = place.library.releases.find((each) => each.name === releaseName);
+  place.release = release ?? place.library.releases.at(-1);
+  // An enum that was renamed still answers to its old name.
+  place.track = place.library.tracks.find((each) => each.key === key)
+    ?? place.library.tracks.find((each) => each.copies.some((copy) => copy.name === key));
+
+  if (libraryName && !library) place.missing = `No library ${libraryName} is stored.`;
+  else if (releaseName && !release) place.missing = `${libraryName} has no stored release ${releaseName}.`;
+  else if (key && !place.track) place.missing = `No stored release of ${libraryName} has an enum ${key}.`;
+  return place;
+}
