@@ -18,7 +18,7 @@ _BLOCKS = frozenset(
     | {f"h{level}" for level in range(1, 7)}
 )
 _UNSEEN = frozenset({"script", "style", "button", "svg", "title"})
-_CLOSING = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_CLOSING = re.compile(r"</(?i:body|html)\s*>")
 _LAYOUT = re.compile(r"\s*\n\s*")
 
 

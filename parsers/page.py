@@ -4,11 +4,14 @@ import posixpath
 import re
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 from urllib.parse import unquote, urljoin
 
 from enumcat.catalogue.decoding import decode
 from enumcat.parsers.markup import Element, parse_html
-from enumcat.parsers.rendering import Line, plain_lines
+
+if TYPE_CHECKING:
+    from enumcat.parsers.rendering import Line
 
 _HEAD = 4096
 _BINARY = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")
@@ -31,6 +34,7 @@ class Page:
         self.head = self.text[:_HEAD]
         """The first few kilobytes, where a generator signs its work."""
         self.is_binary = "\0" in self.head or data.startswith(_BINARY)
+        self._names = {"": name}
 
     def has(self, *markers: str) -> bool:
         """Whether the text holds any of the markers. This is far cheaper than parsing it."""
@@ -48,12 +52,14 @@ class Page:
 
     def name_of(self, link: str) -> str:
         """The name of the page that a link leads to."""
-        if not link.partition("#")[0]:
-            return self.name
-        path = unquote(self.rebased(link).partition("#")[0])
-        if path.startswith("/") or "://" in path:
-            path = self._way_to(_HOST.sub("", path))
-        return posixpath.normpath(posixpath.join(posixpath.dirname(self.name), path))
+        target = link.partition("#")[0]
+        if target not in self._names:
+            path = unquote(self.rebased(target))
+            if path.startswith("/") or "://" in path:
+                path = self._way_to(_HOST.sub("", path))
+            folder = posixpath.dirname(self.name)
+            self._names[target] = posixpath.normpath(posixpath.join(folder, path))
+        return self._names[target]
 
     def _way_to(self, path: str) -> str:
         """A saved page's links are whole URLs, of which only the last part can be trusted."""
@@ -63,7 +69,8 @@ class Page:
 
     @cached_property
     def _base(self) -> str:
-        if not self.is_html or not _BASE.search(self.text, 0, 16 * _HEAD):
+        body = self.text.find("<body", 0, 16 * _HEAD)
+        if not self.is_html or not _BASE.search(self.text, 0, body if body > 0 else 16 * _HEAD):
             return ""
         return next((base.get("href", "") for base in self.tree.iter("base")), "").strip()
 
@@ -85,8 +92,10 @@ class Page:
         return "tree" in vars(self)
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> "list[Line]":
         """The content as plain lines, whichever tool rendered it to text."""
+        from enumcat.parsers.rendering import plain_lines
+
         return plain_lines(self.text)
 
 

@@ -94,7 +94,7 @@ class Generator(Protocol):
     index_is_whole: bool = True
     """False if enums may stand on pages that the index does not name at all."""
     asset_folders: tuple[str, ...] = ()
-    """Folders in which the generator puts no page."""
+    """Folders in which the generator puts no page. Their names start with an underscore."""
 
     def detect(self, page: Page) -> Match | None:
         """Whether the page is this generator's. It is asked of every page, so only scan text."""

@@ -75,7 +75,8 @@ def is_listing(name: str) -> bool:
 
 def is_in_asset_folder(name: str) -> bool:
     """Whether the name leads through a folder in which some generator puts no page."""
-    return "/" in name and any(
+    # Asking the generators imports them all, which few names call for.
+    return "/_" in f"/{name}" and any(
         f"/{folder}/" in f"/{name}" for path in FOR_HTML for folder in _load(path).asset_folders
     )
 

@@ -10,7 +10,6 @@ from enumcat.catalogue.model import Source
 from enumcat.languages.c.details import NAME
 from enumcat.languages.protocol import Code
 from enumcat.languages.registry import language_named
-from enumcat.parsers.code.blocks import Block, read_blocks
 from enumcat.parsers.code.numbering import strip_numbers
 from enumcat.parsers.doxygen.files import listed_file_name
 from enumcat.parsers.doxygen.joined import unjoined
@@ -32,6 +31,8 @@ def listing(page: Page, parser: str, language: str | None) -> Iterator[Finding]:
 def examples(page: Page, parser: str) -> Iterator[Finding]:
     """The enums in the code that a page's prose quotes."""
     if _ENUM_IN_CODE.search(page.text):
+        from enumcat.parsers.code.blocks import Block, read_blocks
+
         blocks = (Block(fragment_text(fragment)) for fragment in _fragments(page.tree))
         yield from read_blocks(blocks, forms.EXAMPLE, Source(page.name, None, parser))
 

@@ -10,22 +10,31 @@ from enumcat.catalogue.errors import InputError
 from enumcat.languages.c.directives import Macro, ShelvedMacros, parameter_names
 from enumcat.languages.c.tokens import code_tokens, spell
 from enumcat.parsers.doxygen.code import fragment_text
+from enumcat.parsers.doxygen.rows import summary_markup
 from enumcat.parsers.markup import Element, find, has_class, parse_html, prose
 from enumcat.parsers.page import Page
 
 _ROW = re.compile(r"\s*+(\w++)\s*+(?:\(([\w\s,.]*+)\))?(.*)", re.DOTALL)
 _NAME = re.compile(r"define(?<=[#;]define)(?:&#?\w++;|\s|<[^<>]*+>)++(\w++)")
+_BESIDE_THE_KEYWORD = (
+    "descendant::tr/td[1][contains(text(), '#define')][@class='memItemLeft']"
+    "/following-sibling::*[1]"
+)
+_AFTER_A_LABEL = (
+    "descendant::b[parent::div[@class='memdoc']][not(preceding-sibling::*)]"
+    "/following-sibling::*[1][self::div]"
+)
 _BODY_GAP = "\xa0" * 3
 
 
 def macros(page: Page) -> Iterator[Macro | ShelvedMacros]:
     """The macros in the page's summary. A page that holds no enum is not parsed for them yet."""
-    names = frozenset(_NAME.findall(page.text) if page.has("memItemLeft") else ())
-    if not names:
+    rows = summary_markup(page)
+    if "define" not in rows:
         return
     if page.is_parsed:
         yield from _macros(page.tree, page.name)
-    else:
+    elif names := frozenset(_NAME.findall(rows)):
         yield ShelvedMacros(names, cache(partial(_read_later, page.text, page.name, names)))
 
 
@@ -37,17 +46,16 @@ def _read_later(text: str, page: str, names: frozenset[str]) -> list[Macro]:
 
 
 def _macros(root: Element, page: str) -> Iterator[Macro]:
-    bodies = dict(_long_bodies(root))
-    for macro in _summarised(root, page):
+    summarised = list(_summarised(root, page))
+    bodies = {} if all(macro.body for macro in summarised) else dict(_long_bodies(root))
+    for macro in summarised:
         yield replace(macro, body=macro.body or bodies.get(macro.name))
 
 
 def _long_bodies(root: Element) -> Iterator[tuple[str, str | None]]:
     """A body that does not fit the summary opens the macro's details, under "Value:"."""
     seen = set()
-    for fragment in root.xpath(
-        "descendant::div[@class='memdoc']/*[2][self::div][../*[1][self::b]]"
-    ):
+    for fragment in root.xpath(_AFTER_A_LABEL):
         signature = prose(find(fragment.getparent().getparent(), "td", "memname")) or ""
         if has_class(fragment, "fragment") and (name := re.match(r"#define (\w+)", signature)):
             body = spell(code_tokens("; " + fragment_text(fragment))[1:])
@@ -57,10 +65,7 @@ def _long_bodies(root: Element) -> Iterator[tuple[str, str | None]]:
 
 
 def _summarised(root: Element, page: str) -> Iterator[Macro]:
-    for keyword in root.xpath("descendant::td[@class='memItemLeft']"):
-        cell = keyword.getnext() if (keyword.text or "").strip() == "#define" else None
-        if cell is None:
-            continue
+    for cell in root.xpath(_BESIDE_THE_KEYWORD):
         text = "".join(map(str, cell.itertext()))
         head, gap, body = text.partition(_BODY_GAP)
         if row := _ROW.match(head):

@@ -28,7 +28,7 @@ class DoxygenHtml(Generator):
     index_title = "a Doxygen tag file"
 
     def detect(self, page: Page) -> Match | None:
-        if _SIGNED.search(page.head) or "doxygen.css" in page.head:
+        if "doxygen.css" in page.head or _SIGNED.search(page.head):
             strength = Strength.SIGNATURE
         elif page.has("mem", "oxygen", "l00001") and _MARKUP.search(page.text):
             strength = Strength.MARKUP

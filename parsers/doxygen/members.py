@@ -17,7 +17,7 @@ from enumcat.languages.c.directives import Typedef
 from enumcat.languages.c.tokens import CHARACTER, STRING, tokenize
 from enumcat.languages.registry import UNKNOWN
 from enumcat.parsers.doxygen.files import is_listing_name, scope_in_name
-from enumcat.parsers.doxygen.rows import anchor_of, brief_of, is_aside, row_anchor
+from enumcat.parsers.doxygen.rows import anchor_of, brief_of, is_aside, row_anchor, summary_markup
 from enumcat.parsers.doxygen.scope import scope_of
 from enumcat.parsers.markup import Element, find, find_all, has_class, prose, raw_text
 from enumcat.parsers.page import Page
@@ -33,8 +33,8 @@ _ENUM_CELL = re.compile(
     re.VERBOSE,
 )
 _DIGEST = re.compile(r"g?a([0-9a-f]{32})")
-_MACRO_NAME = re.compile(rf">\s*+{ENUM_MACRO_NAME}\s*+[<(]")
-_FIRST_CELLS = ("memItemLeft", "memname")
+_MACRO_NAME = re.compile(rf"{ENUM_MACRO_NAME}\s*+[<(]")
+_FIRST_CELLS = "descendant::tr/td[1][contains(., 'enum')][@class='memItemLeft' or @class='memname']"
 _KEYWORD = re.compile(r"enum(?:\s+(?:class|struct))?")
 _OLD_LABELS = re.compile(r"\[([a-z, ]+)\]$")
 _FOREIGN_SEPARATOR = re.compile(r"(?<=\w)[.\\](?=[A-Za-z_])")
@@ -54,8 +54,7 @@ def enums(
     reader = _Reader(page, parser, language, labels_scoped=version >= _FIRST_WITH_STRONG_LABEL)
     if _has_enum_macros(page):
         yield from reader.made_by_macros(page.tree)
-    cells = (cell for cell in page.tree.iter("td") if cell.get("class") in _FIRST_CELLS)
-    for cell in filter(_starts_enum, cells):
+    for cell in filter(_starts_enum, page.tree.xpath(_FIRST_CELLS)):
         if cell.get("class") != "memname" and (cell.text or "").startswith("typedef"):
             words = [names.last(word) for word in (prose(cell) or "").split()[1:]]
             yield Typedef(prose(cell.getnext()) or "", tuple(words))
@@ -65,7 +64,8 @@ def enums(
 
 
 def _has_enum_macros(page: Page) -> bool:
-    return page.has("_ENUM<", "_OPTIONS<") and bool(_MACRO_NAME.search(page.text))
+    rows = summary_markup(page)
+    return ("NS_" in rows or "CF_" in rows) and bool(_MACRO_NAME.search(rows))
 
 
 def _starts_enum(cell: Element) -> bool:
@@ -213,6 +213,8 @@ def _is_member_link(link: Element) -> bool:
 
 def _with_c_separators(signature: str) -> str:
     """The names of C#, Java and PHP are read as C++ would spell them, but not their strings."""
+    if "." not in signature and "\\" not in signature:
+        return signature
     return re.sub(
         rf"""{STRING}|{CHARACTER}|({_FOREIGN_SEPARATOR.pattern})""",
         lambda found: "::" if found[1] else found[0],

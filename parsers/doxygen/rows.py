@@ -1,10 +1,20 @@
 """The markup that all members share, whatever their kind: a summary row and a block of details."""
 
 import re
+from functools import lru_cache
 
 from enumcat.parsers.markup import Element, find, has_class, prose
+from enumcat.parsers.page import Page
 
+_LONGEST_ROW = 2000  # Up to the end of the name in it.
 _INCLUDE = re.compile(r"""#(?:include|import) ?[<"][^<>"]*+[>"]""")
+
+
+@lru_cache(maxsize=1)
+def summary_markup(page: Page) -> str:
+    """The part of a page's text that holds its summary rows, which is far less to search."""
+    start = page.text.find("memItemLeft")
+    return page.text[start : page.text.rfind("memItemLeft") + _LONGEST_ROW] if start >= 0 else ""
 
 
 def row_anchor(row: Element) -> str | None:
@@ -38,7 +48,7 @@ def brief_of(row: Element) -> str | None:
 def is_aside(element: Element) -> bool:
     """An `#include`, "Definition at line 12" and the like describe nothing."""
     if element.tag == "p":
-        if element.getprevious() is None and _INCLUDE.fullmatch(prose(element) or ""):
+        if not element.text and _INCLUDE.fullmatch(prose(element) or ""):
             return True
         return bool(
             element.xpath("a[contains(@href, 'source') and contains(@href, '#l')]")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -84,6 +83,8 @@ def words(name: str) -> list[str]:
 
 def did_you_mean(wanted: str, known: Iterable[str]) -> str:
     """A clause that offers the nearest known name, or nothing if none is near."""
+    from difflib import get_close_matches
+
     size = len(split(wanted)) or 1
     by_tail = {"::".join(split(name)[-size:]).lower(): name for name in known}
     near = get_close_matches("::".join(split(wanted)).lower(), by_tail, n=1, cutoff=0.5)
