@@ -72,3 +72,14 @@ def test_find_looks_within_the_enums_that_are_named(store, cli):
 def test_find_says_when_the_number_could_be_an_unknown_value(cli):
     write_files(Path(), {"a.h": CODE})
     assert "any of 1 member of unknown" in cli("find", "9", "--in", "a.h", "--enum", "b::Mode").err
+
+
+def test_find_takes_a_typedef_but_no_member_for_an_enum(cli):
+    write_files(Path(), {"a.h": CODE})
+    assert "BUSY" in cli("find", "-7", "--in", "a.h", "--enum", "status_t").out
+    assert cli("find", "-7", "--in", "a.h", "--enum", "BIG").code == 2
+
+
+def test_a_level_that_does_not_exist_is_an_input_error(store):
+    with pytest.raises(enumcat.InputError, match="must be one of breaking"):
+        enumcat.diff("lumen").fails("Risky")

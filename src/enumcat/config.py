@@ -39,7 +39,7 @@ class Export(Struct, frozen=True):
     template: Annotated[str, Meta(min_length=1)] | None = None
     names: list[str] = field(default_factory=list)
     release: str | None = None
-    strip_prefix: bool = False
+    strip_prefix: bool | str = False
 
 
 class Release(Struct, frozen=True):

@@ -7,7 +7,7 @@ from typing import get_args
 
 from enumcat.catalogue import search, store
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.model import Catalogue
+from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.extraction import Location, listed
 from enumcat.reports.exports import Exported, Target, export_enums
 from enumcat.scrapers.locations import without_secrets
@@ -20,7 +20,7 @@ def export(
     *,
     to: Target | None = None,
     template: Location | None = None,
-    strip_prefix: bool = False,
+    strip_prefix: bool | str = False,
     config: Location | None = None,
 ) -> Exported:
     """All enums, or those that some names or globs pick, as code or as a sheet.
@@ -38,6 +38,8 @@ def export(
     enums = list(opened.enums)
     if globs := listed(names):
         enums = search.enums_named(opened, globs, without_secrets(label))
+    if not enums:
+        warnings += (Notice("no-enums", None, f"{without_secrets(label)} holds no enum to export"),)
     result = export_enums(opened, enums, to or Path(template or ""), strip_prefix=strip_prefix)
     return result._replace(warnings=(*warnings, *result.warnings))
 
@@ -50,8 +52,13 @@ def configured(workspace: Workspace, library: str | None = None) -> dict[Path, E
             path = Path(os.path.normpath(home / each.file))
             if path in files:
                 raise InputError(f"{workspace.path} has two exports to {each.file}")
+            for notice in () if each.release else workspace.unstored(name):
+                raise InputError(notice.message)
+            catalogue = workspace.release_of(name, each.release)
+            # A member must not stand in for an enum of its name that upstream has removed.
+            search.enums_named(catalogue, each.names, name, by_member=False)
             files[path] = export(
-                workspace.release_of(name, each.release),
+                catalogue,
                 each.names,
                 to=each.to,
                 template=each.template and home / each.template,
@@ -59,8 +66,8 @@ def configured(workspace: Workspace, library: str | None = None) -> dict[Path, E
             )
     if not files:
         raise InputError(
-            f"{workspace.path} has no [[library.{library or 'NAME'}.export]]; add one, or give "
-            "a catalogue with --to or --template"
+            f"give --to or --template, since {workspace.path} has no [[library.NAME.export]]"
+            + (f" for {library}" if library else "")
         )
     return files
 

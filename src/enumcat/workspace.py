@@ -67,6 +67,17 @@ class Workspace:
             if release not in current
         ]
 
+    def unstored(self, library: str) -> list[Notice]:
+        """A warning if the newest release that the config lists is not in the store."""
+        settings = self.config.library.get(library)
+        if settings is None or isinstance(settings.releases, str):
+            return []
+        newest = releases.in_order(settings.releases)[-1]
+        if newest in self.releases(library):
+            return []
+        message = f"{library}@{newest} is not stored; run enumcat refresh"
+        return [Notice("unstored-release", None, message)]
+
     def series(self, library: str) -> dict[str, Catalogue]:
         """All stored catalogues of a library, oldest first."""
         return {name: store.load(self.file(library, name)) for name in self.known_releases(library)}
@@ -121,7 +132,8 @@ class Workspace:
         if isinstance(reference, Catalogue):
             return reference, ()
         if stored := self.stored(os.fspath(reference)):
-            return stored, ()
+            is_name = reference == stored.library  # A catalogue's file needs no config.
+            return stored, tuple(self.unstored(os.fspath(reference)) if is_name else ())
         catalogue = extract(reference)
         return catalogue, catalogue.warnings
 

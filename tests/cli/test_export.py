@@ -63,6 +63,7 @@ def test_a_current_file_is_left_untouched_whatever_its_line_ends(store, cli):
         (["file = 'a'\nto = 'c'", "file = './a'\nto = 'rust'"], "two exports to"),
         (["file = 'a'\nto = 'c'", "file = 'b'\nto = 'c'\nrelease = '3'"], "no stored release 3"),
         (["file = 'a'\nto = 'c'\nnames = ['Statsu']"], "did you mean lumen::Status?"),
+        (["file = 'a'\nto = 'c'\nnames = ['Timer']"], "has no enum Timer"),
         (["file = 'a'\ntemplate = 'gone.j2'"], "cannot read gone.j2"),
     ],
 )
@@ -95,6 +96,7 @@ def test_a_prefix_is_dropped_as_far_as_the_names_stay_valid(members, stripped):
     [
         ("A = 0 << 5, B = 1 << 5, C = 2 << 5, D = 3 << 5", "IntEnum"),
         ("A = (0x00u << 5), B = (0x01u << 5), C = (0x02u << 5)", "IntEnum"),
+        ("A, B, C, D, F, G = 1024, H = 2048", "IntEnum"),
         ("A = 1 << 4, B = 2 << 4, C = 4 << 4", "IntFlag"),
         ("A = 1 << 0, B = 1 << 1, MASK = 3 << 0", "IntFlag"),
     ],
@@ -144,3 +146,26 @@ def test_a_faulty_template_gets_one_message(store, cli, template, cause):
     code, out, err = cli("export", "lumen", "--template", "t.j2")
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+def test_two_headers_never_share_a_guard():
+    catalogue = read(
+        "namespace a { enum class S { Ok }; } namespace b { enum class S { Ok = 7 }; }"
+    )
+    both = "".join(enumcat.export(catalogue, name, to="c").text for name in ("a::S", "b::S"))
+    assert run_compiled("gcc", both + "int main(void) { return S_Ok; }", ".c") is None
+
+
+def test_a_prefix_that_is_given_does_not_move():
+    code = "enum E { M_LED_ON, M_LED_OFF, M_LED_8, M_ON };"
+    assert python_names(code, strip_prefix="M_LED_") == ["ON", "OFF", "M_LED_8", "M_ON"]
+
+
+def test_a_check_of_nothing_or_of_an_old_release_does_not_pass(store, cli):
+    write_files(store, {"empty.json": '{"format": 1, "enums": []}'})
+    flags = ("empty.json", "--to", "c", "-o", "a.h")
+    assert [cli("export", *flags, "--strict").code, cli("export", *flags, "--check").code] == [1, 2]
+    configure("file = 'a.h'\nto = 'c'")
+    Path("output/lumen/2.0.json").unlink()
+    assert cli("export", "--check").code == 2
+    assert "[unstored-release] lumen@2.0" in cli("check", "lumen", ROOT / "fixtures/bindings").err

@@ -207,7 +207,7 @@ def test_a_search_has_an_address_and_is_one_step_back(store, visit):
         ("lumen/enums/3.0", "no stored release 3.0"),
         ("lumen/nothing", "no view nothing"),
         ("lumen/enums/2.0/Nope%zz", "has an enum Nope%zz"),
-        ("lumen/enums/1.0/lumen::WhiteBalance", "is not in lumen@1.0. It is in 2.0"),
+        ("lumen/enums/1.0/WhiteBalance", "is not in lumen@1.0. It is in 2.0"),
         ("lumen/enums/2.0/lumen::Camera::Trigger/Cable", "Cable is not in lumen@2.0. It is in 1.0"),
     ],
 )
@@ -309,3 +309,9 @@ def test_the_theme_is_remembered(store, visit):
     page.get_by_role("button", name="Switch between").click()
     page.reload()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_a_number_may_be_an_unknown_value(large, visit):
+    page = visit()
+    go(page, "big?q=dark+2")
+    expect(page.locator(".notice")).to_have_text("It could be any of 3 members of unknown value.")

@@ -106,7 +106,7 @@ class Catalogue(Struct, frozen=True, kw_only=True):
         Raises `InputError` if there are several, or with the nearest match if there is none.
         """
         wanted = names.split(name)
-        paths = [(enum, path) for enum in self.enums for path in _paths(enum)]
+        paths = [(enum, path) for enum in self.enums for path in names.paths_of(enum)]
         found = [enum for enum, path in paths if path == wanted]
         found = found or [enum for enum, path in paths if wanted and names.ends_with(path, wanted)]
         if len(found) == 1:
@@ -115,11 +115,6 @@ class Catalogue(Struct, frozen=True, kw_only=True):
             raise MissingError(f"{name} could mean {', '.join(str(e.name) for e in found[:5])}")
         hint = names.did_you_mean(name, (enum.name for enum in self.enums if enum.name))
         raise MissingError(f"{self.library or 'the catalogue'} has no enum {name}{hint}")
-
-
-def _paths(enum: Enum) -> set[names.Path]:
-    own = names.split(enum.name)
-    return {own, (*own[:-1], enum.typedef)} if enum.typedef else {own}
 
 
 def without_assumed(catalogue: Catalogue) -> Catalogue:

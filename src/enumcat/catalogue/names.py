@@ -66,6 +66,12 @@ def path_of(enum: "Enum") -> Path:
     return split(enum.name or enum.scope)
 
 
+def paths_of(enum: "Enum") -> set[Path]:
+    """The enum's own name and its typedef, if it has them."""
+    own = split(enum.name)
+    return ({own, (*own[:-1], enum.typedef)} if enum.typedef else {own}) - {()}
+
+
 def title(name: str | None, scope: str | None = None) -> str:
     """What to call an enum before people, even an anonymous one."""
     return name or qualify(scope, "(anonymous)")

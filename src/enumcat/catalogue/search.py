@@ -23,29 +23,38 @@ class Hit(NamedTuple):
     """The width at which the query is the unsigned spelling of the member's negative value."""
 
 
-def select(catalogue: Catalogue, glob: str) -> list[Enum]:
-    """The enums that a glob names. Failing any, those that hold a member that it names."""
+def select(catalogue: Catalogue, glob: str, *, by_member: bool = True) -> list[Enum]:
+    """The enums that a glob names. Failing any, those that hold a member that it names.
+
+    Without `by_member`, only an anonymous enum answers to its members.
+    """
     for wanted, spell in ((glob, str), (glob.lower(), str.lower)):
-        paths = [tuple(map(spell, names.path_of(enum))) for enum in catalogue.enums]
-        pairs = list(zip(catalogue.enums, paths, strict=True))
-        found = [enum for enum, path in pairs if enum.name and names.matches(wanted, path)] or [
+        found = [
             enum
-            for enum, path in pairs
-            if any(names.matches(wanted, (*path, spell(member.name))) for member in enum.members)
+            for enum in catalogue.enums
+            if any(names.matches(wanted, tuple(map(spell, path))) for path in names.paths_of(enum))
         ]
+        if found:
+            return found
+        for enum in (each for each in catalogue.enums if by_member or not each.name):
+            path = tuple(map(spell, names.path_of(enum)))
+            if any(names.matches(wanted, (*path, spell(member.name))) for member in enum.members):
+                found.append(enum)
         if found:
             return found
     return []
 
 
-def enums_named(catalogue: Catalogue, globs: Iterable[str], label: str) -> list[Enum]:
+def enums_named(
+    catalogue: Catalogue, globs: Iterable[str], label: str, *, by_member: bool = True
+) -> list[Enum]:
     """The enums that some globs pick, in their own order. Each glob must pick one."""
     picked: set[int] = set()
     for glob in globs:
-        found = select(catalogue, glob)
+        found = select(catalogue, glob, by_member=by_member)
         if not found:
-            hint = names.did_you_mean(glob, all_names(catalogue))
-            raise MissingError(f"{label} has no enum {glob}{hint}")
+            known = all_names(catalogue) if by_member else (e.name or "" for e in catalogue.enums)
+            raise MissingError(f"{label} has no enum {glob}{names.did_you_mean(glob, known)}")
         picked.update(map(id, found))
     return [enum for enum in catalogue.enums if id(enum) in picked]
 
@@ -93,7 +102,8 @@ def is_flags(enum: Enum) -> bool:
     """Whether the members are bits to combine: as the page says, or as their values suggest."""
     if enum.flags:
         return True
-    if _has_a_field(enum):
+    counted = (m for m in enum.members[:-1] if m.basis == "counted" and not m.expression)
+    if _has_a_field(enum) or any((integer_of(m.value) or 0).bit_count() > 1 for m in counted):
         return False
     numbers = {number for m in enum.members if (number := integer_of(m.value)) and number > 0}
     bits = {number for number in numbers if number.bit_count() == 1}

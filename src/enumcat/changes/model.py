@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
+from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Notice, Value
 
 Severity: TypeAlias = Literal["breaking", "risky", "compatible", "docs"]
@@ -53,6 +54,8 @@ SEVERITY_OF: dict[Kind, Severity] = {
 
 def reaches(severity: Severity, level: Level) -> bool:
     """Whether something of a severity fails a run."""
+    if level not in get_args(Level):
+        raise InputError(f"the level must be one of {', '.join(get_args(Level))}, not {level!r}")
     return level != "never" and SEVERITIES.index(severity) <= SEVERITIES.index(level)
 
 

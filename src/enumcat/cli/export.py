@@ -26,6 +26,8 @@ def run(arguments: Namespace) -> int:
         raise InputError("give --to or --template; see enumcat export --help")
     else:
         files = exporting.configured(Workspace(arguments.config), arguments.catalogue)
+    for path in (path for path in files if arguments.check and not files[path].enums):
+        raise InputError(f"the export to {path} holds no enum, so --check checks nothing")
     stale = [path for path in files if not _update(path, files[path], check=arguments.check)]
     warned = arguments.strict and any(each.warnings for each in files.values())
     return int(bool(stale) or warned)

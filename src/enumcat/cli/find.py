@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> int:
     else:
         hint = "" if is_number else did_you_mean(query, search.all_names(_pooled(libraries)))
         console.say(f"nothing matches {query}{hint}")
-    if is_number and arguments.enum:
+    if is_number and (arguments.enum or not table.rows):
         enums = _pooled(libraries).enums
         if unknown := {(e.name, m.name) for e in enums for m in e.members if m.value is None}:
             console.say(
@@ -45,7 +45,7 @@ def _pooled(libraries: views.Libraries) -> Catalogue:
 
 
 def _within(libraries: views.Libraries, globs: Sequence[str], label: str) -> views.Libraries:
-    picked = set(map(id, search.enums_named(_pooled(libraries), globs, label)))
+    picked = set(map(id, search.enums_named(_pooled(libraries), globs, label, by_member=False)))
     return {
         library: {
             release: replace(each, enums=tuple(e for e in each.enums if id(e) in picked))

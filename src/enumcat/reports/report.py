@@ -157,6 +157,7 @@ def _enum(enum: Enum, members: list[tuple[object, ...]]) -> _Json:
     facts = (enum.language, enum.scoped and "scoped", enum.underlying_type, ", ".join(enum.bases))
     return {
         "name": names.title(enum.name, enum.scope),
+        "typedef": enum.typedef,
         "facts": [fact for fact in facts if fact],
         "description": enum.description,
         "deprecated": enum.deprecated,

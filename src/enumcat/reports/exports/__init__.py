@@ -28,13 +28,14 @@ def export_enums(
     enums: Sequence[Enum],
     target: Target | Path,
     *,
-    strip_prefix: bool = False,
+    strip_prefix: bool | str = False,
 ) -> Exported:
     """Some of a catalogue's enums in one of the targets, or by the template in a file."""
     language = None if isinstance(target, Path) else _LANGUAGES.get(target)
     dialect = language.DIALECT if language else template.DIALECT
     if strip_prefix:
-        enums = [without_prefix(enum, dialect.reserved) for enum in enums]
+        given = strip_prefix if isinstance(strip_prefix, str) else None
+        enums = [without_prefix(enum, dialect.reserved, given) for enum in enums]
     if target == "csv":
         return Exported(sheet.write(enums), (), len(enums))
     shaped, warnings = shape(enums, dialect)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 
 from enumcat.catalogue.model import Value
 from enumcat.languages.integers import INT, LONG, UNSIGNED_LONG
@@ -30,15 +31,17 @@ DIALECT = Dialect("C", frozenset(_RESERVED.split()), _fits, flat=True)
 def write(enums: Sequence[Shaped], origin: str) -> Iterator[str]:
     """The lines of the header."""
     yield from (_comment(f"The enums of {printable(origin)}. Written by enumcat. Do not edit."), "")
-    # The guard is named for the content, so that two exports can be included together.
-    first = enums[0].name if enums else ""
-    guard = re.sub(r"[^A-Z0-9]+", "_", f"ENUMCAT {origin} {first} {len(enums)} H".upper())
-    yield from (f"#ifndef {guard}", f"#define {guard}")
-    for shaped in enums:
-        yield from ("", _comment(shaped.comment))
-        yield from _enum(shaped)
-        yield from map(_comment, shaped.omissions)
-    yield from ("", "#endif")
+    body = [line for shaped in enums for line in _block(shaped)]
+    # The guard is named for the content, or one of two exports could silently stand for both.
+    digest = sha256("\n".join(body).encode(errors="replace")).hexdigest()[:12]
+    guard = re.sub(r"[^A-Z0-9]+", "_", f"ENUMCAT {origin} {digest} H".upper())
+    yield from (f"#ifndef {guard}", f"#define {guard}", *body, "", "#endif")
+
+
+def _block(shaped: Shaped) -> Iterator[str]:
+    yield from ("", _comment(shaped.comment))
+    yield from _enum(shaped)
+    yield from map(_comment, shaped.omissions)
 
 
 def _enum(shaped: Shaped) -> Iterator[str]:

@@ -113,7 +113,7 @@ def _comment(member: Member, claimed: str) -> str:
         not claimed.endswith(member.name) and f"Named {member.name} upstream.",
         member.basis in ("counted", "pinned") and f"({member.basis})",
         member.assumed and "Assumed: no source code confirms this value.",
-        member.deprecated and "Deprecated.",
+        member.deprecated and "Deprecated" not in (member.description or "") and "Deprecated.",
         member.description,
     )
     return printable(" ".join(remark for remark in remarks if remark))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from enumcat.catalogue import names
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.model import Catalogue
+from enumcat.catalogue.model import Catalogue, Value
 from enumcat.catalogue.search import is_flags
 from enumcat.catalogue.store import read_text
 from enumcat.reports.escaping import printable
@@ -61,11 +61,17 @@ def _member(constant: Constant) -> dict[str, object]:
     return {
         "name": constant.name,
         "value": constant.value,
-        "literal": json.dumps(constant.value),
+        "literal": _literal(constant.value),
         "assumed": member.assumed,
         "description": _remark(member.description),
         "deprecated": bool(member.deprecated),
     }
+
+
+def _literal(value: Value) -> str:
+    """Only some languages join the two escapes that JSON has for a character such as an emoji."""
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f-\uffff]", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _remark(text: str | None) -> str:

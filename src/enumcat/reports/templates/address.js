@@ -27,12 +27,14 @@ function currentPlace() {
   place.library = library ?? libraries.find((each) => each.steps.length) ?? libraries[0];
   const release = place.library.releases.find((each) => each.name === releaseName);
   place.release = release ?? place.library.releases.at(-1);
-  // An enum that was renamed still answers to its old name.
-  place.track = place.library.tracks.find((each) => each.key === key)
-    ?? place.library.tracks.find((each) => each.copies.some((copy) => copy.name === key));
+  // An enum also answers to an old name, or to one without its scopes, if no other does.
+  const answers = ({ name }) => `.${dotted(name)}`.endsWith(`.${dotted(key)}`);
+  const alike = key ? place.library.tracks.filter((each) => each.copies.some(answers)) : [];
+  place.track = place.library.tracks.find((each) => each.key === key) ?? (alike.length === 1 ? alike[0] : null);
 
   if (libraryName && !library) place.missing = `No library ${libraryName} is stored.`;
   else if (releaseName && !release) place.missing = `${libraryName} has no stored release ${releaseName}.`;
+  else if (alike.length > 1 && !place.track) place.missing = `${key} could mean ${alike.map((each) => each.key).join(", ")}.`;
   else if (key && !place.track) place.missing = `No stored release of ${libraryName} has an enum ${key}.`;
   return place;
 }

@@ -15,6 +15,7 @@ function shownIn(library, release, track) {
   return { library, release, track, copy, link: version[1], members: copy.members };
 }
 
+const dotted = (text) => text.toLowerCase().replaceAll("::", ".");
 const enumsOf = (library, release) => library.tracks.map((track) => shownIn(library, release, track)).filter(Boolean);
 const releasesOf = (library, track) => library.releases.filter((_, at) => track.versions[at]);
 const span = ({ releases }) => (releases.length > 1 ? `${releases[0].name} to ${releases.at(-1).name}` : releases[0].name);

@@ -22,7 +22,7 @@ function memberRow(shown, member) {
 
 function enumCard(shown) {
   const { copy, link } = shown;
-  const facts = [shown.where, ...copy.facts].filter(Boolean).join(" · ");
+  const facts = [shown.where, copy.typedef && `typedef ${copy.typedef}`, ...copy.facts].filter(Boolean).join(" · ");
   const source = link ? el("a", { href: link, rel: "noreferrer", "aria-label": `Upstream page of ${copy.name}` }, "upstream page ↗") : el("span");
   return el("section.card",
     el("header", el("h2", el("a", { href: addressOf(shown) }, copy.name)), el("small.soft", facts), copy.deprecated && tag("deprecated"), source),

@@ -74,7 +74,7 @@ function restorePosition({ track, member }) {
 // A whole search is one step of the history, however many keys it takes.
 function searchFor(query) {
   const place = currentPlace();
-  const target = address(place.missing ? [] : pathOf(place), { q: query, only: place.only });
+  const target = address(place.missing ? [] : pathOf(place), { q: query });
   savePosition();
   history[place.query && query ? "replaceState" : "pushState"](null, "", target);
   draw();
