@@ -13,6 +13,8 @@ _ASSET = re.compile(
     r"|doctree|pickle|pyc|ipynb|exe|dll|so|o|a|toml|lock|download)$",
     re.IGNORECASE,
 )
+PLACE = "{release}"
+"""Stands for a release's name in a location."""
 _NO_PAGES = re.compile(r"(?:^|/)(?:__MACOSX|node_modules|\.\w[^/]*)(?:/|$)")
 
 

@@ -8,6 +8,7 @@ from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Finding, Note
 from enumcat.catalogue.forms import Form, Role
 from enumcat.catalogue.model import Source
+from enumcat.catalogue.names import is_spelled_like_a_type
 from enumcat.catalogue.prose import tidy
 from enumcat.languages import registry
 from enumcat.languages.protocol import Code
@@ -23,7 +24,6 @@ _HEADING = re.compile(
     re.MULTILINE,
 )
 _PLAIN_WORDS = ("members", "values", "constants", "types", "int")  # Prose may wrap before `enum`.
-_NAME_OF_A_TYPE = re.compile(r"\w+[A-Z_:.].*")
 
 
 class Block(NamedTuple):
@@ -64,7 +64,7 @@ def _announced(text: str, source: Source) -> Iterator[Declaration]:
     for heading in _HEADING.finditer(text):
         name = heading[1] or heading[2]
         is_code = heading[0].lstrip("# \t\n").startswith("enum") and name not in _PLAIN_WORDS
-        if is_code or _NAME_OF_A_TYPE.fullmatch(name):
+        if is_code or is_spelled_like_a_type(name):
             yield Declaration(name, (), forms.LIST, source, _USUAL_LANGUAGE)
 
 

@@ -1,13 +1,11 @@
 """One page's enums, from its code and its tables together."""
 
 import re
-from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import forms, names
+from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin, one_per_name
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Source
@@ -18,7 +16,7 @@ from enumcat.parsers.code.blocks import Block, read_blocks
 from enumcat.parsers.code.labels import label_of
 from enumcat.parsers.markup import prose, raw_text
 from enumcat.parsers.page import Page
-from enumcat.parsers.prose import placing
+from enumcat.parsers.prose import matching, placing
 from enumcat.parsers.prose.outline import Section, sections_of
 from enumcat.parsers.prose.tables import Table, enum_tables
 from enumcat.parsers.prose.titles import Kind
@@ -48,10 +46,10 @@ def with_tables(
     tables = {t.owner: t for t in enum_tables(sections, announced_only=language is not None)}
     headings = [placing.heading_of(e, sections[at]) for e, at in zip(enums, places, strict=True)]
     own = [tables.pop(heading, None) if heading else None for heading in headings]
-    own = _with_namesakes(enums, own, tables)
-    if _are_synopses(enums, own):
+    own = matching.with_namesakes(enums, own, tables)
+    if matching.are_synopses(enums, own):
         enums = [replace(enum, form=replace(forms.TABLE, role=enum.form.role)) for enum in enums]
-    beside = _rows_beside(enums, places, sections, tables)
+    beside = matching.rows_beside(enums, places, sections, tables)
     for enum, at, table, rows in zip(enums, places, own, beside, strict=True):
         enum = placing.described(enum, [*(table.entries if table else ()), *rows])
         yield _placed(_with_further_rows(enum, table), sections[at])
@@ -83,36 +81,6 @@ def _is_enum_in_code(found: Declaration) -> bool:
     return bool(found.member_names) and not found.details.is_variable
 
 
-def _with_namesakes(
-    enums: Sequence[Declaration], own: list[Table | None], tables: dict[Section, Table]
-) -> list[Table | None]:
-    """A class's synopsis may show an enum whose own heading and table come further down."""
-    waiting: dict[tuple[str, frozenset[str]], list[Section]] = {}
-    for section, table in tables.items():
-        rows = frozenset(entry.name for entry in table.entries)
-        waiting.setdefault((names.last(section.title.name), rows), []).append(section)
-    keys = ((names.last(enum.name), frozenset(enum.member_names)) for enum in enums)
-    return [
-        tables.pop(waiting[key].pop(0)) if table is None and waiting.get(key) else table
-        for key, table in zip(keys, own, strict=True)
-    ]
-
-
-def _are_synopses(enums: Sequence[Declaration], own: list[Table | None]) -> bool:
-    """Whether the page's code has no initialiser at all, though a table shows that it should."""
-    if any(entry.expression for enum in enums for entry in enum.entries):
-        return False
-    for enum, table in zip(enums, own, strict=True):
-        places = {entry.name: str(at) for at, entry in enumerate(enum.entries)}
-        for row in table.entries if table and enum.form.is_code else ():
-            if (row.expression or "").isdecimal() and places.get(row.name) not in (
-                None,
-                row.expression,
-            ):
-                return True
-    return False
-
-
 def _placed(enum: Declaration, section: Section) -> Declaration:
     has_heading = placing.heading_of(enum, section) is not None
     enum = placing.scoped(enum, section)
@@ -128,33 +96,6 @@ def _with_further_rows(enum: Declaration, table: Table | None) -> Declaration:
         if row.expression and row.name not in shown
     ]
     return replace(enum, entries=(*enum.entries, *further))
-
-
-def _rows_beside(
-    enums: Sequence[Declaration],
-    places: Sequence[int],
-    sections: Sequence[Section],
-    tables: dict[Section, Table],
-) -> list[list[Entry]]:
-    """For each enum, the rows that name its members and have no nearer enum to belong to."""
-    holders: dict[str, list[int]] = {}
-    for index, enum in enumerate(enums):
-        for name in enum.member_names:
-            holders.setdefault(name, []).append(index)
-    rows: list[list[Entry]] = [[] for _ in enums]
-    for at, section in enumerate(sections):
-        if not enums or any(tables.get(each, Table(each, [])).entries for each in section.upward()):
-            continue
-        count_before = bisect_right(places, at)
-        for members in section.members:
-            votes: Counter[int] = Counter()
-            for held in filter(None, (holders.get(entry.name) for entry in members.entries)):
-                votes[held[max(bisect_right(held, count_before - 1) - 1, 0)]] += 1
-            for index, count in votes.most_common(1):
-                if 2 * count >= len(members.entries):
-                    # Only a table under the enum's own heading is sure to give its values.
-                    rows[index] += (replace(each, expression=None) for each in members.entries)
-    return rows
 
 
 def _language_of(sections: Sequence[Section]) -> str:

@@ -4,6 +4,8 @@ import enum
 import re
 from typing import NamedTuple
 
+from enumcat.catalogue.names import is_spelled_like_a_type
+
 _NAME = r"[A-Za-z_]\w*+(?:<[^<>]{0,200}+>)?+(?:(?:::|\.)[A-Za-z_]\w*+(?:<[^<>]{0,200}+>)?+)*+"
 # As in `export declare enum Mode`, `[since 6.2] enum class ns::Mode : int` or `enum Mode {`.
 _SIGNATURE = re.compile(
@@ -46,7 +48,6 @@ _OF_ENUMS = re.compile(
     re.IGNORECASE,
 )
 _MENTION = re.compile(r"\benum(?:s|erat(?:ions?|ed|es|ors?))?\b|枚举", re.IGNORECASE)
-_NAME_OF_A_TYPE = re.compile(r"\w+[A-Z_:.].*")
 
 
 class Kind(enum.Enum):
@@ -79,7 +80,7 @@ class Title(NamedTuple):
     @property
     def names_a_type(self) -> bool:
         """Whether the name is spelled as no ordinary word is."""
-        return self.is_code or bool(_NAME_OF_A_TYPE.fullmatch(self.name))
+        return self.is_code or is_spelled_like_a_type(self.name)
 
 
 def read_signature(code: str) -> Title | None:
@@ -106,7 +107,7 @@ def read_title(text: str) -> Title:
         for titled in filter(None, (pattern.fullmatch(text) for pattern in patterns)):
             if not _RUBRIC.fullmatch(titled["name"]):
                 return Title(kind, titled["name"])
-    if (found := _VALUES_OF.fullmatch(text)) and _NAME_OF_A_TYPE.fullmatch(found[1]):
+    if (found := _VALUES_OF.fullmatch(text)) and is_spelled_like_a_type(found[1]):
         return Title(Kind.NAME, found[1])
     if _BARE.fullmatch(text) and text.isascii() and not _RUBRIC.fullmatch(text):
         return Title(Kind.NAME, text)

@@ -13,8 +13,8 @@ from enumcat.parsers.links import refresh_target
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import recognise
 from enumcat.scrapers.containers import is_archive
-from enumcat.scrapers.locations import folder_of, same_origin
-from enumcat.scrapers.templates import PLACE, as_template, release_in
+from enumcat.scrapers.locations import PLACE, folder_of, same_origin
+from enumcat.scrapers.templates import as_template, release_in
 from enumcat.scrapers.web.client import Access, Client, parse_url
 from enumcat.scrapers.web.source import fetch
 from enumcat.scrapers.web.versions import linked_releases, list_releases

@@ -12,8 +12,8 @@ from enumcat.catalogue import releases
 from enumcat.catalogue.errors import UpstreamError
 from enumcat.parsers.links import links
 from enumcat.parsers.page import Page
-from enumcat.scrapers.locations import is_url, same_origin
-from enumcat.scrapers.templates import PLACE, release_in
+from enumcat.scrapers.locations import PLACE, is_url, same_origin
+from enumcat.scrapers.templates import release_in
 from enumcat.scrapers.web.client import Access, Client
 from enumcat.scrapers.web.sitemaps import read_sitemap
 from enumcat.scrapers.web.source import fetch

@@ -14,8 +14,8 @@ from enumcat.catalogue.names import plural
 from enumcat.config import DEFAULT_RELEASE, parse_config
 from enumcat.extraction import Session
 from enumcat.scrapers.intake import CrawlMode
-from enumcat.scrapers.locations import is_url, without_secrets
-from enumcat.scrapers.templates import PLACE, as_template, releases_on_disk
+from enumcat.scrapers.locations import PLACE, is_url, without_secrets
+from enumcat.scrapers.templates import as_template, releases_on_disk
 from enumcat.workspace import Workspace
 
 NEWEST = 2

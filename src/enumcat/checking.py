@@ -15,7 +15,7 @@ from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
 from enumcat.changes.model import FINDING_KINDS, SEVERITIES
 from enumcat.changes.policy import Accept
-from enumcat.extraction import Location, listed, paths_of
+from enumcat.jobs import Location, listed, paths_of
 from enumcat.mirrors import fixing
 from enumcat.mirrors.files import Binding, find_files, read_binding
 from enumcat.mirrors.judging import Judge, is_ignored

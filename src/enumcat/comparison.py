@@ -12,7 +12,8 @@ from enumcat.catalogue.model import Catalogue, Notice, without_assumed
 from enumcat.changes.compare import compare
 from enumcat.changes.model import Diff
 from enumcat.config import DEFAULT_RELEASE
-from enumcat.extraction import Job, Location, Session, ValueOptions, listed
+from enumcat.extraction import Session
+from enumcat.jobs import Job, Location, ValueOptions, listed
 from enumcat.scrapers.locations import same_origin, without_secrets
 from enumcat.workspace import Workspace
 

@@ -20,7 +20,7 @@ from enumcat.changes.model import FINDING_KINDS, SEVERITY_OF
 from enumcat.changes.policy import Accept
 from enumcat.resolve.rules import Rules
 from enumcat.scrapers.intake import CrawlMode
-from enumcat.scrapers.locations import is_url
+from enumcat.scrapers.locations import PLACE, is_url
 
 FILE_NAME = "enumcat.toml"
 DEFAULT_RELEASE = "latest"
@@ -183,7 +183,7 @@ def _faults(name: object, library: Library) -> Iterator[str]:
     yield from _faults_of_names(str(name), listed)
     yield from _faults_of_list(library)
     on_one_source = [each for each in listed if not library.release.get(each, Release()).source]
-    is_fixed = library.source and not any("{release}" in each for each in library.templates(""))
+    is_fixed = library.source and not any(PLACE in each for each in library.templates(""))
     if is_fixed and (len(on_one_source) > 1 or isinstance(library.releases, str)):
         yield "`source` has no {release}, so several releases would be read from the same pages"
     for release in (each for each in library.release if listed and each not in listed):

@@ -8,7 +8,7 @@ from typing import get_args
 from enumcat.catalogue import search, store
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue, Notice
-from enumcat.extraction import Location, listed
+from enumcat.jobs import Location, listed
 from enumcat.reports.exports import Exported, Target, export_enums
 from enumcat.scrapers.locations import without_secrets
 from enumcat.workspace import Workspace

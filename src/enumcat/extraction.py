@@ -1,10 +1,9 @@
 """The main flow: locations to pages, pages to findings, findings to a catalogue."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from functools import partial
-from typing import TYPE_CHECKING, Self, TypeAlias, get_args
+from typing import TYPE_CHECKING, Self, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,18 +12,17 @@ from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
 from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice, Value
+from enumcat.jobs import Job, Location, ValueOptions, listed, paths_of
 from enumcat.parsers.harvest import Harvest
 from enumcat.resolve.build import build
 from enumcat.resolve.rules import Rules
 from enumcat.resolve.supplied import Tree
 from enumcat.scrapers.intake import CrawlMode, Intake, Selection
 from enumcat.scrapers.local import read_local
-from enumcat.scrapers.locations import is_url, page_prefix, same_origin, without_secrets
+from enumcat.scrapers.locations import is_url, page_prefix, without_secrets
 
 if TYPE_CHECKING:
-    from enumcat.scrapers.web.client import Access, Client
-
-Location: TypeAlias = str | os.PathLike[str]
+    from enumcat.scrapers.web.client import Client
 
 
 class Observer:
@@ -35,70 +33,6 @@ class Observer:
 
     def tell(self, message: str) -> None:
         """Something that the user should know before the run ends."""
-
-
-class Job(Struct, frozen=True):
-    """Everything that one catalogue is made from."""
-
-    locations: Sequence[str]
-    library: str | None = None
-    release: str | None = None
-    rules: Rules = Rules()
-    selection: Selection = Selection()
-    parser: str | None = None
-    select: str | None = None
-    rate: float | None = None
-    headers: Mapping[str, str] = {}
-    header_profile: str = ""
-    values_from: Mapping[str, str] = {}
-    """Each location of source code, by the name that the user knows it by."""
-    trusts_cache: bool = False
-    """Ask the host only for what the cache lacks."""
-
-    @property
-    def is_remote(self) -> bool:
-        """Whether the job needs the network."""
-        return any(map(is_url, (*self.locations, *self.values_from.values())))
-
-    def access(self, location: str) -> "Access":
-        """How to ask for a location. Only the hosts of the documentation get its headers."""
-        from enumcat.scrapers.web.client import Access
-
-        if any(same_origin(each, location) for each in self.locations):
-            return Access(location, self.rate, self.headers, self.header_profile, self.trusts_cache)
-        return Access(location, self.rate, trusts_cache=self.trusts_cache)
-
-
-class ValueOptions(Struct, frozen=True):
-    """`--values-from`, `-D`, `-U` and `--no-assume`, which add to what the config says."""
-
-    values_from: Sequence[str] = ()
-    define: Mapping[str, bool | int | str] = {}
-    assume: bool = True
-
-    @classmethod
-    def of(
-        cls,
-        values_from: Location | Iterable[Location],
-        define: Mapping[str, bool | int | str] | None,
-        assume: bool,
-    ) -> Self:
-        """The options, from the API's arguments."""
-        return cls(paths_of(values_from), dict(define or {}), assume)
-
-    def applied_to(self, job: Job) -> Job:
-        """The job with these options. `{release}` in a location is the job's."""
-        values_from = dict(job.values_from)
-        for template in self.values_from:
-            if "{release}" in template and not job.release:
-                raise InputError(
-                    f"values_from {template} needs a release's name, and none is given"
-                )
-            location = template.replace("{release}", job.release or "")
-            values_from[location] = location
-        define = {**job.rules.define, **self.define}
-        rules = replace(job.rules, define=define, assume=job.rules.assume and self.assume)
-        return replace(job, rules=rules, values_from=values_from)
 
 
 class Extraction(Struct, frozen=True):
@@ -257,15 +191,3 @@ def extract(
     )
     with Session() as session:
         return session.run(ValueOptions.of(values_from, define, assume).applied_to(job)).catalogue
-
-
-def paths_of(given: Location | Iterable[Location]) -> list[str]:
-    """One location or several, as a list."""
-    return [
-        os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)
-    ]
-
-
-def listed(names: Iterable[str]) -> list[str]:
-    """Names as a list. One string is one name, not a name for each of its letters."""
-    return [names] if isinstance(names, str) else list(names)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from enumcat.catalogue import store
 from enumcat.catalogue.model import Catalogue
-from enumcat.extraction import Location
+from enumcat.jobs import Location
 from enumcat.workspace import Workspace
 
 

@@ -12,8 +12,8 @@ from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import did_you_mean
 from enumcat.config import Library
 from enumcat.extraction import Session
-from enumcat.scrapers.locations import is_url, without_secrets
-from enumcat.scrapers.templates import PLACE, releases_on_disk
+from enumcat.scrapers.locations import PLACE, is_url, without_secrets
+from enumcat.scrapers.templates import releases_on_disk
 from enumcat.workspace import Workspace
 
 if TYPE_CHECKING:

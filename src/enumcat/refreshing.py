@@ -20,7 +20,8 @@ from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.catalogue.releases import in_order, is_moving
 from enumcat.changes.compare import compare, idle_globs
 from enumcat.changes.model import Diff
-from enumcat.extraction import Extraction, Job, Location, Observer, Session, ValueOptions
+from enumcat.extraction import Extraction, Observer, Session
+from enumcat.jobs import Job, Location, ValueOptions
 from enumcat.planning import Plan, plan
 from enumcat.safeguards import check_whole, pages_held, redirects
 from enumcat.scrapers.locations import same_origin

@@ -8,7 +8,8 @@ from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
 from enumcat.changes.compare import compare
 from enumcat.changes.policy import Policy
-from enumcat.extraction import Extraction, Job
+from enumcat.extraction import Extraction
+from enumcat.jobs import Job
 from enumcat.languages.registry import by_suffix
 from enumcat.parsers.registry import generators, is_listing
 from enumcat.scrapers.locations import is_url, without_secrets

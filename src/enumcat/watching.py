@@ -17,7 +17,8 @@ from msgspec.structs import replace
 from enumcat.catalogue.errors import EnumcatError
 from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.version import VERSION
-from enumcat.extraction import Extraction, Job
+from enumcat.extraction import Extraction
+from enumcat.jobs import Job
 from enumcat.safeguards import pages_held
 from enumcat.scrapers.local import digest_of
 from enumcat.scrapers.locations import is_url, same_origin, without_secrets

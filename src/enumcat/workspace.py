@@ -13,9 +13,10 @@ from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import did_you_mean
 from enumcat.changes.policy import Policy
 from enumcat.config import FILE_NAME, Config, read_config
-from enumcat.extraction import Job, Location, extract
+from enumcat.extraction import extract
+from enumcat.jobs import Job, Location
 from enumcat.scrapers.intake import Selection
-from enumcat.scrapers.locations import common_folder, is_url
+from enumcat.scrapers.locations import PLACE, common_folder, is_url
 
 
 class Workspace:
@@ -145,7 +146,7 @@ class Workspace:
     def job(self, library: str, release: str) -> Job:
         """How the config says that a release's catalogue is made. It has no headers yet."""
         settings = self.config.library[library]
-        index = settings.index and settings.index.replace("{release}", release)
+        index = settings.index and settings.index.replace(PLACE, release)
         return Job(
             self.locations(library, release),
             library,
@@ -157,7 +158,7 @@ class Workspace:
             settings.rate,
             header_profile=settings.header_profile,
             values_from={
-                template.replace("{release}", release): self._located(template, release)
+                template.replace(PLACE, release): self._located(template, release)
                 for template in settings.source_code(release)
             },
         )
@@ -178,8 +179,8 @@ class Workspace:
 
     def _located(self, template: str, release: str) -> str:
         if is_url(template):
-            return template.replace("{release}", quote(release, safe="+"))
-        return str(self.path.parent / Path(template.replace("{release}", release)).expanduser())
+            return template.replace(PLACE, quote(release, safe="+"))
+        return str(self.path.parent / Path(template.replace(PLACE, release)).expanduser())
 
     def _nothing_stored(self, library: str = "") -> str:
         if not self.path.exists():

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 Path = tuple[str, ...]
 
 _PIECE = re.compile(r"::|[.<>]|[^:.<>]+|:")
+_NAME_OF_A_TYPE = re.compile(r"\w+[A-Z_:.].*")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
@@ -80,6 +81,11 @@ def title(name: str | None, scope: str | None = None) -> str:
 def member_title(owner: str | None, member: str) -> str:
     """A member's name behind that of its enum or scope, with the language's separator."""
     return f"{owner}.{member}" if owner and "." in owner else qualify(owner, member)
+
+
+def is_spelled_like_a_type(name: str) -> bool:
+    """Whether a name has a capital, an underscore or a scope within it, as no plain word has."""
+    return bool(_NAME_OF_A_TYPE.fullmatch(name))
 
 
 def words(name: str) -> list[str]:

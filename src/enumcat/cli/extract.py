@@ -10,7 +10,8 @@ from enumcat.catalogue.names import plural
 from enumcat.catalogue.store import to_json
 from enumcat.cli import console
 from enumcat.cli.progress import Display
-from enumcat.extraction import Extraction, Job, Session, ValueOptions
+from enumcat.extraction import Extraction, Session
+from enumcat.jobs import Job, ValueOptions
 from enumcat.resolve.rules import Rules
 from enumcat.scrapers.intake import Selection
 from enumcat.scrapers.locations import without_secrets

@@ -9,7 +9,7 @@ from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import plural
 from enumcat.cli import console
 from enumcat.cli.progress import Display
-from enumcat.extraction import ValueOptions
+from enumcat.jobs import ValueOptions
 from enumcat.refreshing import Options, Refresh, Refreshed
 from enumcat.reports.diffs import render
 from enumcat.workspace import Workspace
