@@ -38,8 +38,9 @@ class GidocgenHtml(Generator):
 
     def detect(self, page: Page) -> Match | None:
         signed = _SIGNED.search(page.text) if page.has("gi-docgen") else None
-        if not signed:
-            return None
+        if not signed:  # Early versions did not sign.
+            has_markup = page.has("devhelp-hidden") and page.has("body-wrapper")
+            return Match(Strength.MARKUP, self.title) if has_markup else None
         strength = Strength.SIGNATURE if page.has("body-wrapper") else Strength.WORDS
         return Match(strength, f"{self.title} {signed[1]}" if signed[1] else self.title)
 

@@ -27,7 +27,7 @@ _HEADING = re.compile(r"^#{1,6} (.*)", re.MULTILINE)
 _DEFINITION = re.compile(r"^( *+):   ", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 # Generators leave no blank line between an anchor and its heading, or a table and a footer.
-_RUNS_ON = re.compile(r"^(?:<a .*\n(?=#)|\|.*\n(?=[^|\n]++$))", re.MULTILINE)
+_RUNS_ON = re.compile(r"^(?: *+<a .*\n(?= *+#)|\|.*\n(?=[^|\n]++$))", re.MULTILINE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 OVERFULL = "data-overfull"
@@ -39,7 +39,7 @@ def as_html(text: str) -> str:
     from markdown_it import MarkdownIt
 
     text = _RUNS_ON.sub("\\g<0>\n", _FRONT_MATTER.sub("", text))
-    renderer, lines = MarkdownIt("commonmark").enable("table"), text.split("\n")
+    renderer, lines = MarkdownIt("commonmark").enable(["table", "strikethrough"]), text.split("\n")
     tokens = renderer.parse(text)
     columns = None
     for token in tokens:

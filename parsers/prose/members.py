@@ -26,6 +26,7 @@ _DESCRIPTIONS = (
     *("description", "meaning", "detail", "summary", "comment", "note", "remark"),
     *("说明", "描述", "含义"),
 )
+_NO_DESCRIPTIONS = frozenset({"defined in", "since", "version", "added", "deprecated", "起始版本"})
 # These head the columns of parameters, fields and registers.
 _FOREIGN = re.compile(
     r"""\b(?: type | default | required | mandatory | optional | offset | address | bits? | reset
@@ -39,6 +40,7 @@ _MEMBER = re.compile(
     re.ASCII,
 )
 _ITEM = re.compile(r"(\S++(?: = \S++)?)(?:$| ?[:\uff1a] ?| [-–—]++ | )(.*)")
+_VALUED_ITEM = re.compile(r"(\S++) \(value: (.+)\)")  # As OpenAPI Generator lists members.
 _INTEGER = re.compile(r"-?(?:0[xX][0-9a-fA-F]++|\d++)")
 _LITERAL = re.compile(rf"""{_INTEGER.pattern}|"[^"]*+"|'[^']*+'""")
 _CONSTANT = re.compile(r"[ke]?[A-Z]")
@@ -59,6 +61,7 @@ class Members(NamedTuple):
     headings: tuple[str, ...] = ()
     """Of the columns, in lower case."""
     is_table: bool = False
+    """They are the rows of a table or a run of subsections, not the items of a mere list."""
     names_are_headed: bool = True
     """No column's heading says that the names are something else."""
     says_enum: bool = False
@@ -87,7 +90,10 @@ class Members(NamedTuple):
 
 def members_in(element: Element) -> Members | None:
     """The rows of a `table`, `dl` or `ul`, if most of them start with a name."""
-    members = _table(element) if element.tag == "table" else Members(tuple(_items(element)))
+    if element.tag == "table":
+        members = _table(element)
+    else:
+        members = _valued_items(element) or Members(tuple(_items(element)))
     named = sum(bool(entry.name) for entry in members.entries)
     return members if 2 * named > len(members.entries) else None
 
@@ -172,7 +178,7 @@ def _description_column(
         for column in range(max(map(len, rows), default=0))
         if column not in taken
         and _text(rows[0], column) != "="
-        and headings[column : column + 1] != ("defined in",)
+        and _NO_DESCRIPTIONS.isdisjoint(headings[column : column + 1])
     ]
     # Among several columns with headings of their own, none is known to describe.
     return free[0] if len(free) == 1 or (free and not any(headings)) else None
@@ -210,6 +216,14 @@ def _text(cells: list[Element], column: int | None) -> str:
 def is_note(element: Element) -> bool:
     """Whether the element is a version, a tag, a footnote or a permalink."""
     return element.tag == "sup" or any(has_class(element, name) for name in _NOTES)
+
+
+def _valued_items(element: Element) -> Members | None:
+    items = [_VALUED_ITEM.fullmatch(prose(item) or "") for item in element.iterchildren("li")]
+    if not items or not all(items):
+        return None
+    entries = tuple(row(item[1], item[2], None) for item in items if item)
+    return Members(entries, is_table=True, says_enum=True)
 
 
 def _items(element: Element) -> Iterator[Entry]:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from lxml import etree
+from msgspec.structs import replace
 
+from enumcat.catalogue.findings import Entry
 from enumcat.parsers.markup import Element, Skip, has_class, prose, raw_text, signature
 from enumcat.parsers.prose.members import Members, is_note, members_in, row
 from enumcat.parsers.prose.titles import Kind, Title, read_signature, read_title
@@ -55,7 +57,9 @@ class Section:
     def members(self) -> list[Members]:
         """Its tables and lists of names, and its subsections if each is about one member."""
         found = [members for each in self.lists if (members := members_in(each))]
-        if self.title.kind is Kind.MEMBERS and self.children and not found:
+        is_an_enum = self.parent is not None and self.parent.title.kind is Kind.ENUMS
+        has_constants = is_an_enum and all(child.text.isupper() for child in self.children)
+        if (self.title.kind is Kind.MEMBERS or has_constants) and self.children and not found:
             found += self._subsections_as_members()
         return found
 
@@ -72,16 +76,22 @@ class Section:
             section = section.parent
 
     def _subsections_as_members(self) -> Iterator[Members]:
-        entries = [row(child.text, *child._value_and_prose()) for child in self.children]
+        entries = [child._as_member() for child in self.children]
         valued = [at for at, entry in enumerate(entries) if entry.expression]
         if valued:
             # The headings of a side bar may follow the last member.
             last = max(
                 at for at, child in enumerate(self.children) if child.code or at == valued[-1]
             )
-            yield Members(tuple(entries[: last + 1]))
+            yield Members(tuple(entries[: last + 1]), is_table=True)
         elif all(entry.name for entry in entries):
-            yield Members(tuple(entries))
+            yield Members(tuple(entries), is_table=True)
+
+    def _as_member(self) -> Entry:
+        entry = row(self.text, *self._value_and_prose())
+        notes = (child for child in self.children if child.text == "Deprecated")
+        deprecated = next((note.introduction or "deprecated" for note in notes), None)
+        return replace(entry, deprecated=entry.deprecated or deprecated)
 
     def _value_and_prose(self) -> tuple[str | None, str | None]:
         texts = [signature(each) for each in (*self.code, *self.paragraphs)]

@@ -14,7 +14,7 @@ from enumcat.parsers.page import Page
 _TABLE = re.compile(r"<table|<TABLE|\|[ :]*+---|--[ :]*+\|")
 _VALUE_HEADING = re.compile(r"(?:[Vv]alues?|VALUE|Number|Code|值)[\s*]*+(?:[<|]|$)", re.MULTILINE)
 _ENUM_HEADING = re.compile(
-    r"(?:<h\d|^#)(?:[^<\n]|<(?!/h\d)|(?<=>)\n){0,600}?(?:\b[Ee]num|枚举)", re.MULTILINE
+    r"(?:<h\d|^ {0,3}#)(?:[^<\n]|<(?!/h\d)|(?<=>)\n){0,600}?(?:\b[Ee]num|枚举)", re.MULTILINE
 )
 _LAYOUT = re.compile(
     rf"""{_TABLE.pattern} | <d[lt] | <h\d

@@ -29,7 +29,7 @@ def enum_tables(sections: Sequence[Section], *, announced_only: bool) -> Iterato
     """The enums that have a table, and with no entries those that are announced without one."""
     rows: dict[Section, list[Entry]] = {}
     for section in sections:
-        if section.title.kind is Kind.ENUM and section.title.names_a_type:
+        if _is_announced(section):
             rows.setdefault(section, [])
         for members in section.members:
             owner = _owner(section, members)
@@ -38,6 +38,13 @@ def enum_tables(sections: Sequence[Section], *, announced_only: bool) -> Iterato
             elif section.title.kind is Kind.ENUM and members.has_constant_names:
                 rows.setdefault(section, [])
     return (Table(owner, entries) for owner, entries in rows.items())
+
+
+def _is_announced(section: Section) -> bool:
+    is_among_enums = section.parent is not None and section.parent.title.kind is Kind.ENUMS
+    if section.title.kind is Kind.NAME and is_among_enums:
+        return section.title.names_a_type or any(each.tag == "table" for each in section.lists)
+    return section.title.kind is Kind.ENUM and section.title.names_a_type
 
 
 def _owner(section: Section, members: Members) -> Section | None:
@@ -51,7 +58,10 @@ def _owner(section: Section, members: Members) -> Section | None:
         if kind is Kind.NAME:
             return each
         speaks_for_itself = members.has_values or members.says_enum
-        if kind is not Kind.MEMBERS and not (kind is Kind.OTHER and speaks_for_itself):
+        is_mere_rubric = (kind is Kind.OTHER and speaks_for_itself) or (
+            kind is Kind.ENUMS and members.says_enum and each is section
+        )
+        if kind is not Kind.MEMBERS and not is_mere_rubric:
             return None
     return None
 

@@ -16,7 +16,7 @@ _SIGNATURE = re.compile(
          (?:\ ?\{{|(?P<flags>\ flags\ .*))?""",
     re.VERBOSE,
 )
-_WORD = r"(?:[Ee]num(?:eration)?(?: [Cc]lass| [Tt]ype)?|枚举(?:类型)?)"
+_WORD = r"(?:[Ee]num(?:eration)?(?: [Cc]lass| [Tt]ype)?|[\u4e00-\u9fff]{0,10}?枚举(?:类型)?)"
 _TITLED = (
     re.compile(rf"{_WORD}(?:[:\uff1a] ?| )(?P<name>{_NAME})"),
     re.compile(rf"(?P<name>{_NAME})(?: |(?=枚)|(?= ?\())\(?{_WORD}\)?(?: \(.*\))?"),

@@ -78,7 +78,8 @@ def _first_sentence(block: Element) -> str:
 
 def _has_fields(block: Element) -> bool:
     """An enum's members need no `Type:`, and its class has no parameters."""
-    labels = block.xpath("(dd | dd/dl/dd)/dl[contains(@class, 'field-list')]/dt")
+    own = "dd | dd/dl[not(contains(@class, 'method'))]/dd"
+    labels = block.xpath(f"({own})/dl[contains(@class, 'field-list')]/dt")
     return any((prose(label) or "").rstrip(":") in ("Type", "Parameters") for label in labels)
 
 

@@ -192,3 +192,20 @@ def test_a_description_does_not_start_with_the_include():
     site = doxygen({"a.h": f"/** @file */\n{header}"}, "SHOW_GROUPED_MEMB_INC = YES")
     assert "#include" in (site / "group__g.html").read_text()
     assert enum(enumcat.extract(site), "E").description == "The modes."
+
+
+def test_gi_docgen_from_before_it_signed_its_pages():
+    page = """<html><body><div id="body-wrapper"><nav class="sidebar devhelp-hidden"></nav>
+        <div class="declaration"><pre><code>flags Lib.Mode</code></pre></div>
+        <table class="enum-members"><tr><td><code title="Value: 4">LIB_ON</code></td><td>Lit.</td></tr></table>"""
+    found = enum(read({"flags.Mode.html": page}), "Lib.Mode")
+    assert (found.flags, found.member("LIB_ON").value) == (True, 4)
+
+
+def test_a_method_with_parameters_does_not_hide_a_hand_written_enum():
+    body = ".. class:: Kind\n\n   .. method:: size(n)\n\n      :param n: How many.\n\n   .. attribute:: RGB\n"
+    write_files(
+        Path("src"), {"conf.py": "", "index.rst": f"Enums\n=====\n\n.. module:: m\n\n{body}"}
+    )
+    run_module("sphinx", "src", "out")
+    assert values(enumcat.extract("out"), "m.Kind") == {"RGB": None}

@@ -33,6 +33,12 @@ OFF_ON = {"OFF": 0, "ON": 4}
         ("## PowerMode values (32 bits)\n" + NAME_VALUE, OFF_ON),
         ("## Power\n**Enum:** PowerMode\n\n" + NAME_VALUE, OFF_ON),
         ('<a name="x"/>\n### PowerMode\n' + table("Name | Number | Description", "OFF | 0 | a", "ON | 4 | b"), OFF_ON),
+        ("# PowerMode\n## Enum\n* `OFF` (value: `0`)\n\n* `ON` (value: `4`)", OFF_ON),
+        ("## 电源枚举\uff1aPowerMode\n" + NAME_VALUE, OFF_ON),
+        ("".join(f" {line}\n" for line in f'<a name="x"></a>\n### PowerMode\n{NAME_VALUE}'.split("\n")), OFF_ON),
+        ("## Enums\n### PowerMode\n#### `OFF`\nDark.\n#### `ON`\nLit.", {"OFF": None, "ON": None}),
+        ("## enum PowerMode\n" + table("Name | Value", "A | 'FRONT'", "B | 'BACK'"), {"A": "FRONT", "B": "BACK"}),
+        ("## enum PowerMode\n" + table("Name | Value", "A | 'BACK'", 'B | "it\'s"'), {"A": None, "B": "it's"}),
         ("## PowerMode\n" + table("Value | Name", "0 | OFF", "0x4 | ON"), OFF_ON),
         ("## PowerMode\n" + table("名称 | 值 | 说明", "OFF | 0 | 关", "ON | 4 | 开"), OFF_ON),
         ("## PowerMode\n" + table("枚举项 | 描述", "OFF = 0 | 关", "ON = 4 | 开"), OFF_ON),
@@ -71,6 +77,7 @@ def test_other_tables_are_no_enums(page, text):
     "text",
     [
         "## enum PowerMode\nSee the picture.",
+        "## Enums\n### Resolution\n" + table("Name | Value", "'640x480' | 0"),
         "## Flags enum\n" + table("Name | Bit", "READY | 0", "BUSY | 3"),
         "### Mode : <code>enum</code>\n" + table("Name | Type | Default", "OFF | number | 0"),
     ],
@@ -109,3 +116,34 @@ def test_an_unknown_generator_is_named_if_it_speaks_of_enums(text, warned):
     catalogue = read({"a.html": f"{head}<body><pre>x</pre><p>This is {text}.</p>"})
     assert codes(catalogue) == warned
     assert all("Inkwell 3" in each.message for each in catalogue.warnings)
+
+
+def test_a_deprecated_member_under_a_heading_of_its_own(page):
+    old = "### ~~Old~~\n> **Old**: `5`\n#### Deprecated\nUse New."
+    found = member(page(f"# Enumeration: Kind\n## Enumeration Members\n{old}"), "Old")
+    assert (found.value, found.deprecated) == (5, "Use New.")
+
+
+def test_a_column_of_versions_describes_nothing(page):
+    catalogue = page("## enum Mode\n" + table("Members | Value | Since", "ON | 1 | 7.0.0"))
+    assert member(catalogue, "ON").description is None
+
+
+def test_members_on_lines_of_their_own_need_no_commas(page):
+    catalogue = page("```\nenum Option {\n  OFF = 0 /* Dark. */\n  ON = 4 /* Lit. */\n};\n```")
+    assert (values(catalogue), member(catalogue, "ON").description) == (OFF_ON, "Lit.")
+
+
+def test_code_that_lacks_a_member_of_the_reference_is_not_counted_on():
+    rows = table("Name | Description", "A | a", "B | b", "NEW | c")
+    catalogue = read(
+        {
+            "api.md": f"# a.h\n## enum Event\n{rows}",
+            "old.md": "```c\nenum Event { A = 1, B = 2 };\n```",
+        }
+    )
+    assert (values(catalogue), codes(catalogue)) == (
+        {"A": 1, "B": 2, "NEW": None},
+        ["conflicting-pages"],
+    )
+    assert member(catalogue, "B").assumed

@@ -30,8 +30,9 @@ _MEMBER = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]{0,30}|0[xX][0-9a-fA-F]{1,32})")
-_TEXT = re.compile(r"""(["'])([^"'\\$]*)\1""")
+_TEXT = re.compile(r"""(["'])((?:(?!\1)[^\\$])*+)\1""")
 _NO_LITERAL = Doubt("unknown-value", "the page gives members no value, and they are not counted")
+_LONG_IN_SINGLE_QUOTES = re.compile(r"'[^'\\]{5,}+'")
 _SINGLE_QUOTES_ARE_STRINGS = ("php", "typescript", "javascript", "dart")
 
 
@@ -97,25 +98,28 @@ class _Literals(Resolver):
     def outcomes(
         self, enums: Sequence[Declaration], rulings: Sequence[Ruling]
     ) -> list[list[Outcome]]:
-        return [
-            [self._outcome(entry, ruling) for entry in enum.entries]
-            for enum, ruling in zip(enums, rulings, strict=True)
-        ]
+        return [list(self._of_enum(*pair)) for pair in zip(enums, rulings, strict=True)]
 
-    def _outcome(self, entry: Entry, ruling: Ruling) -> Outcome:
+    def _of_enum(self, enum: Declaration, ruling: Ruling) -> Iterator[Outcome]:
+        # In C `'BACK'` is a number, but nothing longer is.
+        is_long = any(_LONG_IN_SINGLE_QUOTES.fullmatch(e.expression or "") for e in enum.entries)
+        quotes = "\"'" if is_long or self._language in _SINGLE_QUOTES_ARE_STRINGS else '"'
+        return (self._outcome(entry, ruling, quotes) for entry in enum.entries)
+
+    def _outcome(self, entry: Entry, ruling: Ruling, quotes: str) -> Outcome:
         if entry.doubt or not entry.expression:
             outcome = Outcome(doubt=entry.doubt or _NO_LITERAL)
         else:
             shown = (entry.expression, *entry.alternatives)
-            outcome = agree(entry.name, [self._literal(text) for text in shown])
+            outcome = agree(entry.name, [self._literal(text, quotes) for text in shown])
         if entry.name in ruling.pins:
             return pinned(ruling.pins[entry.name], outcome)
         return outcome
 
-    def _literal(self, text: str) -> Outcome:
+    def _literal(self, text: str, quotes: str) -> Outcome:
         if _INTEGER.fullmatch(text):
             return Outcome(int(text, 0), "stated")
         string = _TEXT.fullmatch(text)
-        if string and (string[1] == '"' or self._language in _SINGLE_QUOTES_ARE_STRINGS):
+        if string and string[1] in quotes:
             return Outcome(string[2], "stated")
         return Outcome(doubt=self._doubt)

@@ -20,6 +20,12 @@ def combine(sightings: Sequence[Declaration]) -> Declaration:
     for other in others:
         if form == forms.SUMMARY and not other.member_names <= spine.member_names:
             form = forms.TABLE  # The summary leaves members out, so it cannot be counted.
+        if (
+            form.is_code
+            and not other.form.is_countable
+            and not other.member_names <= spine.member_names
+        ):
+            entries, other = _outdated(entries, spine, other)
         in_order = spine.form.is_countable and other.form.is_countable
         entries = _fill_in(entries, other, in_order=in_order)
     # The page to link to is the one that says the most.
@@ -44,6 +50,20 @@ def combine(sightings: Sequence[Declaration]) -> Declaration:
         details=spine.details.merged([other.details for other in others]),
         origin=origin,
     )
+
+
+def _outdated(
+    entries: Sequence[Entry], code: Declaration, table: Declaration
+) -> tuple[tuple[Entry, ...], Declaration]:
+    """Code that lacks a documented member may be of another release, and cannot place that one."""
+    doubt = Doubt("conflicting-pages", f"the code on {code.source.page} lacks some members")
+    shown = code.member_names
+    rows = (
+        each if each.expression or each.name in shown else replace(each, doubt=doubt)
+        for each in table.entries
+    )
+    assumed = tuple(replace(each, assumed=True) for each in entries)
+    return assumed, replace(table, entries=tuple(rows))
 
 
 def _without(sighting: Declaration, members: set[str]) -> Declaration:

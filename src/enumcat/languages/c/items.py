@@ -62,6 +62,8 @@ class _Splitter:
                 self._leave_out("there is an empty place between commas")
             self._open, self._anchor = None, token
         else:
+            if separates and _lacks_its_comma(self._tokens[max(at - 1, 0) : at + 2], self._open):
+                self._open = None
             self._depth += (token.text in "([{") - (token.text in ")]}")
             if token.text == "<" and at > self._template_end:
                 self._template_end = _template_end(self._tokens, at)
@@ -107,6 +109,15 @@ class _Splitter:
     def _leave_out(self, reason: str) -> None:
         self.items.append(Item(self._branches, missing=reason))
         self._open = self._anchor = None
+
+
+def _lacks_its_comma(around: Sequence[Token], before: Item | None) -> bool:
+    """Some generators print `A = 1` and `B = 2` on lines of their own, with no comma between."""
+    if before is None or len(around) < 3 or len(before.tokens) < 3:
+        return False
+    last, name, sign = before.tokens[-1], around[1], around[2]
+    is_next_line = last.kind == "number" and last.line < name.line
+    return is_next_line and name.kind == "name" and sign.text == "="
 
 
 def _is_call(item: Item) -> bool:
