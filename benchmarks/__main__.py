@@ -51,7 +51,6 @@ def main() -> None:
         if given and not given.is_dir():
             sys.exit(f"{given} is not a folder")
         extracting.run(given or _unpacked("doxygen-dpdk", scratch), scratch)
-        growth.run(scratch)
         diffing.run(scratch)
         checking.run(scratch)
         crawling.run(given or _unpacked("doxygen-armnn", scratch), scratch)
@@ -59,6 +58,7 @@ def main() -> None:
         for package in [given.name] if given else AS_SHIPPED:
             if site := given or _downloaded(package, scratch):
                 crawling.count_requests(package, site, scratch)
+        growth.run(scratch)  # Last, since its inputs raise the peak memory that children inherit.
 
 
 main()

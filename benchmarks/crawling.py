@@ -64,7 +64,7 @@ def count_requests(title: str, site: Path, scratch: Path) -> None:
             config = home / "enumcat.toml"
             config.write_text(f'[library.site]\nsource = "{url}"\ncrawl = "{crawl}"\n')
             for name in (f'refresh, crawl = "{crawl}"', "  an unchanged night"):
-                refresh = [ENUMCAT, "refresh", "--config", config]
+                refresh: Command = [ENUMCAT, "refresh", "--config", config]
                 count(name, refresh, home / "output/site/latest.json")
 
 

@@ -83,3 +83,9 @@ def test_find_takes_a_typedef_but_no_member_for_an_enum(cli):
 def test_a_level_that_does_not_exist_is_an_input_error(store):
     with pytest.raises(enumcat.InputError, match="must be one of breaking"):
         enumcat.diff("lumen").fails("Risky")
+
+
+@pytest.mark.parametrize("query", ["0x80000001", "-2147483647"])
+def test_flags_are_split_though_the_top_one_is_negative(cli, query):
+    write_files(Path(), {"a.h": "enum F { A = 1, B = 2, C = 4, TOP = (int)0x80000000 };"})
+    assert "F::A | TOP" in cli("find", query, "--in", "a.h").out

@@ -127,14 +127,20 @@ def _has_a_field(enum: Enum) -> bool:
 
 def split_flags(enum: Enum, value: int) -> tuple[Member, ...]:
     """The single-bit members that make up the value exactly, or none."""
+    value = _unsigned(value)
     if value <= 0 or not is_flags(enum):
         return ()
     by_bit: dict[int, Member] = {}
     for member in enum.members:
-        bit = integer_of(member.value) or 0
+        bit = _unsigned(integer_of(member.value) or 0)
         if bit > 0 and bit.bit_count() == 1 and bit & value:
             by_bit.setdefault(bit, member)
     return tuple(by_bit[bit] for bit in sorted(by_bit)) if sum(by_bit) == value else ()
+
+
+def _unsigned(number: int) -> int:
+    """In an `int`, the top flag is negative."""
+    return number + 2**32 if -(2**31) <= number < 0 else number
 
 
 def all_names(catalogue: Catalogue) -> Iterator[str]:
