@@ -44,8 +44,8 @@ class Crawl:
         self.root = root
         self.intake = intake
         self.seen: set[str] = set()
-        self.visited: list[str] = []
-        """The paths that were asked for as pages."""
+        self.visited: dict[str, None] = {}
+        """The paths that were asked for as pages, but for those that lead to another name."""
         self._client = client
         self._access = access
         self._home: Page | None = None
@@ -98,7 +98,7 @@ class Crawl:
         fresh = deque(filter(self._claim, paths))
         self.intake.check_totals(len(self.seen), self._size)
         self._announce(len(fresh))
-        self.visited += fresh
+        self.visited |= dict.fromkeys(fresh)
         started: deque[tuple[str, Future[Answer]]] = deque()
         try:
             while fresh or started:
@@ -182,6 +182,8 @@ class Crawl:
             elif need != Need.GUESS:
                 self.intake.skip(name, str(error), "dead-link")
         else:
+            if final != path:
+                self.visited.pop(path, None)
             self._take(final, page)
             yield final, page
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
@@ -17,7 +16,7 @@ from enumcat.scrapers.locations import PLACE, folder_of, same_origin
 from enumcat.scrapers.templates import as_template, release_in
 from enumcat.scrapers.web.client import Access, Client, parse_url
 from enumcat.scrapers.web.source import fetch
-from enumcat.scrapers.web.versions import linked_releases, list_releases
+from enumcat.scrapers.web.versions import joined, linked_releases, list_releases
 
 # As in `json_url = '../switcher.json'`, `src="../version.js"` or `href="versions.html"`.
 _NAMED_LIST = re.compile(
@@ -85,11 +84,11 @@ class Survey:
 
     def _likely_lists(self, template: str) -> Iterator[str]:
         above = template.partition(PLACE)[0].rpartition("/")[0] + "/"
-        named = (urljoin(self._home.url, link) for link in _NAMED_LIST.findall(self._home.text))
+        named = (joined(self._home.url, link) for link in _NAMED_LIST.findall(self._home.text))
         for url in (
             *named,
             *(above + name for name in _USUAL_LISTS),
-            urljoin(above, "/sitemap.xml"),
+            joined(above, "/sitemap.xml"),
         ):
             # A list within one release's own folder will never name a later one.
             if same_origin(url, above) and not _is_within_a_release(url, template):

@@ -75,7 +75,7 @@ def _entries(entry: _Version | str, template: str, base: str) -> Iterator[Listed
     if isinstance(entry, str):
         yield Listed(entry)
         return
-    url = _joined(base, entry.url) if entry.url else ""
+    url = joined(base, entry.url) if entry.url else ""
     if name := release_in(url, template):
         yield Listed(name)
         # The newest release often has no address but `stable`.
@@ -92,7 +92,7 @@ def _entries(entry: _Version | str, template: str, base: str) -> Iterator[Listed
 
 def linked_releases(page: Page, template: str) -> Iterator[str]:
     """The releases that a page links to. It links to much else, so a name must look like one."""
-    for url in (_joined(page.url, link) for link in links(page)):
+    for url in (joined(page.url, link) for link in links(page)):
         name = release_in(url, template) or ""
         is_near = same_origin(url, page.url) or same_origin(url, template)
         is_release = name in releases.ALIASES or not releases.is_moving(name)
@@ -100,7 +100,8 @@ def linked_releases(page: Page, template: str) -> Iterator[str]:
             yield name
 
 
-def _joined(base: str, link: str) -> str:
+def joined(base: str, link: str) -> str:
+    """Where a link leads, or nothing if it is malformed."""
     with suppress(ValueError):
         return urljoin(base, link)
     return ""

@@ -57,6 +57,8 @@ def propose(
         raise InputError(f'"{name}" cannot be a folder\'s name; use letters, digits and . _ + -')
     if without_secrets(location) != location:
         raise InputError("a password does not belong in enumcat.toml; write `headers` by hand")
+    if not workspace.path.parent.is_dir():
+        raise InputError(f"there is no folder {workspace.path.parent} to hold the config")
     proposal = Proposal(name)
     if is_url(location):
         _survey_site(proposal, location, session)

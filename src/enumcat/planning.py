@@ -12,7 +12,7 @@ from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import did_you_mean
 from enumcat.config import Library
 from enumcat.extraction import Session
-from enumcat.scrapers.locations import PLACE, is_url, without_secrets
+from enumcat.scrapers.locations import PLACE, is_url, same_origin, without_secrets
 from enumcat.scrapers.templates import releases_on_disk
 from enumcat.workspace import Workspace
 
@@ -88,9 +88,8 @@ def _plan_library(
         current = everything or release in awake or releases.is_moving(release)
         remote = any(map(is_url, library.templates(release)))
         may_wait = is_listed and release not in named
-        yield Plan(
-            name, release, remote and not current, may_wait, offered[release], None, warnings
-        )
+        location = _location(workspace, name, release, offered, session)
+        yield Plan(name, release, remote and not current, may_wait, location, None, warnings)
         warnings = ()
     if "" in named and unsafe:
         cause = f"{library.releases} lists {unsafe[0][:80]!r}, which cannot be a file's name"
@@ -113,10 +112,22 @@ def _newest(
     for release in reversed(ranked[-room - _MOST_PENDING :]):
         if room:
             chosen.append(release)
-            location = offered[release] or workspace.locations(name, release)[0]
+            listed = _location(workspace, name, release, offered, session)
+            location = listed or workspace.locations(name, release)[0]
             if release in stored or _is_there(location, workspace.config.library[name], session):
                 room -= 1
     return chosen
+
+
+def _location(
+    workspace: Workspace, name: str, release: str, offered: _Offered, session: Session
+) -> str | None:
+    """Where the list says that a release lives. A mirror's list names the original's host."""
+    listed = offered[release]
+    usual = workspace.locations(name, release)[0]
+    if listed is None or same_origin(listed, usual):
+        return listed
+    return None if _is_there(usual, workspace.config.library[name], session) else listed
 
 
 def _is_there(location: str, library: Library, session: Session) -> bool:

@@ -188,10 +188,8 @@ class Refresh:
 
     def _job(self, planned: Plan, release: str) -> Job:
         job = self._options.values.applied_to(self._workspace.job(planned.library, release))
-        if (
-            planned.location
-            and release not in self._workspace.config.library[planned.library].release
-        ):
+        own = self._workspace.config.library[planned.library].release.get(release)
+        if planned.location and not (own and own.source):
             # A list must not be able to send the headers to another host.
             profile = job.header_profile if same_origin(job.locations[0], planned.location) else ""
             job = replace(
@@ -207,6 +205,10 @@ class Refresh:
         try:
             result = self._read(step, session)
         except (UpstreamError, InputError) as error:
+            if step.job.trusts_cache:  # What failed may be an old answer.
+                return self._finish(
+                    replace(step, job=replace(step.job, trusts_cache=False)), session
+                )
             is_early = isinstance(error, AbsentError) and step.plan.may_wait and not step.stored
             result = Refreshed(
                 library, step.release, "pending" if is_early else "failed", error=error

@@ -63,8 +63,7 @@ class Watch:
     def keep(self, extraction: Extraction, job: Job, answers: Sequence[Seen]) -> None:
         """Record a catalogue's making. With no answers, only its rules are known."""
         catalogue = extraction.catalogue
-        faults = {each.page for each in catalogue.warnings if each.code != "dead-link"}
-        needed = pages_held(catalogue) | faults
+        needed = pages_held(catalogue) | {each.page for each in catalogue.warnings}
         watched = [
             each
             for each in dict.fromkeys(answers)

@@ -127,3 +127,9 @@ def test_the_release_in_a_path(cli, path, source, remark):
     shutil.copytree(SITES / "doxygen-lumen-1.0", path.removesuffix("/index.html"))
     assert remark in cli("add", "cam", path).err
     assert table()["source"] == source
+
+
+def test_a_malformed_link_to_a_list_is_passed_over(server, cli):
+    with (server.folder / "cam/1.0/index.html").open("a") as home:
+        home.write('<script>"https://[your-host]/versions.json"</script>')
+    assert cli("add", "cam", f"{server.url}cam/1.0/").code == 0

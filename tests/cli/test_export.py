@@ -169,3 +169,10 @@ def test_a_check_of_nothing_or_of_an_old_release_does_not_pass(store, cli):
     Path("output/lumen/2.0.json").unlink()
     assert cli("export", "--check").code == 2
     assert "[unstored-release] lumen@2.0" in cli("check", "lumen", ROOT / "fixtures/bindings").err
+
+
+def test_a_made_up_name_never_takes_an_upstream_one():
+    text = enumcat.export(
+        read("enum class Color { Red = 1 }; enum Old { Color_Red = 50 };"), to="c"
+    ).text
+    assert ("Color_Red = 50," in text, "Color_Red_ = 1," in text) == (True, True)

@@ -9,7 +9,7 @@ import pytest
 
 import enumcat
 from enumcat.scrapers.web import crawl
-from support import SITES, doxygen, outline, values, write_files
+from support import SITES, doxygen, outline, read, values, write_files
 
 DAY = 24 * 3600
 HEADER = "/** @file */\n/** An enum. */\nenum {} {{ {} }};\n"
@@ -235,3 +235,57 @@ def test_a_table_for_a_release_that_is_not_listed_warns(releases, cli):
     with Path("enumcat.toml").open("a") as config:
         config.write("[library.lib.release.'2.00']\ndrop = ['Cable']")
     assert "did you mean 2.0?" in cli("refresh").err
+
+
+def test_a_page_that_a_redirect_leads_to_is_watched(publish):
+    def build(value):
+        server = publish(b=f"/** A class. */ struct B {{ /** K. */ enum K {{ Y = {value} }}; }};")
+        (server.folder / "structB.html").rename(server.folder / "structB2.html")
+        (server.folder / "b_8h_source.html").write_text("<html>Gone.</html>")
+        return server
+
+    server = build(2)
+    server.fail(
+        "structB.html", lambda handler: handler.answer(301, headers={"Location": "/structB2.html"})
+    )
+    server.fail("b_8h_source.html", lambda handler: handler.answer(404))
+    configure(source=server.url)
+    enumcat.refresh()
+    build(7)
+    assert values(enumcat.refresh()[0].catalogue) == {"Y": 7}
+
+
+def test_a_page_that_was_missing_for_a_night_is_asked_for_again(publish):
+    server = publish(a=HEADER.format("E", "A"), b="/** B. */ struct B { /** K. */ enum K { Y }; };")
+    server.fail("structB.html", lambda handler: handler.answer(404), times=1)
+    configure(source=server.url)
+    assert ["Y" in values(enumcat.refresh()[0].catalogue) for _ in range(2)] == [False, True]
+
+
+def test_a_python_enum_rests_on_the_page_of_its_base():
+    base = "```python\nclass Base(IntFlag):\n    pass\n```"
+    catalogue = read({"a.md": base, "b.md": "# Flags\n```python\nclass E(Base):\n    A = 1\n```"})
+    assert catalogue.enum("E").source.uses == ("a.md",)
+
+
+def test_rules_for_a_release_keep_the_place_that_its_list_gives(releases):
+    server = releases('[{"version": "2.0", "url": "/elsewhere/"}, "1.0"]')
+    (server.folder / "doc/2.0").rename(server.folder / "elsewhere")
+    with Path("enumcat.toml").open("a") as config:
+        config.write("[library.lib.release.'2.0']\ndrop = ['Network']")
+    assert statuses() == {"1.0": "new", "2.0": "new"}
+
+
+def test_a_mirror_is_read_though_its_switcher_names_the_original(releases, serve, tmp_path):
+    original = serve(tmp_path / "empty")
+    releases(f'[{{"version": "2.0", "url": "{original.url}other/2.0/"}}]')
+    assert (statuses(), original.log) == ({"2.0": "new"}, [])
+
+
+def test_a_resting_release_does_not_keep_an_old_failure(releases):
+    server = releases('["1.0", "2.0"]')
+    enumcat.refresh()
+    releases('["1.0", "2.0"]', values_from=f"{server.url}{{release}}.h")
+    assert statuses()["1.0"] == "failed"
+    write_files(server.folder, {"1.0.h": "#define LUMEN_FIRST_ERROR 100"})
+    assert statuses()["1.0"] != "failed"

@@ -118,3 +118,12 @@ def test_two_releases_in_one_folder_are_kept_apart_with_a_warning():
 def test_a_brief_with_a_semicolon_does_not_make_a_summary_into_code():
     page = "Enumerations\nenum E { A, B }\nModes; see below. More...\n"
     assert values(read(page)) == {"A": None, "B": None}
+
+
+def test_two_pieces_of_code_that_count_differently_conflict():
+    catalogue = read("enum State { IDLE, RUN };", "enum State { IDLE = 1, RUN };")
+    assert (values(catalogue), len(catalogue.warnings)) == ({"IDLE": None, "RUN": None}, 1)
+    assert values(read("enum State { IDLE, RUN };", "enum State { IDLE = 0, RUN };")) == {
+        "IDLE": 0,
+        "RUN": 1,
+    }

@@ -127,7 +127,8 @@ def _has_a_field(enum: Enum) -> bool:
 
 def split_flags(enum: Enum, value: int) -> tuple[Member, ...]:
     """The single-bit members that make up the value exactly, or none."""
-    value = _unsigned(value)
+    if any(member.value == -(2**31) for member in enum.members):
+        value = _unsigned(value)
     if value <= 0 or not is_flags(enum):
         return ()
     by_bit: dict[int, Member] = {}

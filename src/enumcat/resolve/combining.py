@@ -26,6 +26,8 @@ def combine(sightings: Sequence[Declaration]) -> Declaration:
             and not other.member_names <= spine.member_names
         ):
             entries, other = _outdated(entries, spine, other)
+        if form.is_code and other.form.is_code:
+            entries = _bound_to_counting(entries, other)
         in_order = spine.form.is_countable and other.form.is_countable
         entries = _fill_in(entries, other, in_order=in_order)
     # The page to link to is the one that says the most.
@@ -49,6 +51,15 @@ def combine(sightings: Sequence[Declaration]) -> Declaration:
         deprecated=_first(sighting.deprecated for sighting in told),
         details=spine.details.merged([other.details for other in others]),
         origin=origin,
+    )
+
+
+def _bound_to_counting(entries: Sequence[Entry], other: Declaration) -> tuple[Entry, ...]:
+    """An initialiser that only one of two pieces of code has must agree with counting."""
+    is_bare = {each.name: not each.expression for each in other.entries if each.name}
+    return tuple(
+        replace(each, implicit=True) if is_bare.get(each.name) is bool(each.expression) else each
+        for each in entries
     )
 
 

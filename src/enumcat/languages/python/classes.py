@@ -33,6 +33,8 @@ class Lineage(Struct):
     """Standard classes among the ancestors, and the hooks that any of them overrides."""
     unseen: str | None = None
     """An ancestor whose source the site does not show, and which may override anything."""
+    pages: set[str] = set()
+    """Those that show its ancestors."""
     foreign: bool = False
     """An ancestor is neither standard nor documented on the site."""
 
@@ -121,6 +123,7 @@ def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
 
 def _add_parent(lineage: Lineage, parent: Declaration, above: Lineage) -> None:
     lineage.traits |= above.traits
+    lineage.pages |= {parent.source.page, *above.pages}
     lineage.foreign |= above.foreign
     lineage.traits.update(class_details(parent).overrides)
     is_data_type = not any(map(_NAMED_LIKE_ENUM.search, class_details(parent).bases))

@@ -80,7 +80,11 @@ class _Resolver(Resolver):
         return resolve_python(enums, rulings, [self._classes.lineage(enum) for enum in enums])
 
     def described(self, record: Enum, enum: Declaration) -> Enum:
-        traits = self._classes.lineage(enum).traits
+        lineage = self._classes.lineage(enum)
+        traits, own = lineage.traits, {enum.source.page, enum.source.listing}
+        record = replace(
+            record, source=replace(enum.source, uses=tuple(sorted(lineage.pages - own)))
+        )
         return replace(
             record,
             bases=tuple(map(_unqualified, class_details(enum).bases)),

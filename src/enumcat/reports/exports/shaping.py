@@ -48,10 +48,10 @@ class _Namespace:
         self._wanted = set(wanted)
         self._clashes: Counter[str] = Counter()
 
-    def claim(self, name: str) -> str:
+    def claim(self, name: str, *, is_made_up: bool = False) -> str:
         """The name, or with a suffix one that is free and is no other's own name."""
         free = name
-        while free in self._taken or (free != name and free in self._wanted):
+        while free in self._taken or ((is_made_up or free != name) and free in self._wanted):
             self._clashes[name] += 1
             count = self._clashes[name]
             free = name + ("_" * count if count <= _MOST_UNDERSCORES else f"_{count}")
@@ -75,7 +75,9 @@ def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[N
         constants, omitted = [], []
         for member, wanted in zip(enum.members, own, strict=True):
             if member.value is not None and dialect.can_express(member.value):
-                claimed = inner.claim(wanted)
+                claimed = inner.claim(
+                    wanted, is_made_up=dialect.flat and wanted != _identifier(member.name)
+                )
                 constants.append(Constant(claimed, member.value, _comment(member, claimed), member))
             else:
                 omitted.append(member)
