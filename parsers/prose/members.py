@@ -14,13 +14,14 @@ from enumcat.parsers.markup import Element, has_class, prose, signature
 # Each list has the likeliest heading first.
 _NAMES = (
     *("enum name", "enumeration member", "enum member", "enum constant", "enumerator", "name"),
+    *("enum item", "field name"),
     *("member name", "member", "constant", "symbol", "identifier", "enum", "enumeration", "flag"),
     *("枚举项", "枚举名", "枚举名称", "名称", "成员", "成员名称", "常量", "定义", "类型定义"),
 )
 _VALUES = (
     *("value", "enum value", "numeric value", "integer value", "number", "code"),
     *("value (dec)", "value (decimal)", "decimal", "value (hex)", "hex value", "hex"),
-    *("值", "枚举值", "取值", "数值"),
+    *("值", "枚举值", "取值", "数值", "default value", "默认值"),
 )
 _DESCRIPTIONS = (
     *("description", "meaning", "detail", "summary", "comment", "note", "remark"),
@@ -49,7 +50,9 @@ _RANGE = re.compile(r"\w++(?:-| ?(?:~|–|\.\.\.?) ?)\d\w*+|\d\w*+ - \d\w*+")
 _UNMARKED_BASE = re.compile(r"0\d++|\d++[A-Fa-f][\dA-Fa-f]*+")
 _EXPONENT = ".//sup[normalize-space(preceding-sibling::text()) = $base][number() >= 0]"
 # A column that is headed `Enum` and no more may be a list of enums.
-_OF_AN_ENUM = re.compile(r"enum(?:erator|(?:eration)?[ _]?(?:name|value|member|constant))|枚举.")
+_OF_AN_ENUM = re.compile(
+    r"enum(?:erator|(?:eration)?[ _]?(?:name|value|member|constant|item))|枚举."
+)
 _NOTES = ("m-label", "tsd-tag", "headerlink")
 _NO_TEXT = ("", "-", "–", "—", "\N{HYPHEN}", "?")
 

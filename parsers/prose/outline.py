@@ -16,8 +16,11 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = ("table", "dl", "ul")
 _ASIDES = ("nav", "aside", "footer", "script", "style")
 _PERMALINK = re.compile(r"(?:\{#[^{}]*+\}|[¶#🔗\uf0c1\u200b])$")
+_LABEL = re.compile(r"[:\uff1a]$|^(?:Defined in|\{#|\[\w+\]$|enum \w+$|表 ?\d|Table \d)")
+# As in `-field Fast:1`, in the sources of Microsoft's reference.
+_FIELD = re.compile(r"-field (\w++)(?: ?[:=] ?(.+))?")
 # As in `Fast: 1`, `Fast = "fast"` or `• Fast = 1`.
-_VALUED = re.compile(r"[^\w$]*+([\w$]++) ?[:=] ?(.+?);?")
+_VALUED = re.compile(r"[^\w$]*+([\w$]++) ?(?:: *+=|[:=]) *+(.+?);?")
 
 
 class Section:
@@ -68,6 +71,18 @@ class Section:
         """The text of its paragraphs."""
         return " ".join(prose(each) or "" for each in self.paragraphs)
 
+    @property
+    def description(self) -> str | None:
+        """The first paragraph that describes the section's subject, and is no label or trail."""
+        rubrics = (each for each in self.children if each.text.lower() == "description")
+        for paragraph in (p for section in (self, *rubrics) for p in section.paragraphs):
+            text = prose(paragraph) or ""
+            words = prose(paragraph, lambda part: part.tag in ("a", "strong", "b", "code")) or ""
+            is_trail = len(paragraph) > 0 and (" " not in text or not re.search(r"\w", words))
+            if not (is_trail and text.isascii()) and len(text) > 3 and not _LABEL.search(text):
+                return text
+        return None
+
     def upward(self) -> Iterator["Section"]:
         """The section, and each that it is part of."""
         section: Section | None = self
@@ -76,16 +91,12 @@ class Section:
             section = section.parent
 
     def _subsections_as_members(self) -> Iterator[Members]:
-        entries = [child._as_member() for child in self.children]
-        valued = [at for at, entry in enumerate(entries) if entry.expression]
-        if valued:
-            # The headings of a side bar may follow the last member.
-            last = max(
-                at for at, child in enumerate(self.children) if child.code or at == valued[-1]
-            )
-            yield Members(tuple(entries[: last + 1]), is_table=True)
-        elif all(entry.name for entry in entries):
-            yield Members(tuple(entries), is_table=True)
+        # Where each member has TypeDoc's signature, the other headings are those of a side bar.
+        signed = [each for each in self.children if any(map(_is_signature, each.code))]
+        children = signed or self.children
+        entries = tuple(child._as_member() for child in children)
+        if any(entry.expression for entry in entries) or all(entry.name for entry in entries):
+            yield Members(entries, is_table=True)
 
     def _as_member(self) -> Entry:
         entry = row(self.text, *self._value_and_prose())
@@ -111,7 +122,7 @@ def sections_of(root: Element, skip: Skip | None = None) -> list[Section]:
             pass
         elif tag in _HEADINGS:
             sections.append(Section(element, sections[-1]))
-        elif tag == "pre" or (tag == "div" and has_class(element, "tsd-signature")):
+        elif tag == "pre" or _is_signature(element):
             sections[-1].code.append(element)
         elif tag == "p":
             sections[-1].paragraphs.append(element)
@@ -123,6 +134,10 @@ def sections_of(root: Element, skip: Skip | None = None) -> list[Section]:
     return sections
 
 
+def _is_signature(element: Element) -> bool:
+    return element.tag == "div" and has_class(element, "tsd-signature")
+
+
 def _is_layout(element: Element) -> bool:
     """Whether a table or a list only arranges other things: sections, or code and its numbers."""
     if next(element.iter(*_HEADINGS), None) is not None:
@@ -131,7 +146,10 @@ def _is_layout(element: Element) -> bool:
 
 
 def _text_of(heading: Element) -> str:
-    return _PERMALINK.sub("", (prose(heading, is_note) or "")[:2000]).strip()
+    text = _PERMALINK.sub("", (prose(heading, is_note) or "")[:2000]).strip()
+    if field := _FIELD.fullmatch(text):
+        return f"{field[1]} = {field[2]}" if field[2] else field[1]
+    return text.removeprefix("-")
 
 
 def _anchor_of(heading: Element) -> str | None:

@@ -57,7 +57,7 @@ def scoped(enum: Declaration, section: Section, *, is_within: bool = False) -> D
     scope = names.split(heading.title.name)[:-1] if heading else ()
     # Code right under `struct Box` may well stand beside the struct.
     is_within = is_within or heading is not None or bool(enum.enclosing_scope)
-    outer = next((each for each in section.upward() if each.title.kind is Kind.SCOPE), None)
+    outer = next((each for each in section.upward() if _is_scope(each, heading)), None)
     if outer and is_within and not scope:
         scope = names.split(outer.title.name)
     if len(scope) <= len(enum.enclosing_scope) or not names.ends_with(scope, enum.enclosing_scope):
@@ -66,6 +66,14 @@ def scoped(enum: Declaration, section: Section, *, is_within: bool = False) -> D
     if enum.name:
         return replace(enum, name="::".join((*scope, names.last(enum.name))))
     return replace(enum, scope="::".join(scope))
+
+
+def _is_scope(section: Section, own: Section | None) -> bool:
+    """A class's page may be headed by nothing but its qualified name."""
+    kind, name = section.title.kind, section.title.name
+    is_page_of_class = kind is Kind.NAME and section.level == 1 and "::" in name
+    is_of_another = own is not None and names.last(own.title.name) != names.last(name)
+    return kind is Kind.SCOPE or (is_page_of_class and is_of_another)
 
 
 def described(enum: Declaration, rows: Iterable[Entry]) -> Declaration:

@@ -14,7 +14,7 @@ from enumcat.languages.c.definition import Head
 from enumcat.languages.c.details import NAME, with_c_details
 from enumcat.parsers.code.blocks import Block, read_blocks
 from enumcat.parsers.code.labels import label_of
-from enumcat.parsers.markup import prose, raw_text
+from enumcat.parsers.markup import raw_text
 from enumcat.parsers.page import Page
 from enumcat.parsers.prose import matching, placing
 from enumcat.parsers.prose.outline import Section, sections_of
@@ -82,20 +82,31 @@ def _is_enum_in_code(found: Declaration) -> bool:
 
 
 def _placed(enum: Declaration, section: Section) -> Declaration:
-    has_heading = placing.heading_of(enum, section) is not None
+    heading = placing.heading_of(enum, section)
     enum = placing.scoped(enum, section)
-    return replace(enum, origin=replace(enum.origin, has_heading=has_heading))
+    if heading is None:
+        return enum
+    origin = replace(enum.origin, has_heading=True)
+    return replace(enum, description=enum.description or heading.description, origin=origin)
 
 
 def _with_further_rows(enum: Declaration, table: Table | None) -> Declaration:
-    """The code may lack a member to which its table gives a value."""
+    """The code may lack a member of its table. One that has a value there is added."""
     shown = enum.member_names
     further = [
         replace(row, counts=False)
         for row in one_per_name(table.entries if table else ())
         if row.expression and row.name not in shown
     ]
-    return replace(enum, entries=(*enum.entries, *further))
+    entries = enum.entries
+    if table and any(
+        row.name and not row.expression and row.name not in shown for row in table.entries
+    ):
+        # Counting may have passed over that one.
+        entries = tuple(
+            each if each.expression else replace(each, assumed=True) for each in entries
+        )
+    return replace(enum, entries=(*entries, *further))
 
 
 def _language_of(sections: Sequence[Section]) -> str:
@@ -103,7 +114,12 @@ def _language_of(sections: Sequence[Section]) -> str:
     labels = {label_of(pre) for section in sections for pre in section.code}
     known = {registry.by_label(label.lower()) for label in labels} - {None, "python"}
     # As in a code block, C is meant where nothing says otherwise.
-    is_like_c = any(_HEADER.fullmatch(e.text) or (e.code and e.title.is_code) for e in sections)
+    is_like_c = any(
+        _HEADER.fullmatch(each.text)
+        or "::" in each.title.name
+        or (each.code and each.title.is_code)
+        for each in sections
+    )
     if not known and is_like_c:
         code = "\n".join(raw_text(pre) for section in sections for pre in section.code)
         return NAME if (told := registry.by_content(code)) is None else told
@@ -120,9 +136,7 @@ def _declaration(table: Table, source: Source, role: Role, language: str) -> Dec
     else:
         name = ".".join((*_scope_in_path(source.page, title.name), title.name))
         enum = Declaration(name or None, (), form, source, language)
-    said = (prose(paragraph) or "" for paragraph in owner.paragraphs)
-    description = next((text for text in said if _is_description(text)), None)
-    enum = replace(enum, entries=_one_each(table.entries), description=description)
+    enum = replace(enum, entries=_one_each(table.entries), description=owner.description)
     return replace(
         placing.scoped(enum, owner, is_within=not title.name), origin=Origin(has_heading=True)
     )
@@ -138,8 +152,3 @@ def _scope_in_path(page: str, name: str) -> list[str]:
 def _one_each(rows: Sequence[Entry]) -> tuple[Entry, ...]:
     named = one_per_name(row for row in rows if row.name)
     return (*named, *(row for row in rows if not row.name))
-
-
-def _is_description(text: str) -> bool:
-    is_label = len(text) < 4 or text.endswith((":", "\uff1a"))
-    return not is_label and not text.startswith(("Defined in", "{#"))

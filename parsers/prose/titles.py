@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from enumcat.catalogue.names import is_spelled_like_a_type
 
-_NAME = r"[A-Za-z_]\w*+(?:<[^<>]{0,200}+>)?+(?:(?:::|\.)[A-Za-z_]\w*+(?:<[^<>]{0,200}+>)?+)*+"
+_PART = r"[A-Za-z_][A-Za-z0-9_]*+(?:<[^<>]{0,200}+>)?+"
+_NAME = rf"{_PART}(?:(?:::|\.){_PART})*+"
 # As in `export declare enum Mode`, `[since 6.2] enum class ns::Mode : int` or `enum Mode {`.
 _SIGNATURE = re.compile(
     rf"""(?:\[[^\]]{{0,40}}+\]\ ?)?
@@ -16,7 +17,9 @@ _SIGNATURE = re.compile(
          (?:\ ?\{{|(?P<flags>\ flags\ .*))?""",
     re.VERBOSE,
 )
-_WORD = r"(?:[Ee]num(?:eration)?(?: [Cc]lass| [Tt]ype)?|[\u4e00-\u9fff]{0,10}?枚举(?:类型)?)"
+_WORD = (
+    r"(?:[Ee]num(?:eration)?(?: [Cc]lass| [Tt]ype)?|[\u4e00-\u9fff]{0,10}?枚举(?:类型)?(?:说明)?)"
+)
 _TITLED = (
     re.compile(rf"{_WORD}(?:[:\uff1a] ?| )(?P<name>{_NAME})"),
     re.compile(rf"(?P<name>{_NAME})(?: |(?=枚)|(?= ?\())\(?{_WORD}\)?(?: \(.*\))?"),
@@ -30,7 +33,7 @@ _SCOPES = (
 _BARE = re.compile(_NAME)
 _VALUES_OF = re.compile(rf"({_NAME}) values(?: \(.*\))?")
 _OF_MEMBERS = re.compile(
-    r"""(?:(?:enum|enumeration|enumerated|possible|allowed|flag)\ )?
+    r"""(?:(?:enum|enumeration|enumerated|possible|allowed|flag)[ -])?
         (?:members?|values?|constants?|fields|enumerators?|items|entries|variants|cases)
         (?:\ summary)? | 成员 | 枚举(?:值|项|成员)(?:说明)? | 取值""",
     re.VERBOSE | re.IGNORECASE,
@@ -43,11 +46,13 @@ _RUBRIC = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _OF_ENUMS = re.compile(
-    r"(?:(?:public|other) )?(?:enums?|enumerations?|enumerated)(?: types?)?(?: documentation)?"
-    r"|枚举(?:类型)?(?:说明)?",
-    re.IGNORECASE,
+    r"""(?:(?:public|other|\w+\ type)\ )? (?:enums?|enumerations?|enumerated) (?:\ types?)?
+        (?:\ documentation|\ description|\ \(\w+\))? | 枚举(?:类型)?(?:说明)?""",
+    re.VERBOSE | re.IGNORECASE,
 )
-_MENTION = re.compile(r"\benum(?:s|erat(?:ions?|ed|es|ors?))?\b|枚举", re.IGNORECASE)
+_MENTION = re.compile(r"\benum(?:s|erat(?:ions?|ed|es|ors?))?\b|枚举", re.I | re.ASCII)
+_ANONYMOUS = re.compile(r"anonymous enum(?: \d+)?", re.IGNORECASE)
+_BADGE = re.compile(r"(?: —)? \[[\w ]{1,20}\]$")  # As in `Mode — [WIP]`.
 
 
 class Kind(enum.Enum):
@@ -96,7 +101,9 @@ def read_signature(code: str) -> Title | None:
 
 def read_title(text: str) -> Title:
     """The meaning of a heading."""
-    text = text[:500]
+    text = _BADGE.sub("", text[:500])
+    if _ANONYMOUS.fullmatch(text):
+        return Title(Kind.ENUM, is_code=True)
     if _OF_MEMBERS.fullmatch(text):
         return Title(Kind.MEMBERS)
     if _OF_ENUMS.fullmatch(text):
@@ -109,7 +116,7 @@ def read_title(text: str) -> Title:
                 return Title(kind, titled["name"])
     if (found := _VALUES_OF.fullmatch(text)) and is_spelled_like_a_type(found[1]):
         return Title(Kind.NAME, found[1])
-    if _BARE.fullmatch(text) and text.isascii() and not _RUBRIC.fullmatch(text):
+    if _BARE.fullmatch(text) and not _RUBRIC.fullmatch(text):
         return Title(Kind.NAME, text)
     return Title(Kind.OTHER)
 

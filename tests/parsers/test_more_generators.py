@@ -209,3 +209,11 @@ def test_a_method_with_parameters_does_not_hide_a_hand_written_enum():
     )
     run_module("sphinx", "src", "out")
     assert values(enumcat.extract("out"), "m.Kind") == {"RGB": None}
+
+
+def test_mcss_for_python():
+    page = """<html><body><h1>lib <span class="m-thin">module</span></h1><dl class="m-doc"><dt>
+        <span class="m-doc-wrap-bumper">class <a href="#Mode">Mode</a>(enum.IntFlag): </span><span
+        class="m-doc-wrap"><a href="#Mode-A">A</a> = 1
+        <a href="#Mode-B">B</a> = 16</span></dt><dd>The modes.</dd></dl>"""
+    assert values(read({"lib.html": page}), "lib.Mode") == {"A": 1, "B": 16}

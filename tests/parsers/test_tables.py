@@ -39,6 +39,12 @@ OFF_ON = {"OFF": 0, "ON": 4}
         ("## Enums\n### PowerMode\n#### `OFF`\nDark.\n#### `ON`\nLit.", {"OFF": None, "ON": None}),
         ("## enum PowerMode\n" + table("Name | Value", "A | 'FRONT'", "B | 'BACK'"), {"A": "FRONT", "B": "BACK"}),
         ("## enum PowerMode\n" + table("Name | Value", "A | 'BACK'", 'B | "it\'s"'), {"A": None, "B": "it's"}),
+        ("## PowerMode枚举说明\n" + NAME_VALUE, OFF_ON),
+        ("## PowerMode — [WIP]\n" + table("Value | Field Name", "0 | OFF", "4 | ON"), OFF_ON),
+        ("## PowerMode\nEnumerates the modes.\n\n" + table("Name | Default Value", "OFF | 0", "ON | 4"), OFF_ON),
+        ("## PowerMode\n" + table("Enum item | Description", "OFF = 0 | a", "ON = 4 | b"), OFF_ON),
+        ("# PowerMode enumeration\n## -enum-fields\n### -field OFF:0\nDark.\n### -field ON\nLit.", {"OFF": 0, "ON": None}),
+        ("# Enumeration: PowerMode\n## Enumeration members\n### ON\n• **ON**: = 4", {"ON": 4}),
         ("## PowerMode\n" + table("Value | Name", "0 | OFF", "0x4 | ON"), OFF_ON),
         ("## PowerMode\n" + table("名称 | 值 | 说明", "OFF | 0 | 关", "ON | 4 | 开"), OFF_ON),
         ("## PowerMode\n" + table("枚举项 | 描述", "OFF = 0 | 关", "ON = 4 | 开"), OFF_ON),
@@ -147,3 +153,20 @@ def test_code_that_lacks_a_member_of_the_reference_is_not_counted_on():
         ["conflicting-pages"],
     )
     assert member(catalogue, "B").assumed
+
+
+def test_counting_is_assumed_where_a_table_has_a_member_that_the_code_lacks(page):
+    rows = table("Name | Description", "NONE | a", "OFF | b", "ON | c")
+    assert member(page(f"## enum Mode\n```c\nenum Mode {{ OFF, ON }};\n```\n{rows}"), "ON").assumed
+
+
+@pytest.mark.parametrize("body", [NAME_VALUE, "```c\nenum PowerMode { OFF };\n```"])
+def test_a_description_is_no_label_and_no_trail_of_links(page, body):
+    text = f"## enum PowerMode\n[lib](a.md).PowerMode\n\n**Description**\n\nHow it runs.\n\n{body}"
+    assert page(text).enum("PowerMode").description == "How it runs."
+
+
+@pytest.mark.parametrize(("title", "name"), [("ns::Lamp", "ns::Lamp::Mode"), ("ns::Mode", "Mode")])
+def test_a_page_that_is_headed_by_a_qualified_name(page, title, name):
+    catalogue = page(f"# {title}\n### enum Mode\n{NAME_VALUE}")
+    assert [each.name for each in catalogue.enums] == [name]
