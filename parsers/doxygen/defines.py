@@ -38,11 +38,14 @@ def macros(page: Page) -> Iterator[Macro | ShelvedMacros]:
         yield ShelvedMacros(names, cache(partial(_read_later, page.text, page.name, names)))
 
 
-def _read_later(text: str, page: str, names: frozenset[str]) -> list[Macro]:
+def _read_later(text: str, page: str, names: frozenset[str]) -> dict[str, list[Macro]]:
+    by_name: dict[str, list[Macro]] = {}
     try:
-        return list(_macros(parse_html(text, page), page))
+        for macro in _macros(parse_html(text, page), page):
+            by_name.setdefault(macro.name, []).append(macro)
     except InputError:  # A macro without a body leaves its users unknown, with a warning.
-        return [Macro(name, None, None, page) for name in names]
+        return {name: [Macro(name, None, None, page)] for name in names}
+    return by_name
 
 
 def _macros(root: Element, page: str) -> Iterator[Macro]:

@@ -30,10 +30,7 @@ _SITE = re.compile(r"[^?]*/(?:(?:\w+-)?index\.(?:x?html?|php))?(?:\?.*)?", re.IG
 
 def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
     """Read whatever the URL leads to."""
-    try:
-        asked = without_secrets(str(parse_url(url)))
-    except UpstreamError as error:
-        raise InputError(str(error)) from None
+    asked = without_secrets(given_url(url))
     answer = fetch(asked, client, access)
     with answer.body:
         if is_archive(answer.body.read(512)):
@@ -73,6 +70,14 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
         Queue(crawl).read_related(listings_only=True)
     if page.name in intake.selection.held and not intake.harvest.formats.get(page.name, True):
         client.forget(answer.url, access)
+
+
+def given_url(url: str) -> str:
+    """The user's URL in normal form. A fault in it is theirs, and not upstream's."""
+    try:
+        return str(parse_url(url))
+    except UpstreamError as error:
+        raise InputError(str(error)) from None
 
 
 def fetch(url: str, client: Client, access: Access) -> Answer:

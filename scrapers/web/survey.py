@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from enumcat.catalogue import releases
-from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
+from enumcat.catalogue.errors import EnumcatError
 from enumcat.parsers.links import refresh_target
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import recognise
@@ -15,7 +15,7 @@ from enumcat.scrapers.containers import is_archive
 from enumcat.scrapers.locations import PLACE, folder_of, same_origin
 from enumcat.scrapers.templates import as_template, release_in
 from enumcat.scrapers.web.client import Access, Client, parse_url
-from enumcat.scrapers.web.source import fetch
+from enumcat.scrapers.web.source import fetch, given_url
 from enumcat.scrapers.web.versions import joined, linked_releases, list_releases
 
 # As in `json_url = '../switcher.json'`, `src="../version.js"` or `href="versions.html"`.
@@ -38,10 +38,7 @@ class Survey:
     """A location's first page, and guesses from there. None of them leaves its host."""
 
     def __init__(self, url: str, client: Client) -> None:
-        try:
-            parse_url(url)
-        except UpstreamError as error:
-            raise InputError(str(error)) from None
+        given_url(url)
         self._client, self._access = client, Access(url)
         self._home = self._page(url)
         if target := refresh_target(self._home):
@@ -59,8 +56,8 @@ class Survey:
     def release_list(self, template: str, release: str) -> ReleaseList | None:
         """The likely place that lists the most numbered releases, the given one among them."""
         best, most = None, 0
+        prefix = "v" if re.match(r"v\d", release) else ""
         for url in dict.fromkeys(self._likely_lists(template)):
-            prefix = "v" if re.match(r"v\d", release) else ""
             match = rf"""["'/]({prefix}{_NUMBER})["'/]""" if url.endswith(".js") else None
             with suppress(EnumcatError):
                 listed = list_releases(url, match, template, self._client, self._access)

@@ -1,7 +1,7 @@
 """The preprocessor's directives, as records."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -42,7 +42,8 @@ class ShelvedMacros(Evidence, frozen=True):
     """Macros whose page is parsed only if one of them proves to matter. Hardly any does."""
 
     names: frozenset[str]
-    read: Callable[[], Sequence[Macro]]
+    read: Callable[[], Mapping[str, Sequence[Macro]]]
+    """The macros by name. Only the first call parses."""
 
 
 class Typedef(Evidence, frozen=True):

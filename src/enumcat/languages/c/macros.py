@@ -40,7 +40,6 @@ class Macros:
         self._settings: dict[str, str | None] = {}
         self._by_name: dict[str, list[Macro]] = {}
         self._shelved: dict[str, list[ShelvedMacros]] = {}
-        self._opened: dict[int, dict[str, list[Macro]]] = {}
         self._events: dict[str, dict[str, list[_Event]]] = {}
         """By name and then by file, each `#define` and `#undef` in order."""
         self._typedefs: dict[str, set[tuple[str, ...]]] = {}
@@ -56,11 +55,7 @@ class Macros:
     def definitions(self, name: str) -> Sequence[Macro]:
         """Every `#define` of the name, wherever it is."""
         for shelf in self._shelved.pop(name, ()):
-            if id(shelf) not in self._opened:
-                opened = self._opened[id(shelf)] = {}
-                for macro in shelf.read():
-                    opened.setdefault(macro.name, []).append(macro)
-            self._by_name.setdefault(name, []).extend(self._opened[id(shelf)].get(name, ()))
+            self._by_name.setdefault(name, []).extend(shelf.read().get(name, ()))
         return self._by_name.get(name, ())
 
     def is_attribute(self, name: str) -> bool:
