@@ -34,10 +34,8 @@ def are_synopses(enums: Sequence[Declaration], own: list[Table | None]) -> bool:
     for enum, table in zip(enums, own, strict=True):
         places = {entry.name: str(at) for at, entry in enumerate(enum.entries)}
         for row in table.entries if table and enum.form.is_code else ():
-            if (row.expression or "").isdecimal() and places.get(row.name) not in (
-                None,
-                row.expression,
-            ):
+            is_number = (row.expression or "").isdecimal()
+            if is_number and row.name in places and places[row.name] != row.expression:
                 return True
     return False
 

@@ -50,9 +50,11 @@ def with_tables(
     if matching.are_synopses(enums, own):
         enums = [replace(enum, form=replace(forms.TABLE, role=enum.form.role)) for enum in enums]
     beside = matching.rows_beside(enums, places, sections, tables)
-    for enum, at, table, rows in zip(enums, places, own, beside, strict=True):
+    for enum, at, heading, table, rows in zip(enums, places, headings, own, beside, strict=True):
         enum = placing.described(enum, [*(table.entries if table else ()), *rows])
-        yield _placed(_with_further_rows(enum, table), sections[at])
+        yield _placed(_with_further_rows(enum, table), sections[at], heading)
+    if not tables:
+        return
     if language is None:
         language = _language_of(sections)
     for table in tables.values():
@@ -81,8 +83,7 @@ def _is_enum_in_code(found: Declaration) -> bool:
     return bool(found.member_names) and not found.details.is_variable
 
 
-def _placed(enum: Declaration, section: Section) -> Declaration:
-    heading = placing.heading_of(enum, section)
+def _placed(enum: Declaration, section: Section, heading: Section | None) -> Declaration:
     enum = placing.scoped(enum, section)
     if heading is None:
         return enum
@@ -93,15 +94,10 @@ def _placed(enum: Declaration, section: Section) -> Declaration:
 def _with_further_rows(enum: Declaration, table: Table | None) -> Declaration:
     """The code may lack a member of its table. One that has a value there is added."""
     shown = enum.member_names
-    further = [
-        replace(row, counts=False)
-        for row in one_per_name(table.entries if table else ())
-        if row.expression and row.name not in shown
-    ]
+    lacking = [row for row in table.entries if row.name not in shown] if table else []
+    further = [replace(row, counts=False) for row in one_per_name(lacking) if row.expression]
     entries = enum.entries
-    if table and any(
-        row.name and not row.expression and row.name not in shown for row in table.entries
-    ):
+    if any(row.name and not row.expression for row in lacking):
         # Counting may have passed over that one.
         entries = tuple(
             each if each.expression else replace(each, assumed=True) for each in entries

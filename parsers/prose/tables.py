@@ -93,11 +93,12 @@ def _is_unannounced_enum(owner: Section, members: Members) -> bool:
         return members.has_values
     if not members.has_values or _NAME_OF_A_FUNCTION.fullmatch(owner.title.name):
         return False
-    is_called_enum = bool(_CALLED_ENUM.match(owner.introduction))
+    introduction = owner.introduction
+    is_called_enum = bool(_CALLED_ENUM.match(introduction))
     if members.has_foreign_columns:
         return is_called_enum and members.has_constant_names
-    if _OF_OTHER_THINGS.search(owner.introduction) or _OF_OTHER_KINDS.search(above.text):
+    if _OF_OTHER_THINGS.search(introduction) or _OF_OTHER_KINDS.search(above.text):
         return is_called_enum
-    if mentions_enums(owner.introduction):
+    if mentions_enums(introduction):
         return members.has_constant_names or members.has_only_literals
     return owner.title.names_a_type and members.has_only_literals

@@ -34,12 +34,14 @@ def export(
     if (to is None) == (template is None) or to not in (None, *get_args(Target)):
         raise InputError(f"export needs either a template, or to: {', '.join(get_args(Target))}")
     opened, warnings = Workspace(config).opened(catalogue)
-    label = "the catalogue" if isinstance(catalogue, Catalogue) else os.fspath(catalogue)
+    label = "the catalogue"
+    if not isinstance(catalogue, Catalogue):
+        label = without_secrets(os.fspath(catalogue))
     enums = list(opened.enums)
     if globs := listed(names):
-        enums = search.enums_named(opened, globs, without_secrets(label))
+        enums = search.enums_named(opened, globs, label)
     if not enums:
-        warnings += (Notice("no-enums", None, f"{without_secrets(label)} holds no enum to export"),)
+        warnings += (Notice("no-enums", None, f"{label} holds no enum to export"),)
     result = export_enums(opened, enums, to or Path(template or ""), strip_prefix=strip_prefix)
     return result._replace(warnings=(*warnings, *result.warnings))
 

@@ -1,6 +1,7 @@
 """Which releases a refresh takes up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from os.path import lexists
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -79,16 +80,18 @@ def _plan_library(
         raise InputError(f"{name} has no release {release}. It has {', '.join(known)}")
     numbered = [release for release in known if not releases.is_moving(release)]
     is_listed = isinstance(library.releases, str)
+    # Finding out may take a request.
+    located = cache(partial(_location, workspace, name, offered=offered, session=session))
     wanted = set(named)
     if "" in named:
-        wanted.update(_newest(workspace, name, known, offered, session), workspace.releases(name))
+        wanted.update(_newest(workspace, name, known, located, session), workspace.releases(name))
     awake = {*named, *numbered[-1:], *releases.finals(known)[-1:]}
     warnings = tuple(_doubts(library, known)) if is_listed else ()
     for release in (each for each in known if each in wanted):
         current = everything or release in awake or releases.is_moving(release)
         remote = any(map(is_url, library.templates(release)))
         may_wait = is_listed and release not in named
-        location = _location(workspace, name, release, offered, session)
+        location = located(release)
         yield Plan(name, release, remote and not current, may_wait, location, None, warnings)
         warnings = ()
     if "" in named and unsafe:
@@ -97,7 +100,11 @@ def _plan_library(
 
 
 def _newest(
-    workspace: Workspace, name: str, known: list[str], offered: _Offered, session: Session
+    workspace: Workspace,
+    name: str,
+    known: list[str],
+    located: Callable[[str], str | None],
+    session: Session,
 ) -> list[str]:
     """The releases that `newest` leaves. One that is not there yet uses up no place."""
     room = workspace.config.library[name].newest
@@ -112,8 +119,7 @@ def _newest(
     for release in reversed(ranked[-room - _MOST_PENDING :]):
         if room:
             chosen.append(release)
-            listed = _location(workspace, name, release, offered, session)
-            location = listed or workspace.locations(name, release)[0]
+            location = located(release) or workspace.locations(name, release)[0]
             if release in stored or _is_there(location, workspace.config.library[name], session):
                 room -= 1
     return chosen

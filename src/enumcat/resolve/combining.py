@@ -18,13 +18,10 @@ def combine(sightings: Sequence[Declaration]) -> Declaration:
     spine, *others = ranked = sorted(sightings, key=_completeness, reverse=True)
     entries, form = spine.entries, spine.form
     for other in others:
-        if form == forms.SUMMARY and not other.member_names <= spine.member_names:
+        has_more = not other.member_names <= spine.member_names
+        if form == forms.SUMMARY and has_more:
             form = forms.TABLE  # The summary leaves members out, so it cannot be counted.
-        if (
-            form.is_code
-            and not other.form.is_countable
-            and not other.member_names <= spine.member_names
-        ):
+        if form.is_code and not other.form.is_countable and has_more:
             entries, other = _outdated(entries, spine, other)
         if form.is_code and other.form.is_code:
             entries = _bound_to_counting(entries, other)

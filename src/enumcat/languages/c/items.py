@@ -62,7 +62,7 @@ class _Splitter:
                 self._leave_out("there is an empty place between commas")
             self._open, self._anchor = None, token
         else:
-            if separates and _lacks_its_comma(self._tokens[max(at - 1, 0) : at + 2], self._open):
+            if separates and _lacks_its_comma(self._open, self._tokens[at : at + 2]):
                 self._open = None
             self._depth += (token.text in "([{") - (token.text in ")]}")
             if token.text == "<" and at > self._template_end:
@@ -111,11 +111,11 @@ class _Splitter:
         self._open = self._anchor = None
 
 
-def _lacks_its_comma(around: Sequence[Token], before: Item | None) -> bool:
+def _lacks_its_comma(before: Item | None, ahead: Sequence[Token]) -> bool:
     """Some generators print `A = 1` and `B = 2` on lines of their own, with no comma between."""
-    if before is None or len(around) < 3 or len(before.tokens) < 3:
+    if before is None or len(ahead) < 2 or len(before.tokens) < 3:
         return False
-    last, name, sign = before.tokens[-1], around[1], around[2]
+    last, (name, sign) = before.tokens[-1], ahead
     is_next_line = last.kind == "number" and last.line < name.line
     return is_next_line and name.kind == "name" and sign.text == "="
 

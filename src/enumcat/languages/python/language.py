@@ -82,11 +82,9 @@ class _Resolver(Resolver):
     def described(self, record: Enum, enum: Declaration) -> Enum:
         lineage = self._classes.lineage(enum)
         traits, own = lineage.traits, {enum.source.page, enum.source.listing}
-        record = replace(
-            record, source=replace(enum.source, uses=tuple(sorted(lineage.pages - own)))
-        )
         return replace(
             record,
+            source=replace(enum.source, uses=tuple(sorted(lineage.pages - own))),
             bases=tuple(map(_unqualified, class_details(enum).bases)),
             flags="Flag" in traits if "Enum" in traits else None,
         )
