@@ -73,9 +73,17 @@ def values(catalogue, name=None):
     return {m.name: m.value for each in enums for m in each.members}
 
 
+def likely(catalogue, name=None):
+    """The same, with its guess for each member that has no value."""
+    enums = [enum(catalogue, name)] if name else catalogue.enums
+    return {m.name: m.value_or_guess for each in enums for m in each.members}
+
+
 def outline(catalogue):
-    """The names and values of all enums, for comparing two readings of the same thing."""
-    return [(e.name, e.scope, [(m.name, m.value) for m in e.members]) for e in catalogue.enums]
+    """The names and the values or guesses of all enums, for comparing two readings of the same thing."""
+    return [
+        (e.name, e.scope, [(m.name, m.value_or_guess) for m in e.members]) for e in catalogue.enums
+    ]
 
 
 def codes(catalogue):
@@ -108,12 +116,12 @@ def compiled_values(declarations, names, compiler="g++", *flags):
 
 
 def against_gcc(catalogue, header):
-    """Each known value of a catalogue as a pair: ours, and gcc's on the header."""
+    """Each value or guess of a catalogue as a pair: ours, and gcc's on the header."""
     known = [
-        ("::".join(filter(None, (e.name or e.scope, m.name))), m.value)
+        ("::".join(filter(None, (e.name or e.scope, m.name))), m.value_or_guess)
         for e in catalogue.enums
         for m in e.members
-        if m.value is not None
+        if m.value_or_guess is not None
     ]
     truth = compiled_values(f'#include "{header}"', [name for name, _ in known])
     return dict(known), dict(zip((name for name, _ in known), truth, strict=True))

@@ -30,9 +30,7 @@ DOXYGEN_SETTINGS = {
 
 
 def confirmed(catalogue):
-    return [
-        (e, m) for e in catalogue.enums for m in e.members if m.value is not None and not m.assumed
-    ]
+    return [(e, m) for e in catalogue.enums for m in e.members if m.value is not None]
 
 
 def check_against_gcc(catalogue, folder, *flags, excused=()):

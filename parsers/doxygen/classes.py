@@ -41,7 +41,7 @@ def _python_class(page: Page, parser: str) -> Iterator[Declaration]:
         if attribute and section == "pub-static-attribs":
             is_squeezed = bool(_SPACED_STRING.match(attribute[2] or ""))
             entries.append(
-                Entry(attribute[1], attribute[2], _said_of(row, details), assumed=is_squeezed)
+                Entry(attribute[1], attribute[2], _said_of(row, details), unproven=is_squeezed)
             )
     methods = {(prose(row[-1]) or "").partition(" ")[0] for _, row in rows}
     texts = (prose(each) or "" for each in page.tree.xpath("//div[@class='contents']/p"))

@@ -100,7 +100,7 @@ def _with_further_rows(enum: Declaration, table: Table | None) -> Declaration:
     if any(row.name and not row.expression for row in lacking):
         # Counting may have passed over that one.
         entries = tuple(
-            each if each.expression else replace(each, assumed=True) for each in entries
+            each if each.expression else replace(each, unproven=True) for each in entries
         )
     return replace(enum, entries=(*entries, *further))
 

@@ -149,7 +149,7 @@ def _compared(
     compared = [
         each
         for each in guarded
-        if each.is_removed or None not in (each.constant.value, each.member.value)
+        if each.is_removed or None not in (each.constant.value, each.member.value_or_guess)
     ]
     if not compared:
         raise InputError(_nothing_compared(task.label, bindings, len(guarded), warnings))

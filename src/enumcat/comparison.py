@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.model import Catalogue, Notice, without_assumed
+from enumcat.catalogue.model import Catalogue, Member, Notice, map_members
 from enumcat.changes.compare import compare
 from enumcat.changes.model import Diff
 from enumcat.config import DEFAULT_RELEASE
@@ -29,7 +29,7 @@ def diff(
     config: Location | None = None,
     values_from: Location | Iterable[Location] = (),
     define: Mapping[str, bool | int | str] | None = None,
-    assume: bool = True,
+    assume: bool | None = None,
 ) -> Diff:
     """The changes from one release to another.
 
@@ -37,7 +37,8 @@ def diff(
     argument, a library's two newest stored releases are compared. The library's `watch` and
     `accept` come from `config`, which defaults to the nearest `enumcat.toml`. `values_from` and
     `define` apply to a side that is a location, where `{release}` is the last part of its name
-    that looks like a version.
+    that looks like a version. `assume` takes the guesses of both sides for values or, if false,
+    their assumed values for guesses.
 
     Raises `InputError` if a side cannot be found or read, is no documentation, or if both
     are empty.
@@ -60,7 +61,9 @@ def diff(
         elif catalogue is None:
             catalogue = _read(_job(workspace, os.fspath(side), like, values))
             warnings += catalogue.warnings
-        sides.append(catalogue if assume else without_assumed(catalogue))
+        if assume is not None:
+            catalogue = map_members(catalogue, Member.as_assumed if assume else Member.as_guess)
+        sides.append(catalogue)
     before, after = sides
     if not before.enums and not after.enums:
         raise InputError(

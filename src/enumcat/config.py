@@ -90,7 +90,7 @@ class Library(Release, frozen=True):
         """The rules of a release."""
         own = self.release.get(release, Release())
         count = next((each for each in (own.count, self.count) if each is not None), True)
-        assume = next((each for each in (own.assume, self.assume) if each is not None), True)
+        assume = next((each for each in (own.assume, self.assume) if each is not None), False)
         return Rules(
             [*self.drop, *own.drop], self.pin | own.pin, count, assume, self.define | own.define
         )

@@ -162,7 +162,7 @@ def extract(
     drop: Iterable[str] = (),
     pin: Mapping[str, Value] | None = None,
     count: bool | Iterable[str] = True,
-    assume: bool = True,
+    assume: bool = False,
     values_from: Location | Iterable[Location] = (),
     define: Mapping[str, bool | int | str] | None = None,
 ) -> Catalogue:

@@ -51,18 +51,19 @@ class Job(Struct, frozen=True):
 
 
 class ValueOptions(Struct, frozen=True):
-    """`--values-from`, `-D`, `-U` and `--no-assume`, which add to what the config says."""
+    """`--values-from`, `-D`, `-U` and `--assume`, which add to what the config says."""
 
     values_from: Sequence[str] = ()
     define: Mapping[str, bool | int | str] = {}
-    assume: bool = True
+    assume: bool | None = None
+    """None leaves it to the config."""
 
     @classmethod
     def of(
         cls,
         values_from: Location | Iterable[Location],
         define: Mapping[str, bool | int | str] | None,
-        assume: bool,
+        assume: bool | None,
     ) -> Self:
         """The options, from the API's arguments."""
         return cls(paths_of(values_from), dict(define or {}), assume)
@@ -78,7 +79,8 @@ class ValueOptions(Struct, frozen=True):
             location = template.replace(PLACE, job.release or "")
             values_from[location] = location
         define = {**job.rules.define, **self.define}
-        rules = replace(job.rules, define=define, assume=job.rules.assume and self.assume)
+        assume = job.rules.assume if self.assume is None else self.assume
+        rules = replace(job.rules, define=define, assume=assume)
         return replace(job, rules=rules, values_from=values_from)
 
 

@@ -65,7 +65,7 @@ def refresh(
     force: bool = False,
     values_from: Location | Iterable[Location] = (),
     define: Mapping[str, bool | int | str] | None = None,
-    assume: bool = True,
+    assume: bool | None = None,
 ) -> list[Refreshed]:
     """Bring the stored catalogues up to date with their documentation.
 
@@ -237,8 +237,7 @@ class Refresh:
             is_sound = job.selection.watches and not warnings and not self._options.force
             self._watch.keep(extraction, job, session.client.seen[start:] if is_sound else ())
         result = Refreshed(library, release, "unchanged", catalogue, warnings=tuple(warnings))
-        # They are compared as text, in which `true` is not 1.
-        if stored and store.to_json(catalogue) == store.to_json(stored):
+        if stored and store.holds(self._workspace.file(library, release), catalogue):
             return result
         policy = self._workspace.policy(library)
         changes = compare(baseline, catalogue, policy, checks_globs=False) if baseline else None

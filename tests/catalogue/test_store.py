@@ -1,14 +1,16 @@
 import json
 import os
+from pathlib import Path
 
 import jsonschema
 import pytest
 
 import enumcat
 from enumcat.catalogue import releases, store
-from support import ROOT, SITES, read
+from support import ROOT, SITES, member, read, write_files
 
 STORED = sorted((ROOT / "output").glob("*/*.json"))
+SAMPLES = ROOT / "fixtures/catalogues"
 
 
 def test_a_catalogue_survives_a_round_trip(tmp_path):
@@ -28,13 +30,44 @@ def test_stored_catalogues_fit_the_schema(cli):
     for path in STORED:
         jsonschema.validate(json.loads(path.read_bytes()), schema)
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate({"format": 1, "enums": [{"name": 1}]}, schema)
+        jsonschema.validate({"format": 2, "enums": [{"name": 1}]}, schema)
 
 
-def test_format_1_keeps_opening():
-    catalogue = enumcat.load(ROOT / "fixtures/catalogues/format-1.json")
-    saved = json.loads((ROOT / "fixtures/catalogues/format-1.json").read_bytes())
-    assert json.loads(store.to_json(catalogue)) == saved
+@pytest.mark.parametrize("name", ["format-1.json", "format-1-assumed.json", "format-2.json"])
+def test_each_format_opens_whole(name):
+    saved = json.loads((SAMPLES / name).read_bytes())
+    opened = json.loads(store.to_json(enumcat.load(SAMPLES / name)))
+    assert opened["warnings"] == saved["warnings"]
+    for old, new in zip(saved["enums"], opened["enums"], strict=True):
+        assert old.pop("source").items() <= new["source"].items()
+        for before, after in zip(old.pop("members"), new["members"], strict=True):
+            if before.get("assumed"):
+                before |= {"guess": before["value"], "value": None}
+                before |= {"basis": "unknown", "assumed": False}
+            assert before.items() <= after.items()
+        assert old.items() <= new.items()
+
+
+def test_format_1_diffs_as_unchanged_against_a_new_read():
+    stored = enumcat.load(SAMPLES / "format-1-assumed.json")
+    assert member(stored, "Timer").guess == 2
+    assert enumcat.diff(stored, SITES / "breathe-shown").changes == ()
+
+
+def test_a_refresh_takes_the_guesses_out_of_a_stored_files_values(cli):
+    config = f"[library.lumen]\nsource = '{SITES}/breathe-shown'\nreleases = ['1.0']\n"
+    old = (SAMPLES / "format-1-assumed.json").read_bytes()
+    write_files(Path(), {"enumcat.toml": config, "output/lumen/1.0.json": old})
+    assert cli("refresh", "--fail-on", "docs").code == 0
+    text = Path("output/lumen/1.0.json").read_text()
+    assert '"format": 2' in text
+    assert '"assumed": true' not in text
+
+
+def test_every_field_is_always_written():
+    (enum,) = json.loads(store.to_json(read("enum E { A };")))["enums"]
+    assert tuple(enum) == enumcat.Enum.__struct_fields__
+    assert tuple(enum["members"][0]) == enumcat.Member.__struct_fields__
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -52,7 +85,9 @@ def test_a_catalogue_opens_as_windows_saves_it(tmp_path, encoding):
         ("[1]", "is not an enumcat catalogue"),
         ('{"name": "package"}', "is not an enumcat catalogue"),
         ('{"format": 1, "enums": [{"name": "E", "members": [{}]}]}', r"\$.enums\[0\]"),
-        ('{"format": 2, "things": []}', "format 2.*upgrade"),
+        ('{"format": 1, "enums": [3]}', "is not an enumcat catalogue"),
+        ('{"format": 0, "enums": []}', "is not an enumcat catalogue"),
+        ('{"format": 3, "things": []}', "format 3.*upgrade"),
     ],
 )
 def test_what_is_no_catalogue_is_refused_by_name(tmp_path, content, cause):

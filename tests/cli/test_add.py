@@ -64,7 +64,7 @@ def test_a_folder_is_followed_by_a_glob(server, cli):
 
 def test_doubtful_values_lead_to_values_from(cli):
     shutil.copy(PAGES / "armnn-doxygen.txt", "page.txt")
-    assert 'unknown or assumed. Add values_from = "' in cli("add", "armnn", "page.txt").err
+    assert 'not confirmed. Add values_from = "' in cli("add", "armnn", "page.txt").err
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

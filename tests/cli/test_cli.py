@@ -56,7 +56,7 @@ def test_extract_takes_rules_and_writes_a_file(cli):
     code, out, err = cli("extract", ARMNN, "-o", "sub/c.json", "--strict", *flags)
     assert (code, out) == (0, "")
     assert err.splitlines()[1:] == [
-        "25 enums, 173 members, 0 unknown values, 79 assumed, from 1 page (doxygen-text)"
+        "25 enums, 173 members, 0 unknown values, 79 guesses, from 1 page (doxygen-text)"
     ]
     catalogue = enumcat.load("sub/c.json")
     assert (catalogue.library, catalogue.release, values(catalogue)["Tile"]) == ("armnn", "1", 74)

@@ -200,14 +200,14 @@ def test_fix_says_what_it_leaves(check, name, code, reason):
     assert f"(not fixed: {reason})" in result.out
 
 
-def test_an_assumed_value_is_risky_and_never_written(cli):
+def test_a_difference_from_a_guess_is_risky_and_never_written(cli):
     member = {"name": "LIB_A", "value": 1, "basis": "counted", "assumed": True}
     catalogue = {"format": 1, "enums": [{"name": "lib_kind", "members": [member]}]}
     write_files(Path(), {"lib.json": json.dumps(catalogue), "a.py": "LIB_A = 2"})
     result = cli("check", "lib.json", "a.py", "--fix")
-    assert (result.code, Path("a.py").read_text()) == (0, "LIB_A = 2")
+    assert (result.code, Path("a.py").read_text()) == (1, "LIB_A = 2")
     assert "risky wrong-value" in result.out
-    assert "(not fixed: upstream's value is assumed)" in result.out
+    assert "(not fixed: upstream's value is only a guess)" in result.out
 
 
 def test_pre_commit_runs_the_hook(store, monkeypatch):

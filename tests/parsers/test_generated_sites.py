@@ -7,7 +7,7 @@ from functools import cache, reduce
 import pytest
 
 import enumcat
-from support import ROOT, SITES, SOURCES, against_gcc, codes, enum, member, program, values
+from support import ROOT, SITES, SOURCES, against_gcc, codes, enum, likely, member, program, values
 
 RENDERINGS = ROOT / "fixtures/renderings"
 TOOLS = ["browser.txt", "pandoc.md", "trafilatura.txt", "w3m.txt"]
@@ -67,7 +67,7 @@ def test_the_installed_doxygen_under_its_settings(tmp_path, serve, settings, kno
     )
     catalogue = enumcat.extract("html")
     assert len(values(catalogue)) == 23
-    assert sum(value is not None for value in values(catalogue).values()) == known
+    assert sum(value is not None for value in likely(catalogue).values()) == known
     if known:
         ours, truth = against_gcc(catalogue, SOURCES / "lumen-1.0/lumen.h")
         assert ours == truth
@@ -81,7 +81,7 @@ def test_the_installed_doxygen_under_its_settings(tmp_path, serve, settings, kno
         ("autodoc", {"Kind"}),
         ("autodoc-text", {"Kind"}),
         ("mkdocs-source", {"Kind", "Fill"}),
-        ("mkdocs-signatures", {"Kind", "Fill", "Corner", "Access", "Hue"}),
+        ("mkdocs-signatures", {"Kind", "Fill", "Corner", "Access", "Hue", "Stroke"}),
     ],
 )
 def test_python_sites_agree_with_the_interpreter(name, unknown):
@@ -123,12 +123,12 @@ def test_c_pages_as_text(generator, tool):
     assert member(catalogue, "CAN_VENDOR").value == 2**63 + 1
     assert member(catalogue, "Rgb24").description == "Red, green and blue."
     uncountable = (generator, tool) == ("breathe", "trafilatura.txt")
-    assert member(catalogue, "Rgb24").value == (None if uncountable else 2)
+    assert member(catalogue, "Rgb24").guess == (None if uncountable else 2)
 
 
 def test_sphinx_text_builder_keeps_scopes_and_counts():
     catalogue = enumcat.extract(SITES / "breathe-text")
-    assert values(catalogue, "Camera::Trigger") == {"Software": 1, "Timer": 2, "Cable": 3}
+    assert likely(catalogue, "Camera::Trigger") == {"Software": 1, "Timer": 2, "Cable": 3}
     assert codes(catalogue) == ["unknown-value"]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import codes, enum, member, read, values
+from support import codes, enum, likely, member, read, values
 
 
 def sphinx(*parts):
@@ -26,7 +26,7 @@ def test_doxygen_before_1_8():
         <div class="memdoc"><p>The lid.<dl compact><dt><b>Enumerator: </b></dt><dd><table><tr><td>
         <em><a class="anchor" name="e1a"></a>Up</em></td><td>Open.</td></tr></table></dl></div></div>"""
     catalogue = read(page)
-    assert values(catalogue, "ns::Box::Lid") == {"Up": 2, "Down": 3}
+    assert likely(catalogue, "ns::Box::Lid") == {"Up": 2, "Down": 3}
     assert (catalogue.enums[0].description, member(catalogue, "Up").description) == (
         "The lid.",
         "Open.",
@@ -97,7 +97,7 @@ def test_an_example_supplies_values_but_adds_no_enum():
 
 def test_a_wrapped_initialiser_is_read_whole():
     page = "enum E\n\n    Values:\n\n    enumerator A = 1\n    | 2\n\n        Both.\n\n    enumerator B\n"
-    assert values(read(page)) == {"A": 3, "B": 4}
+    assert likely(read(page)) == {"A": 3, "B": 4}
 
 
 @pytest.mark.parametrize(
@@ -116,4 +116,4 @@ def test_a_class_without_bases_ends_the_enum_before_it_in_flat_text():
 
 def test_prose_that_looks_like_a_signature_does_not_end_a_flat_enum():
     page = "enum E\nValues:\nenumerator A = 1\nstatic bodies\nenumerator B\nenumerator C [[old]]\nenumerator D"
-    assert values(read(page)) == {"A": 1, "B": 2, "D": None}
+    assert likely(read(page)) == {"A": 1, "B": 2, "D": None}

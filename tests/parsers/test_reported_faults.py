@@ -3,7 +3,7 @@
 import pytest
 
 import enumcat
-from support import SITES, codes, enum, member, read, values
+from support import SITES, codes, enum, likely, member, read, values
 
 TRAPS = SITES / "doxygen-traps"
 
@@ -40,7 +40,7 @@ def test_members_that_vanish_do_not_shift_the_others(doxygen):
 def test_an_attribute_macro_is_not_a_member(doxygen):
     assert values(doxygen, "Mode") == {"MODE_A": 0, "MODE_B": 1, "MODE_C": 7, "MODE_D": 8}
     alone = enumcat.extract(TRAPS / "traps_8h.html")
-    assert values(alone, "Mode") == {"MODE_A": 0, "MODE_D": None}
+    assert likely(alone, "Mode") == {"MODE_A": 0, "MODE_D": None}
     assert any("RETIRED" in warning.message for warning in alone.warnings)
 
 

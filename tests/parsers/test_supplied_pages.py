@@ -33,7 +33,7 @@ def test_doxygen_text(pages):
     assert len(briefs) == 7
     assert all(brief.endswith(".") and "More" not in brief for brief in briefs)
     counted = enum(catalogue, "BackendCapability").members
-    assert [(m.value, m.basis) for m in counted] == [(0, "counted"), (1, "counted")]
+    assert [(m.value, m.guess) for m in counted] == [(None, 0), (None, 1)]
 
 
 def test_an_x_macros_trace_withholds_values_until_it_is_dropped(pages):
@@ -44,8 +44,8 @@ def test_an_x_macros_trace_withholds_values_until_it_is_dropped(pages):
 
     dropped = enumcat.extract(pages / "armnn-doxygen.txt", drop=["LayerType::X"])
     *layers, first, last = enum(dropped, "LayerType").members
-    assert [layer.value for layer in layers] == list(range(75))
-    assert [(m.value, m.alias_of) for m in (first, last)] == [(0, "Activation"), (74, "Tile")]
+    assert [layer.guess for layer in layers] == list(range(75))
+    assert [(m.guess, m.alias_of) for m in (first, last)] == [(0, "Activation"), (74, "Tile")]
     assert not dropped.warnings
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from enumcat.parsers.markdown import as_html
-from support import codes, member, read, values
+from support import codes, likely, member, read, values
 
 
 @pytest.fixture(params=["md", "html"])
@@ -148,16 +148,18 @@ def test_code_that_lacks_a_member_of_the_reference_is_not_counted_on():
             "old.md": "```c\nenum Event { A = 1, B = 2 };\n```",
         }
     )
-    assert (values(catalogue), codes(catalogue)) == (
+    assert (likely(catalogue), codes(catalogue)) == (
         {"A": 1, "B": 2, "NEW": None},
         ["conflicting-pages"],
     )
-    assert member(catalogue, "B").assumed
+    assert member(catalogue, "B").guess == 2
 
 
-def test_counting_is_assumed_where_a_table_has_a_member_that_the_code_lacks(page):
+def test_counting_is_a_guess_where_a_table_has_a_member_that_the_code_lacks(page):
     rows = table("Name | Description", "NONE | a", "OFF | b", "ON | c")
-    assert member(page(f"## enum Mode\n```c\nenum Mode {{ OFF, ON }};\n```\n{rows}"), "ON").assumed
+    assert (
+        member(page(f"## enum Mode\n```c\nenum Mode {{ OFF, ON }};\n```\n{rows}"), "ON").guess == 1
+    )
 
 
 @pytest.mark.parametrize("body", [NAME_VALUE, "```c\nenum PowerMode { OFF };\n```"])

@@ -129,12 +129,12 @@ def test_ten_thousand_members_are_drawn_only_as_they_are_needed(tmp_path, visit)
     expect(page.get_by_role("rowheader")).to_have_text(["M9999"])
 
 
-def test_an_assumed_value_is_marked(tmp_path, visit):
+def test_a_guess_is_shown_as_one(tmp_path, visit):
     member = {"name": "A", "value": 1, "basis": "counted", "assumed": True}
     store_enums(tmp_path, [{"name": "E", "members": [member]}])
     page = visit()
-    expect(page.get_by_role("row", name="0x1")).to_contain_text("countedassumed")
-    expect(page.locator(".lead")).to_contain_text("1 assumed")
+    expect(page.get_by_role("row", name="1?")).to_contain_text("guess")
+    expect(page.locator(".lead")).to_contain_text("1 guessed")
 
 
 def go(page, address):

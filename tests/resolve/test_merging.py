@@ -1,7 +1,7 @@
 import pytest
 
 import enumcat
-from support import SITES, codes, member, read, values, write_files
+from support import SITES, codes, likely, member, read, values, write_files
 
 SUMMARY = "Enumerations\n| enum | {} |\n"
 LISTING = "Go to the documentation of this file.\n{}"
@@ -12,9 +12,9 @@ LISTING = "Go to the documentation of this file.\n{}"
     [
         ("E { A = 1, B, C }", "enum E { A = 1, B = 2 *\n 2, C };", [1, 4, 5]),
         ("E { A, C }", "enum E { A, B, C };", [0, 2]),
-        ("E { A, B, C }", "enum E { A,\n#ifdef X\nB,\n#else\nP, Q,\n#endif\nC };", [0, 1, 2]),
+        ("E { A, B, C }", "enum E { A,\n#ifdef X\nB,\n#else\nP, Q,\n#endif\nC };", [0, None, None]),
         ("E { A, C }", "enum E { A,\n#ifdef X\nB,\n#endif\nC };", [0, None]),
-        ("E { A = 2 }", "enum E {\n#if X\nA = 1\n#else\nA = 2\n#endif\n};", [2]),
+        ("E { A = 2 }", "enum E {\n#if X\nA = 1\n#else\nA = 2\n#endif\n};", [None]),
         ("E { A, B }", 'enum E {\n#include "more.def"\nA, B };', [None, None]),
         ("E { One, Two, Last }", "enum E { ALL(ITEM)\n Last };", [0, 1, 2]),
         ("E { X, One, Two }", "enum E { X, One, Two };", [0, 1, 2]),
@@ -39,7 +39,7 @@ def test_the_listing_decides_the_values(summary, listing, expected):
         SUMMARY.format(summary) + "| enum | Shows { S = 1 } |", LISTING.format(listing)
     )
     (found,) = (each for each in catalogue.enums if each.name != "Shows")
-    listed = [m.value for m in found.members]
+    listed = [m.value_or_guess for m in found.members]
     assert listed == expected
     assert found.source.listing == "1.txt"
 
@@ -53,7 +53,7 @@ def test_one_initialiser_proves_the_setting_for_its_location_only(tmp_path):
     bare, proof = SUMMARY.format("E { A, B }"), SUMMARY.format("F { C = 1 }")
     write_files(tmp_path, {"one/bare.txt": bare, "two/proof.txt": proof})
     assert values(read(bare)) == {"A": None, "B": None}
-    assert values(read(bare, proof), "E") == {"A": 0, "B": 1}
+    assert likely(read(bare, proof), "E") == {"A": 0, "B": 1}
     assert values(read(bare, "enum F { C = 1 };"), "E") == {"A": None, "B": None}
     assert values(enumcat.extract("one", "two"), "E") == {"A": None, "B": None}
 
@@ -81,12 +81,12 @@ def test_a_member_without_an_initialiser_in_a_list_of_bits_is_not_counted():
 )
 def test_traces_of_macros_stop_the_counting(members, expected):
     catalogue = read(SUMMARY.format(f"E {{ {members.replace('Z =', 'Last =')} }}"))
-    assert list(values(catalogue).values()) == list(expected.values())
+    assert list(likely(catalogue).values()) == list(expected.values())
 
 
 def test_a_placeholder_is_dropped_if_the_site_shows_the_macro():
     page = "| #define | X(name) name, |\n" + SUMMARY.format("E { X, One, Two, Last = Two }")
-    assert values(read(page)) == {"One": 0, "Two": 1, "Last": 1}
+    assert likely(read(page)) == {"One": 0, "Two": 1, "Last": 1}
 
 
 def test_an_enum_on_two_pages_appears_once_with_the_best_of_each():

@@ -50,8 +50,8 @@ class Entry(Struct, frozen=True):
     """False if counting passes over the entry, as over one that is not compiled."""
     implicit: bool = False
     """The source has no initialiser, so one that a page shows must agree with counting."""
-    assumed: bool = False
-    """Only the documentation vouches for the entry's place or initialiser."""
+    unproven: bool = False
+    """The entry's place or initialiser looks right, but nothing at hand proves it."""
     conditional: bool = False
     """The entry stands under a condition that is decided, maybe otherwise than by the generator."""
 

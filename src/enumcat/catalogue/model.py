@@ -1,40 +1,69 @@
-"""The catalogue, format 1. These records are the JSON file, field for field."""
+"""The catalogue, format 2. These records are the JSON file, field for field."""
 
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple, TypeAlias
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.errors import MissingError
 
-FORMAT = 1
+FORMAT = 2
 
 Value: TypeAlias = bool | int | float | str
 Basis: TypeAlias = Literal["stated", "computed", "counted", "pinned", "unknown"]
 
 
-def _always_written(default: object) -> Any:
-    """msgspec omits a default unless it comes from a factory, and format 1 has these fields."""
-    return field(default_factory=lambda: default)
-
-
-class Member(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """One enumerator. `basis` says how its value is known; an unknown value is null."""
+class Member(Struct, frozen=True, kw_only=True):
+    """One enumerator. Its `value` is confirmed or null, and `basis` says how it is known."""
 
     name: str
     value: Value | None
     basis: Basis
+    guess: Value | None = None
+    """The likely value, where none is confirmed."""
     assumed: bool = False
-    """No source code confirms the value, so it may be wrong. Left out of the file if false."""
-    expression: str | None = _always_written(None)
-    alias_of: str | None = _always_written(None)
-    description: str | None = _always_written(None)
-    notes: tuple[str, ...] = _always_written(())
-    deprecated: str | None = _always_written(None)
+    """The value is a guess that the user has asked to take, with `assume`."""
+    expression: str | None = None
+    alias_of: str | None = None
+    description: str | None = None
+    notes: tuple[str, ...] = ()
+    deprecated: str | None = None
+
+    @property
+    def value_or_guess(self) -> Value | None:
+        """What there is to compare or to show. Never write it into code."""
+        return self.guess if self.value is None else self.value
+
+    @property
+    def is_unproven(self) -> bool:
+        """Whether `value_or_guess` is a guess, even one that the user has asked to take."""
+        return self.guess is not None or self.assumed
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether the value or the guess comes from counting."""
+        return self.basis == "counted" or (self.guess is not None and not self.expression)
+
+    def as_guess(self) -> "Member":
+        """The member with an assumed value taken back."""
+        if not self.assumed:
+            return self
+        alias_of = self.alias_of if self.expression else None  # Only equal values made it one.
+        return replace(
+            self, value=None, basis="unknown", guess=self.value, assumed=False, alias_of=alias_of
+        )
+
+    def as_assumed(self) -> "Member":
+        """The member with its guess taken for its value."""
+        if self.guess is None:
+            return self
+        basis: Basis = "counted" if self.is_counted else "computed"
+        return replace(self, value=self.guess, basis=basis, guess=None, assumed=True)
 
 
-class Source(Struct, frozen=True, omit_defaults=True):
+class Source(Struct, frozen=True):
     """Where an enum is documented, and the source listing that it was checked against, if any."""
 
     page: str
@@ -45,22 +74,22 @@ class Source(Struct, frozen=True, omit_defaults=True):
     """Other pages, with the macros and constants that the values rest on."""
 
 
-class Enum(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Enum(Struct, frozen=True, kw_only=True):
     """One enum. What its pages do not say is null; `scope` is set on anonymous enums only."""
 
     name: str | None
     typedef: str | None = None
-    """The other name of a C enum that has a tag. Left out of the file if there is none."""
-    scope: str | None = _always_written(None)
-    language: str | None = _always_written(None)
-    bases: tuple[str, ...] = _always_written(())
-    underlying_type: str | None = _always_written(None)
-    scoped: bool | None = _always_written(None)
-    flags: bool | None = _always_written(None)
-    description: str | None = _always_written(None)
-    deprecated: str | None = _always_written(None)
-    ordered: bool = _always_written(False)
-    source: Source | None = _always_written(None)
+    """The other name of a C enum that has a tag."""
+    scope: str | None = None
+    language: str | None = None
+    bases: tuple[str, ...] = ()
+    underlying_type: str | None = None
+    scoped: bool | None = None
+    flags: bool | None = None
+    description: str | None = None
+    deprecated: str | None = None
+    ordered: bool = False
+    source: Source | None = None
     members: tuple[Member, ...]
 
     def member(self, name: str) -> Member:
@@ -93,7 +122,7 @@ class Notice(Struct, frozen=True):
 class Catalogue(Struct, frozen=True, kw_only=True):
     """Every enum in the documentation of one release of one library."""
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     library: str | None = None
     release: str | None = None
     generators: tuple[str, ...] = ()
@@ -117,16 +146,9 @@ class Catalogue(Struct, frozen=True, kw_only=True):
         raise MissingError(f"{self.library or 'the catalogue'} has no enum {name}{hint}")
 
 
-def without_assumed(catalogue: Catalogue) -> Catalogue:
-    """The catalogue with each assumed value unknown."""
-
-    def judged(member: Member) -> Member:
-        if not member.assumed:
-            return member
-        alias_of = member.alias_of if member.expression else None
-        return replace(member, value=None, basis="unknown", assumed=False, alias_of=alias_of)
-
-    enums = (replace(each, members=tuple(map(judged, each.members))) for each in catalogue.enums)
+def map_members(catalogue: Catalogue, change: Callable[[Member], Member]) -> Catalogue:
+    """The catalogue with each of its members changed."""
+    enums = [replace(enum, members=tuple(map(change, enum.members))) for enum in catalogue.enums]
     return replace(catalogue, enums=tuple(enums))
 
 
@@ -138,3 +160,24 @@ def value_key(value: Value | None) -> tuple[bool, Value | None]:
 def integer_of(value: object) -> int | None:
     """The value if it is an integer proper, which a boolean is not."""
     return value if isinstance(value, int) and not isinstance(value, bool) else None
+
+
+class Tally(NamedTuple):
+    """How many members some enums have, and how many of those lack a confirmed value."""
+
+    members: int
+    unknown: int
+    """These have no guess either."""
+    guesses: int
+    assumed: int
+
+    @classmethod
+    def of(cls, enums: Iterable[Enum]) -> "Tally":
+        """Count the members of some enums."""
+        members = [member for enum in enums for member in enum.members]
+        return cls(
+            members=len(members),
+            unknown=sum(member.value_or_guess is None for member in members),
+            guesses=sum(member.guess is not None for member in members),
+            assumed=sum(member.assumed for member in members),
+        )

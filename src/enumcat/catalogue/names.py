@@ -104,5 +104,7 @@ def did_you_mean(wanted: str, known: Iterable[str]) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    """`1 enum`, `2,048 enums`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """`1 enum`, `2,048 enums`, `2 guesses`."""
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}es" if noun.endswith("s") else f"{count:,} {noun}s"

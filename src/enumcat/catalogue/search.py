@@ -60,7 +60,7 @@ def enums_named(
 
 
 def find(catalogue: Catalogue, query: str) -> Iterator[Hit]:
-    """The members whose value is the query, or whose qualified name holds or matches it."""
+    """The members with the query for a value or a guess, or in their qualified name."""
     number = parse_number(query)
     wanted = "::".join(names.split(query)).lower()
     negatives = _negatives_spelled_as(number) if isinstance(number, int) else {}
@@ -68,15 +68,16 @@ def find(catalogue: Catalogue, query: str) -> Iterator[Hit]:
         owner = tuple(part.lower() for part in names.path_of(enum))
         for member in enum.members:
             path = (*owner, member.name.lower())
+            value = member.value_or_guess
             if number is not None:
-                hit = not isinstance(member.value, bool) and member.value in (number, query)
+                hit = not isinstance(value, bool) and value in (number, query)
             elif names.is_glob(query):
                 hit = names.matches(wanted, path) or names.matches(wanted, owner)
             else:
                 hit = bool(wanted) and wanted in "::".join(path)
-            if hit or (isinstance(member.value, str) and member.value.lower() == query.lower()):
+            if hit or (isinstance(value, str) and value.lower() == query.lower()):
                 yield Hit(enum, (member,))
-            elif bits := negatives.get(integer_of(member.value)):
+            elif bits := negatives.get(integer_of(value)):
                 yield Hit(enum, (member,), bits)
         if isinstance(number, int) and len(flags := split_flags(enum, number)) > 1:
             yield Hit(enum, flags)
@@ -102,15 +103,17 @@ def is_flags(enum: Enum) -> bool:
     """Whether the members are bits to combine: as the page says, or as their values suggest."""
     if enum.flags:
         return True
-    counted = (m for m in enum.members[:-1] if m.basis == "counted" and not m.expression)
-    if _has_a_field(enum) or any((integer_of(m.value) or 0).bit_count() > 1 for m in counted):
+    counted = [m.value_or_guess for m in enum.members[:-1] if m.is_counted and not m.expression]
+    if _has_a_field(enum) or any((integer_of(value) or 0).bit_count() > 1 for value in counted):
         return False
-    numbers = {number for m in enum.members if (number := integer_of(m.value)) and number > 0}
+    numbers = {
+        number for m in enum.members if (number := integer_of(m.value_or_guess)) and number > 0
+    }
     bits = {number for number in numbers if number.bit_count() == 1}
-    if any("<<" in (m.expression or "") for m in enum.members if m.value in bits):
+    if any("<<" in (m.expression or "") for m in enum.members if m.value_or_guess in bits):
         return len(bits) > 1
     # 1, 2, 3, 4 is counting, unless the page spells the 3 as a combination.
-    spelled = {m.value for m in enum.members if "|" in (m.expression or "")}
+    spelled = {m.value_or_guess for m in enum.members if "|" in (m.expression or "")}
     others = numbers - bits - spelled
     return (len(bits) > 2 or (len(bits) == 2 and bool(spelled))) and 2 * len(others) < len(bits) - 1
 
@@ -127,13 +130,13 @@ def _has_a_field(enum: Enum) -> bool:
 
 def split_flags(enum: Enum, value: int) -> tuple[Member, ...]:
     """The single-bit members that make up the value exactly, or none."""
-    if any(member.value == -(2**31) for member in enum.members):
+    if any(member.value_or_guess == -(2**31) for member in enum.members):
         value = _unsigned(value)
     if value <= 0 or not is_flags(enum):
         return ()
     by_bit: dict[int, Member] = {}
     for member in enum.members:
-        bit = _unsigned(integer_of(member.value) or 0)
+        bit = _unsigned(integer_of(member.value_or_guess) or 0)
         if bit > 0 and bit.bit_count() == 1 and bit & value:
             by_bit.setdefault(bit, member)
     return tuple(by_bit[bit] for bit in sorted(by_bit)) if sum(by_bit) == value else ()

@@ -12,6 +12,7 @@ import msgspec
 
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import DamagedError, InputError, cause_of
+from enumcat.catalogue.migrations import migrate
 from enumcat.catalogue.model import FORMAT, Catalogue
 
 # JSON lets these through raw, but a terminal would act on them.
@@ -49,12 +50,22 @@ def from_json(text: str, name: str) -> Catalogue:
                 f"{name} is a catalogue of format {version}, and this enumcat reads "
                 f"format {FORMAT}; upgrade enumcat"
             )
-        return msgspec.json.decode(text, type=Catalogue)
+        if version == FORMAT:
+            return msgspec.json.decode(text, type=Catalogue)
+        return msgspec.convert(migrate(msgspec.json.decode(text)), Catalogue)
+    except (KeyError, TypeError, AttributeError) as error:  # A migration has met another shape.
+        cause = f"is not an enumcat catalogue ({error!r})"
     except msgspec.ValidationError as error:
         cause = f"is not an enumcat catalogue ({error})"
     except (msgspec.DecodeError, RecursionError) as error:
         cause = f"is damaged, or is not a catalogue ({error})"
     raise DamagedError(f"{name} {cause}; restore it, or make it again with refresh --force")
+
+
+def holds(path: Path, catalogue: Catalogue) -> bool:
+    """Whether a file has the catalogue in today's format, however an editor has laid it out."""
+    # They are compared as text, in which `true` is not 1.
+    return to_json(msgspec.json.decode(read_text(path))) == to_json(catalogue)
 
 
 def read_text(path: Path) -> str:

@@ -1,3 +1,3 @@
 """The product's version, kept in the lowest layer because the User-Agent names it too."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -5,7 +5,7 @@ from itertools import starmap
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Catalogue, Enum, Notice
-from enumcat.changes.members import compare_enums, compared_by_assumption, uncompared
+from enumcat.changes.members import compare_enums, compared_by_guess, uncompared
 from enumcat.changes.model import SEVERITIES, Change, Diff, Side, is_settled
 from enumcat.changes.pairing import pair_enums
 from enumcat.changes.policy import Policy, judge, subjects
@@ -47,7 +47,7 @@ def compare(
         new=sides[1],
         changes=tuple(sorted(changes, key=_worst_first)),
         uncompared=sum(starmap(uncompared, shown)),
-        assumed=sum(starmap(compared_by_assumption, shown)),
+        assumed=sum(starmap(compared_by_guess, shown)),
         unguarded=checks_globs and not policy.guards(enums),
         warnings=tuple(warnings),
     )

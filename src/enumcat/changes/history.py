@@ -30,7 +30,12 @@ class MemberHistory(Struct, frozen=True):
     values: dict[str, Value | None]
     events: list[Event]
     assumed: list[str] = []
-    """The releases in which its value is assumed."""
+    """The releases in which it has only a guess, or an assumed value."""
+    guesses: dict[str, Value] = {}
+
+    def value_or_guess(self, release: str) -> Value | None:
+        """What there is to compare in a release that has the member."""
+        return self.guesses.get(release, self.values[release])
 
 
 class History(Struct, frozen=True, kw_only=True):
@@ -115,7 +120,9 @@ def member_histories(track: Track, releases: Sequence[str]) -> list[MemberHistor
             row.events.append(event)
         for member in after.members if after else ():
             rows[member.name].values[release] = member.value
-            if member.assumed:
+            if member.guess is not None:
+                rows[member.name].guesses[release] = member.guess
+            if member.is_unproven:
                 rows[member.name].assumed.append(release)
         order = _interleaved(order, [member.name for member in after.members] if after else [])
         before = after
@@ -136,11 +143,13 @@ def _events(
     elif after:
         kind = "present" if first else "added"
         yield from (
-            (member.name, Event(release, kind, new=member.value)) for member in after.members
+            (member.name, Event(release, kind, new=member.value_or_guess))
+            for member in after.members
         )
     elif before:
         yield from (
-            (member.name, Event(release, "removed", old=member.value)) for member in before.members
+            (member.name, Event(release, "removed", old=member.value_or_guess))
+            for member in before.members
         )
 
 

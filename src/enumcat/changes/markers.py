@@ -19,8 +19,10 @@ def moved_markers(old: Enum, new: Enum) -> set[str]:
 
     The last real member does the same when another is put before it, so the name must agree too.
     """
-    before = {member.name: member.value for member in old.members}
-    steady = {member.name for member in new.members if before.get(member.name) == member.value}
+    before = {member.name: member.value_or_guess for member in old.members}
+    steady = {
+        member.name for member in new.members if before.get(member.name) == member.value_or_guess
+    }
     return set(_closing(old, steady)) & set(_closing(new, steady))
 
 
@@ -32,7 +34,7 @@ def closing_markers(enum: Enum) -> set[str]:
 def _closing(enum: Enum, steady: set[str]) -> Iterator[str]:
     members = list(enum.members)
     if not enum.ordered:
-        members.sort(key=lambda member: integer_of(member.value) or 0)
+        members.sort(key=lambda member: integer_of(member.value_or_guess) or 0)
     spelled = [names.words(member.name) for member in members]
     shared = len(os.path.commonprefix([words[:-1] for words in spelled]))  # noqa: RUF071 - words
     for at in reversed(range(len(members))):
@@ -45,11 +47,18 @@ def _closing(enum: Enum, steady: set[str]) -> Iterator[str]:
 
 def _follows_on(member: Member, earlier: list[Member]) -> bool:
     """Whether it equals the one before it, the highest or their number, or is one more."""
-    numbers = [number for each in earlier if (number := integer_of(each.value)) is not None]
+    numbers = [
+        number for each in earlier if (number := integer_of(each.value_or_guess)) is not None
+    ]
     if not numbers:
         return False
     ends = (numbers[-1], max(numbers))
-    return member.value in (*ends, *(end + 1 for end in ends), len(numbers), 2 * max(numbers))
+    return member.value_or_guess in (
+        *ends,
+        *(end + 1 for end in ends),
+        len(numbers),
+        2 * max(numbers),
+    )
 
 
 def _is_named_so(words: list[str], shared: int, earlier: list[list[str]]) -> bool:

@@ -36,16 +36,25 @@ def compare_enums(old: Enum | None, new: Enum | None) -> Iterator[Change]:
 
 
 def uncompared(old: Enum, new: Enum) -> int:
-    """How many members are on both sides, but with a value that is unknown on either."""
-    before = {member.name: member.value for member in old.members}
-    return sum(m.name in before and None in (before[m.name], m.value) for m in new.members)
+    """How many members are on both sides, but have neither a value nor a guess on one."""
+    return sum(not _are_comparable(*twins) for twins in _namesakes(old, new))
 
 
-def compared_by_assumption(old: Enum, new: Enum) -> int:
-    """How many members have a value on both sides, of which one or both are assumed."""
-    before = {member.name: member for member in old.members if member.value is not None}
-    known = (member for member in new.members if member.value is not None and member.name in before)
-    return sum(member.assumed or before[member.name].assumed for member in known)
+def compared_by_guess(old: Enum, new: Enum) -> int:
+    """How many members can be compared, but only by a guess on one side or both."""
+    return sum(
+        _are_comparable(before, after) and (before.is_unproven or after.is_unproven)
+        for before, after in _namesakes(old, new)
+    )
+
+
+def _namesakes(old: Enum, new: Enum) -> list[tuple[Member, Member]]:
+    before = {member.name: member for member in old.members}
+    return [(before[member.name], member) for member in new.members if member.name in before]
+
+
+def _are_comparable(old: Member, new: Member) -> bool:
+    return old.value_or_guess is not None and new.value_or_guess is not None
 
 
 def _change(
@@ -57,6 +66,8 @@ def _change(
 ) -> Change:
     rests_on_values = fact.kind.startswith("value-") or fact.kind == "member-renamed"
     names_a_value = rests_on_values or fact.kind in ("member-added", "member-removed")
+    if fact.kind == "value-changed" and any(member.guess is not None for member in members):
+        risky = True
     return Change(
         kind=fact.kind,
         severity="risky" if risky else SEVERITY_OF[fact.kind],
@@ -65,8 +76,8 @@ def _change(
         member=members[-1].name if members else None,
         old=fact.old,
         new=fact.new,
-        counted=rests_on_values and any(member.basis == "counted" for member in members),
-        assumed=names_a_value and any(member.assumed for member in members),
+        counted=rests_on_values and any(member.is_counted for member in members),
+        assumed=names_a_value and any(member.is_unproven for member in members),
         cause="".join(text for text, _ in cause_in_words(after)) or None,
         after=after,
     )
@@ -133,16 +144,16 @@ class _Members:
         self._removed = {member.name: member for member in gone if member.name not in renamed}
         self._markers = moved_markers(old, new) if old.members != new.members else set()
         # A value that another member keeps is not free, so a new member with it is an alias.
-        kept = {value_key(m.value) for m in new.members if self._had(m)}
+        kept = {value_key(m.value_or_guess) for m in new.members if self._had(m)}
         self._freed = {
-            value_key(m.value): m
+            value_key(m.value_or_guess): m
             for m in reversed(self._removed.values())
-            if m.value is not None and value_key(m.value) not in kept
+            if m.value_or_guess is not None and value_key(m.value_or_guess) not in kept
         }
 
     def changes(self) -> Iterator[Change]:
         for member in self._removed.values():
-            yield _change(_Fact("member-removed", old=member.value), self._new, member)
+            yield _change(_Fact("member-removed", old=member.value_or_guess), self._new, member)
         added: list[str] = []
         cause: tuple[Neighbours, ...] = ()
         last = shift = -1
@@ -162,14 +173,19 @@ class _Members:
 
     def _had(self, member: Member) -> bool:
         twin = self._before.get(member.name)
-        return twin is not None and value_key(twin.member.value) == value_key(member.value)
+        return twin is not None and value_key(twin.member.value_or_guess) == value_key(
+            member.value_or_guess
+        )
 
     def _addition(self, member: Member) -> Change:
-        if previous := self._freed.get(value_key(member.value)):
+        if previous := self._freed.get(value_key(member.value_or_guess)):
             return _change(
-                _Fact("value-reused", previous.name, member.value), self._new, previous, member
+                _Fact("value-reused", previous.name, member.value_or_guess),
+                self._new,
+                previous,
+                member,
             )
-        return _change(_Fact("member-added", new=member.value), self._new, member)
+        return _change(_Fact("member-added", new=member.value_or_guess), self._new, member)
 
     def _of_pair(
         self, before: _Placed, after: _Placed, cause: tuple[Neighbours, ...]
@@ -184,24 +200,25 @@ class _Members:
         old, new = before.member, after.member
         if old.name != new.name:
             yield _Fact("member-renamed", old.name, new.name)
-        if old.value is not None and new.value is not None:
-            if value_key(old.value) != value_key(new.value):
-                yield _Fact("value-changed", old.value, new.value)
+        is_comparable = _are_comparable(old, new)
+        if is_comparable:
+            if value_key(old.value_or_guess) != value_key(new.value_or_guess):
+                yield _Fact("value-changed", old.value_or_guess, new.value_or_guess)
                 return
-        elif old.value is not None:
-            yield _Fact("value-hidden", old=old.value)
+        elif old.value_or_guess is not None:
+            yield _Fact("value-hidden", old=old.value_or_guess)
         elif new.value is not None:
             yield _Fact("value-revealed", new=new.value)
         elif _tokens(old.expression) != _tokens(new.expression):
             yield _Fact("expression-changed", old.expression, new.expression)
         # A pin says what a value was when it was written, not that it has stayed so.
-        unsure = any(member.value is None or member.basis == "pinned" for member in (old, new))
+        unsure = not is_comparable or "pinned" in (old.basis, new.basis)
         if unsure and self._old.ordered and self._new.ordered and before.position != after.position:
             yield _Fact("position-changed", before.position, after.position)
 
 
 def _shift(before: _Placed, after: _Placed) -> int:
-    old, new = integer_of(before.member.value), integer_of(after.member.value)
+    old, new = integer_of(before.member.value_or_guess), integer_of(after.member.value_or_guess)
     return after.position - before.position if old is None or new is None else new - old
 
 

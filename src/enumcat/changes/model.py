@@ -91,7 +91,7 @@ class Change(Struct, frozen=True, kw_only=True):
     counted: bool = False
     """The change rests on a value that was counted, not read."""
     assumed: bool = False
-    """The change rests on a value that no source code confirms."""
+    """The change rests on a guess, even one that `assume` has taken for a value."""
     cause: str | None = None
     """The additions and removals that a shifted member comes after."""
     after: tuple[Neighbours, ...] = ()
@@ -124,14 +124,14 @@ class Diff(Struct, frozen=True, kw_only=True):
     new: Side
     changes: tuple[Change, ...]
     uncompared: int = 0
-    """How many members are on both sides, but with a value that is unknown on either."""
+    """How many members are on both sides, but have neither a value nor a guess on one."""
     warnings: tuple[Notice, ...] = ()
     assumed: int = 0
-    """How many members were compared by a value that is assumed on either side."""
+    """How many members were compared by a guess or an assumed value on either side."""
     unguarded: bool = False
     """`watch`, `only` and `ignore` leave no member on either side, so that no change could fail."""
 
-    def fails(self, level: Level = "breaking") -> bool:
+    def fails(self, level: Level = "risky") -> bool:
         """Whether a watched change that is not accepted reaches the level, or none ever could."""
         if self.unguarded:
             return level != "never"

@@ -121,7 +121,7 @@ def _member_names(enum: Enum) -> frozenset[str]:
 
 
 def _signature(enum: Enum) -> Hashable:
-    return frozenset((member.name, value_key(member.value)) for member in enum.members)
+    return frozenset((member.name, value_key(member.value_or_guess)) for member in enum.members)
 
 
 def _are_disjoint(enums: list[Enum]) -> bool:

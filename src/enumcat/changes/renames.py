@@ -19,13 +19,14 @@ def find_renames(
         return {}
     by_value: dict[object, list[Member]] = {}
     for member in gone:
-        by_value.setdefault(value_key(member.value), []).append(member)
+        by_value.setdefault(value_key(member.value_or_guess), []).append(member)
     skipped = _prefix_length(old), _prefix_length(new)
     ranked = [
         (-likeness, sorted((before.name, after.name)), before.name, after.name)
         for after in came
-        for before in by_value.get(value_key(after.value), [])[:_MOST_RIVALS]
-        if after.value is not None and (likeness := _likeness(before, after, skipped)) >= _LIKE
+        for before in by_value.get(value_key(after.value_or_guess), [])[:_MOST_RIVALS]
+        if after.value_or_guess is not None
+        and (likeness := _likeness(before, after, skipped)) >= _LIKE
     ]
     unpaired = {member.name: member for member in gone}
     renames: dict[str, Member] = {}

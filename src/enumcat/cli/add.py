@@ -57,10 +57,10 @@ def _newest(results: list[Refreshed], proposal: adding.Proposal, location: str) 
 
 def _next_steps(library: str, newest: Catalogue) -> Iterator[str]:
     members = [member for enum in newest.enums for member in enum.members]
-    if doubtful := sum(member.value is None or member.assumed for member in members):
+    if doubtful := sum(member.value is None for member in members):
         yield (
             f"{plural(doubtful, 'value')} of {len(members):,} {'is' if doubtful == 1 else 'are'} "
-            f'unknown or assumed. Add values_from = "HEADERS-OR-SOURCE" to [library.{library}], '
+            f'not confirmed. Add values_from = "HEADERS-OR-SOURCE" to [library.{library}], '
             "and run enumcat refresh"
         )
     yield f'add bindings = "YOUR-CODE" to [library.{library}], and run enumcat check'

@@ -123,7 +123,7 @@ def _values(command: argparse.ArgumentParser) -> None:
             help=help_text,
         )
     command.add_argument(
-        "--no-assume", dest="assume", action="store_false", help="make assumed values unknown"
+        "--assume", action=argparse.BooleanOptionalAction, help="take guesses for values"
     )
 
 
@@ -198,7 +198,7 @@ def _refresh(commands: "_Commands") -> None:
 def _diff(commands: "_Commands") -> None:
     examples = (
         "armnn",
-        "armnn@23.05 armnn@23.08 --fail-on risky",
+        "armnn@23.05 armnn@23.08 --format markdown",
         "old-docs/ new-docs/ --only 'Data*'",
     )
     command = _command(commands, "diff", "say what changed between two releases", *examples)
@@ -206,7 +206,7 @@ def _diff(commands: "_Commands") -> None:
     command.add_argument(
         "new", metavar="NEW", nargs="?", help="left out: OLD's two newest releases"
     )
-    _verdict(command, "breaking")
+    _verdict(command, "risky")
     _verbose(command)
     _values(command)
     _repeated(command, "--only", "GLOB", "show only these enums or members")
@@ -221,7 +221,7 @@ def _check(commands: "_Commands") -> None:
     command.add_argument("catalogue", metavar="CATALOGUE", nargs="?", help=_CATALOGUE)
     where = "your code: a file, folder or glob (default: the library's `bindings`)"
     command.add_argument("paths", metavar="PATH", nargs="*", help=where)
-    _verdict(command, "breaking", tuple(each for each in FORMATS if each != "html"))
+    _verdict(command, "risky", tuple(each for each in FORMATS if each != "html"))
     command.add_argument("--fix", action="store_true", help="rewrite wrong literals in place")
     _verbose(command, "list what mirrors what")
     _output(command)

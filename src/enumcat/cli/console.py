@@ -79,24 +79,28 @@ def placed(notice: "Notice", about: str = "") -> str:
 
 
 def tally(catalogue: "Catalogue") -> str:
-    """`25 enums, 174 members, 78 unknown values`, and how many are assumed if any is."""
+    """`25 enums, 174 members, 78 unknown values`, and the guesses if there are any."""
+    from enumcat.catalogue.model import Tally
     from enumcat.catalogue.names import plural
 
-    members = [member for enum in catalogue.enums for member in enum.members]
-    unknown = sum(member.value is None for member in members)
-    counts = {"enum": len(catalogue.enums), "member": len(members), "unknown value": unknown}
-    line = ", ".join(plural(count, noun) for noun, count in counts.items())
-    assumed = sum(member.assumed for member in members)
-    return f"{line}, {assumed:,} assumed" if assumed else line
+    counts = Tally.of(catalogue.enums)
+    parts = [
+        plural(len(catalogue.enums), "enum"),
+        plural(counts.members, "member"),
+        plural(counts.unknown, "unknown value"),
+    ]
+    if counts.guesses:
+        parts.append(plural(counts.guesses, "guess"))
+    if counts.assumed:
+        parts.append(f"{counts.assumed:,} assumed")
+    return ", ".join(parts)
 
 
-def note_assumed(catalogues: "Iterable[Catalogue]") -> None:
-    """Say once what would confirm the assumed values, if there are any."""
-    if any(m.assumed for each in catalogues for enum in each.enums for m in enum.members):
-        say(
-            "note: assumed values rest on the documentation alone, and may be wrong. The headers "
-            "confirm them (values_from, with define for an #if), as does a pin or count"
-        )
+def note_guesses(catalogues: "Iterable[Catalogue]") -> None:
+    """Say once what would confirm the guesses, if there are any."""
+    enums = (enum for catalogue in catalogues for enum in catalogue.enums)
+    if any(member.guess is not None for enum in enums for member in enum.members):
+        say("note: a guess is no value until the source (values_from), a pin or count confirms it")
 
 
 def has_colour() -> bool:

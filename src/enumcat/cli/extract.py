@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
     catalogue = extraction.catalogue
     console.emit(to_json(catalogue), arguments.output)
     console.warn(catalogue.warnings, verbose=arguments.verbose)
-    console.note_assumed([catalogue])
+    console.note_guesses([catalogue])
     console.say(_summary(extraction, job))
     return int(arguments.strict and bool(catalogue.warnings))
 

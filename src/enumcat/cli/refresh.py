@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> int:
         results = refresh.fetch(arguments.targets, display)
     unwatched = refresh.unwatched(results)
     warn(results, verbose=arguments.verbose)
-    console.note_assumed(r.catalogue for r in results if r.catalogue and r.status != "resting")
+    console.note_guesses(r.catalogue for r in results if r.catalogue and r.status != "resting")
     diffs = [result.diff for result in results if result.diff]
     if diffs:
         # A library's first refresh is all history, unless it is what fails the run.

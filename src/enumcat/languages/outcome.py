@@ -25,7 +25,8 @@ class Outcome(Struct, frozen=True):
     alias_of: str | None = None
     overruled: Value | None = None
     """What the page gives, where a pin says otherwise."""
-    assumed: bool = False
+    unproven: bool = False
+    """The value rests on something that only looks right. `resolve/guesses.py` acts on this."""
     conditional: bool = False
     """The value rests on a decided condition, which a generator may have decided otherwise."""
 
@@ -35,7 +36,7 @@ class Outcome(Struct, frozen=True):
             return self
         return replace(
             self,
-            assumed=self.assumed or any(other.assumed for other in others),
+            unproven=self.unproven or any(other.unproven for other in others),
             conditional=self.conditional or any(other.conditional for other in others),
         )
 
@@ -91,6 +92,7 @@ def agree(member: str, readings: list[Outcome]) -> Outcome:
 
 
 def pinned(value: Value, from_page: Outcome) -> Outcome:
-    """A pin wins over the page, but remembers a value that it contradicts."""
-    overruled = from_page.value if value_key(from_page.value) != value_key(value) else None
-    return Outcome(value, "pinned", overruled=overruled)
+    """A pin wins over the page, but remembers a confirmed value that it contradicts."""
+    if from_page.unproven or value_key(from_page.value) == value_key(value):
+        return Outcome(value, "pinned")
+    return Outcome(value, "pinned", overruled=from_page.value)

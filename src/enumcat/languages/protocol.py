@@ -47,8 +47,8 @@ class Resolver(Protocol):
         """False if the sighting stands under a condition that is known not to hold."""
         return True
 
-    def settled(self, sighting: Declaration, documented: Declaration | None = None) -> Declaration:
-        """A sighting without its conditions. For source code, `documented` is the same enum."""
+    def settled(self, sighting: Declaration) -> Declaration:
+        """A sighting without its conditions."""
         return sighting
 
     def enums_among(

@@ -25,8 +25,8 @@ _BOM = "\ufeff".encode()
 def obstacle(mirror: Mirror) -> str | None:
     """Why a wrong value cannot be rewritten, if it cannot."""
     constant = mirror.constant
-    if mirror.member.assumed:
-        return "upstream's value is assumed"
+    if mirror.member.is_unproven:
+        return "upstream's value is only a guess"
     if constant.counted:
         return "the value is counted"
     if constant.literal is None or integer_of(mirror.member.value) is None:

@@ -21,9 +21,9 @@ _LONGEST_CAUSE = 20
 
 def agrees(constant: Constant, member: Member) -> bool:
     """Whether two known values are the same but for sign or width, as a byte's 0xff and -1 are."""
-    ours, theirs = integer_of(constant.value), integer_of(member.value)
+    ours, theirs = integer_of(constant.value), integer_of(member.value_or_guess)
     if ours is None or theirs is None or ours == theirs:
-        return constant.value == member.value
+        return constant.value == member.value_or_guess
     low, high = sorted((ours, theirs))
     # In a wider type, 0xff is just 255.
     least = min(constant.type.bits, 32) if constant.type and ours > 0 else 0
@@ -65,8 +65,9 @@ class Judge:
             value=mirror.constant.value,
             enum=mirror.enum.enum.name,
             member=mirror.member.name,
-            expected=None if mirror.is_removed else mirror.member.value,
+            expected=None if mirror.is_removed else mirror.member.value_or_guess,
             catalogue=self._label,
+            assumed=mirror.member.is_unproven and not mirror.is_removed,
         )
 
     def findings(self) -> Iterator[tuple[Finding, Mirror]]:
@@ -94,13 +95,12 @@ class Judge:
         member = mirror.member
         if mirror.is_removed:
             return self._made("removed-member", "breaking", mirror)
-        if mirror.constant.value is None or member.value is None:
+        if mirror.constant.value is None or member.value_or_guess is None:
             return self._made("unverified", "docs", mirror)
         if agrees(mirror.constant, member):
             return None
-        is_soft = member.assumed or member.name in mirror.enum.markers
-        finding = self._made("wrong-value", "risky" if is_soft else "breaking", mirror)
-        return replace(finding, assumed=member.assumed)
+        is_soft = member.is_unproven or member.name in mirror.enum.markers
+        return self._made("wrong-value", "risky" if is_soft else "breaking", mirror)
 
     def _made(self, kind: FindingKind, severity: Severity, mirror: Mirror) -> Finding:
         return Finding(kind=kind, severity=severity, **asdict(self.pair(mirror)))

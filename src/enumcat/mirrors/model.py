@@ -19,6 +19,8 @@ class Pair(Struct, frozen=True, kw_only=True):
     member: str
     expected: Value | None
     catalogue: str
+    assumed: bool = False
+    """`expected` is only a guess, or an assumed value."""
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -35,7 +37,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     expected: Value | None
     catalogue: str
     assumed: bool = False
-    """No source code confirms upstream's value."""
+    """`expected` is only a guess, or an assumed value."""
     lacking: tuple[str, ...] = ()
     """The members that the code lacks where this shift begins."""
     surplus: tuple[str, ...] = ()
@@ -60,6 +62,6 @@ class Check(Struct, frozen=True, kw_only=True):
     """The wrong values that `--fix` has rewritten. They are not among the findings."""
     warnings: tuple[Notice, ...] = ()
 
-    def fails(self, level: Level = "breaking") -> bool:
+    def fails(self, level: Level = "risky") -> bool:
         """Whether a finding that is not accepted reaches the level."""
         return any(reaches(each.severity, level) and not each.accepted for each in self.findings)

@@ -38,7 +38,9 @@ def is_lookup(pairs: Iterable[tuple[Constant, Member]]) -> bool:
 def _may_be_positions(found: Candidate, offsets: list[int]) -> bool:
     """Whether upstream counts from 0 too, and members that one side lacks can explain each step."""
     members = found.enum.members
-    lowest = min(value for each in members if (value := integer_of(each.value)) is not None)
+    lowest = min(
+        value for each in members if (value := integer_of(each.value_or_guess)) is not None
+    )
     unmatched = len(members) + len(found.family.constants) - 2 * len(found.matches)
     steps = [abs(after - before) for before, after in pairwise([0, *offsets])]
     return lowest == 0 and max(steps) <= max(unmatched, 1)
@@ -48,7 +50,7 @@ def _offsets(pairs: Iterable[tuple[Constant, Member]]) -> list[int]:
     """How far each known value is from upstream's. A single bit counts by its place."""
     offsets = []
     for constant, member in pairs:
-        ours, theirs = integer_of(constant.value), integer_of(member.value)
+        ours, theirs = integer_of(constant.value), integer_of(member.value_or_guess)
         if ours is not None and theirs is not None:
             are_bits = min(ours, theirs) > 0 and ours.bit_count() == theirs.bit_count() == 1
             offsets.append(ours.bit_length() - theirs.bit_length() if are_bits else ours - theirs)

@@ -105,7 +105,7 @@ class _Pairing:
             values: dict[int, set[object]] = {}
             for each in equals:
                 for constant, at in _matched(each):
-                    values.setdefault(id(constant), set()).add(each.enum.members[at].value)
+                    values.setdefault(id(constant), set()).add(each.enum.members[at].value_or_guess)
             for each in equals:
                 if not self._is_open(each):
                     continue
@@ -120,7 +120,7 @@ class _Pairing:
         found = []
         for constant in constants:
             holders = self._upstream.by_name.get(constant.name.lstrip("_"), [])
-            if len({enum.members[at].value for enum, at in holders}) == 1:
+            if len({enum.members[at].value_or_guess for enum, at in holders}) == 1:
                 found.append(Mirror(self._binding, constant, *holders[0]))
         if group.kind == "table":  # It may lead from members to other things, such as exceptions.
             found = [each for each in found if each.constant.value is not None]
@@ -177,7 +177,9 @@ def _title(family: Family) -> str:
 
 def _is_alike(constant: Constant, member: Member) -> bool:
     """A text or a truth value in place of a number is a translation, and no mirror."""
-    if constant.value is None or member.value is None:
+    if constant.value is None or member.value_or_guess is None:
         return True
-    kinds = {(isinstance(e, str), isinstance(e, bool)) for e in (constant.value, member.value)}
+    kinds = {
+        (isinstance(e, str), isinstance(e, bool)) for e in (constant.value, member.value_or_guess)
+    }
     return len(kinds) == 1

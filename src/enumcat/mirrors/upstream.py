@@ -22,7 +22,7 @@ class Original:
         self.prefixes = usual_prefixes(self.words)
         own = (names.last(enum.name or enum.scope), enum.typedef or "")
         self.titles = [words_of(name) for name in own if name]
-        self.holds_text = any(isinstance(member.value, str) for member in self.members)
+        self.holds_text = any(isinstance(member.value_or_guess, str) for member in self.members)
 
     @cached_property
     def context(self) -> frozenset[str]:

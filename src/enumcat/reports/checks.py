@@ -118,7 +118,7 @@ def _run_key(finding: Finding) -> Hashable:
     return (
         (finding.catalogue, finding.file, finding.enum, finding.kind, finding.severity),
         (shift, finding.lacking, finding.surplus, finding.value is None),
-        (finding.assumed, finding.accepted, finding.unfixed),
+        (finding.assumed and finding.kind == "wrong-value", finding.accepted, finding.unfixed),
     )
 
 
@@ -151,8 +151,8 @@ def _remarks(finding: Finding) -> Iterator[Span]:
         yield from (Span(", after the missing "), *_listed(finding.lacking))
     if finding.surplus:
         yield from (Span(", after the surplus "), *_listed(finding.surplus))
-    if finding.assumed:
-        yield Span(" (rests on assumed values)")
+    if finding.assumed and finding.kind == "wrong-value":
+        yield Span(" (rests on a guess)")
     if finding.accepted:
         yield from (Span(" (accepted: "), _quoted(finding.accepted), Span(")"))
     if finding.unfixed:

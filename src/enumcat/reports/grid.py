@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from enumcat.catalogue.model import integer_of, value_key
 from enumcat.changes.history import MemberHistory
-from enumcat.reports.values import spelled
+from enumcat.reports.values import cells_of, spelled
 
 _MARKS = {
     "value-changed": "changed",
@@ -38,8 +38,8 @@ def cells(member: MemberHistory, releases: Sequence[str]) -> Iterator[Cell]:
         elif kind == "renamed":
             note = f"was {events[kind].old}"
         if release in member.assumed:
-            note = f"{note} assumed".strip()
-        value = spelled(member.values[release]) if release in member.values else ""
+            note = f"{note} guess".strip()
+        value = spelled(member.value_or_guess(release)) if release in member.values else ""
         yield Cell(value, _MARKS.get(kind, ""), note)
 
 
@@ -59,11 +59,11 @@ def fate(member: MemberHistory, release: str, name: str, newest: str) -> str:
         removals = [event.release for event in member.events if event.kind == "removed"]
         return f"removed in {''.join(removals[-1:]) or newest}"
     now = [member.member] if member.member != name else []
-    if value_key(member.values[newest]) != value_key(member.values[release]):
-        now.append(spelled(member.values[newest]))
+    if value_key(member.value_or_guess(newest)) != value_key(member.value_or_guess(release)):
+        now.append(cells_of(member.value_or_guess(newest), is_guess=newest in member.guesses)[0])
     return f"now {' = '.join(now)}" if now else ""
 
 
 def is_uncompared(member: MemberHistory) -> bool:
     """Whether the member is in several releases, and its value in any of them is unknown."""
-    return len(member.values) > 1 and None in member.values.values()
+    return len(member.values) > 1 and None in map(member.value_or_guess, member.values)

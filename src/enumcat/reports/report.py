@@ -174,9 +174,9 @@ def _member(member: Member, life: int, fate: str) -> tuple[object, ...]:
         origin = f"= {member.expression}"
     return (
         member.name,
-        None if member.value is None else spelled(member.value),
+        None if member.value_or_guess is None else spelled(member.value_or_guess),
         hexadecimal(member.value),
-        member.basis,
+        member.basis if member.guess is None else "guess",
         member.assumed,
         origin,
         bool(member.deprecated),

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from enumcat.reports.escaping import printable
 
-_NUMERIC = frozenset({"value", "hex", "enums", "members", "unknown", "assumed"})
-_DOUBTFUL = ("unknown", "stated, assumed", "computed, assumed", "counted, assumed")
+_NUMERIC = frozenset({"value", "hex", "enums", "members", "unknown", "guesses", "assumed"})
+_DOUBTFUL = ("unknown", "guess", "stated, assumed", "computed, assumed", "counted, assumed")
 _PROSE = "description"
 
 

@@ -16,6 +16,15 @@ def hexadecimal(value: Value | None) -> str:
     return "" if number is None else f"{'-' * (number < 0)}0x{abs(number):X}"
 
 
+def cells_of(value: Value | None, *, is_guess: bool) -> tuple[str, str]:
+    """A value in full and in hexadecimal. A guess reads `7?`, so that no script takes it for 7."""
+    if is_guess:
+        return f"{spelled(value)}?", ""
+    return spelled(value), hexadecimal(value)
+
+
 def standing(member: Member) -> str:
-    """How a value is known, as in `counted, assumed`."""
+    """How a value is known, as in `stated`, `guess` or `counted, assumed`."""
+    if member.guess is not None:
+        return "guess"
     return f"{member.basis}, assumed" if member.assumed else member.basis

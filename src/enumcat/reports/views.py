@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from enumcat.catalogue import names, search
-from enumcat.catalogue.model import Catalogue, Enum, Member
+from enumcat.catalogue.model import Catalogue, Enum, Member, Tally
 from enumcat.changes.history import Event, History, MemberHistory
 from enumcat.reports.tables import Table
-from enumcat.reports.values import hexadecimal, spelled, standing
+from enumcat.reports.values import cells_of, spelled, standing
 
 Libraries = Mapping[str, Mapping[str, Catalogue]]
 
@@ -37,14 +37,15 @@ def stored(libraries: Libraries) -> Table:
         for release, catalogue in series.items()
     ]
     return Table(
-        ("library", "release", "enums", "members", "unknown", "assumed", "read from"), rows
+        ("library", "release", "enums", "members", "unknown", "guesses", "assumed", "read from"),
+        rows,
     )
 
 
 def enums(catalogue: Catalogue) -> Table:
     """One row for each enum."""
     rows = [(_title(enum), *_counts(enum), enum.description or "") for enum in catalogue.enums]
-    return Table(("enum", "members", "unknown", "assumed", "description"), rows)
+    return Table(("enum", "members", "unknown", "guesses", "assumed", "description"), rows)
 
 
 def members(enum: Enum, library: str = "") -> Table:
@@ -64,7 +65,12 @@ def members(enum: Enum, library: str = "") -> Table:
         enum.description or "",
     )
     rows = [
-        (m.name, spelled(m.value), hexadecimal(m.value), standing(m), _remarks(m))
+        (
+            m.name,
+            *cells_of(m.value_or_guess, is_guess=m.guess is not None),
+            standing(m),
+            _remarks(m),
+        )
         for m in enum.members
     ]
     return Table(("member", "value", "hex", "basis", "description"), rows, heading)
@@ -90,7 +96,7 @@ def history(traced: History) -> Table:
         (
             "" if at else names.member_title(member.enum or member.scope, member.member),
             event.release,
-            _event(event) + _assumption(member, event, traced.releases),
+            _event(event) + _guess_mark(member, event, traced.releases),
         )
         for member in traced.members
         for at, event in enumerate(member.events)
@@ -105,10 +111,11 @@ def _title(enum: Enum) -> str:
     return names.title(enum.name, enum.scope) + first
 
 
-def _counts(*counted: Enum) -> tuple[str, str, str]:
-    values = [member.value for enum in counted for member in enum.members]
-    assumed = sum(member.assumed for enum in counted for member in enum.members)
-    return f"{len(values):,}", f"{values.count(None):,}", f"{assumed:,}" if assumed else ""
+def _counts(*counted: Enum) -> list[str]:
+    """A column with no guess or no assumed value is empty, and so left out."""
+    tally = Tally.of(counted)
+    rare = [f"{count:,}" if count else "" for count in (tally.guesses, tally.assumed)]
+    return [f"{tally.members:,}", f"{tally.unknown:,}", *rare]
 
 
 def _remarks(member: Member) -> str:
@@ -126,15 +133,12 @@ def _remarks(member: Member) -> str:
 
 
 def _hit(hit: search.Hit, query: str) -> tuple[str, ...]:
-    value = hit.members[0].value if len(hit.members) == 1 else search.parse_number(query)
+    value = hit.members[0].value_or_guess if len(hit.members) == 1 else search.parse_number(query)
     spelling = " | ".join(member.name for member in hit.members)
-    bases = ", ".join(dict.fromkeys(member.basis for member in hit.members))
-    if any(member.assumed for member in hit.members):
-        bases += ", assumed"
+    bases = ", ".join(dict.fromkeys(map(standing, hit.members)))
     return (
         names.member_title(hit.enum.name or hit.enum.scope, spelling),
-        spelled(value),
-        hexadecimal(value),
+        *cells_of(value, is_guess=any(member.guess is not None for member in hit.members)),
         bases,
         f"{query} as unsigned, in {hit.bits} bits" if hit.bits else "",
     )
@@ -155,12 +159,10 @@ def _event(event: Event) -> str:
     return _EVENTS[event.kind].format(old=old, new=spelled(event.new))
 
 
-def _assumption(member: MemberHistory, event: Event, releases: list[str]) -> str:
-    """A mark, if a value that the event names is assumed."""
+def _guess_mark(member: MemberHistory, event: Event, releases: list[str]) -> str:
+    """A mark, if a value that the event names is only a guess."""
     phrase = _EVENTS[event.kind] if event.kind not in ("renamed", "position-changed") else ""
     before = releases[releases.index(event.release) - 1]
     sides = {"{old}": before, "{new}": event.release}
-    is_assumed = any(
-        side in phrase and release in member.assumed for side, release in sides.items()
-    )
-    return " (assumed)" if is_assumed else ""
+    is_guess = any(side in phrase and release in member.assumed for side, release in sides.items())
+    return " (guess)" if is_guess else ""

@@ -92,7 +92,7 @@ def verdict(diff: Diff) -> str:
     if diff.uncompared:
         line += f"; {names.plural(diff.uncompared, 'member')} could not be compared (value unknown)"
     if diff.assumed:
-        line += f"; {diff.assumed:,} compared by assumed values"
+        line += f"; {diff.assumed:,} compared by guesses"
     return line
 
 
@@ -121,7 +121,7 @@ def _run_key(change: Change, *, folded: bool) -> Hashable:
 
 def _row(run: Sequence[Change], spans: Iterator[Span]) -> Row:
     first = run[0]
-    tail = [Span(" (rests on assumed values)")] if any(change.assumed for change in run) else []
+    tail = [Span(" (rests on a guess)")] if any(change.assumed for change in run) else []
     if first.accepted:
         tail += [Span(" (accepted: "), Span(first.accepted, quoted=True), Span(")")]
     elif not first.watched:

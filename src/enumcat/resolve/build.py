@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Finding, Note
-from enumcat.catalogue.model import Catalogue, Enum, Member, Notice, value_key, without_assumed
+from enumcat.catalogue.model import Catalogue, Enum, Member, Notice, value_key
 from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Resolver, Ruling
-from enumcat.resolve import explain
+from enumcat.resolve import explain, guesses
 from enumcat.resolve.rules import Rules, apply_rules
 from enumcat.resolve.site import Site
 from enumcat.resolve.supplied import Tree, idle, reconciled, supplied_findings
@@ -38,14 +38,13 @@ def build(findings: Iterable[Finding], rules: Rules, trees: Sequence[Tree] = ())
         for each in resolved
         if any(e.listed for e in each.enum.entries) or not each.enum.entries
     )
-    enums = sorted((_enum(each, helped, notes) for each in shown), key=_sort_key)
+    enums = sorted((_enum(each, helped, notes, rules) for each in shown), key=_sort_key)
     notices += explain.namesakes(enums)
     notices += [*site.notices, *explain.unknown_values(resolved), *explain.unread(site.unreadable)]
-    catalogue = Catalogue(
+    return Catalogue(
         enums=tuple(enums),
         warnings=tuple(sorted(set(notices), key=lambda n: (n.code, n.page or "", n.message))),
     )
-    return catalogue if rules.assume else without_assumed(catalogue)
 
 
 def _with_true_names(enum: Declaration, site: Site) -> Declaration:
@@ -63,7 +62,8 @@ def _resolve(
         kept = tuple(e for e in enum.entries if not e.name or e.name not in ruling.dropped)
         enum = replace(enum, entries=kept)
         sources.append(site.source_of(enum))
-        enums.append(site.resolvers[enum.language].checked(enum, sources[-1], ruling))
+        enum = site.resolvers[enum.language].checked(enum, sources[-1], ruling)
+        enums.append(guesses.mark_unproven(enum, ruling))
     outcomes: dict[int, list[Outcome]] = {}
     for language, resolver in site.resolvers.items():
         own = [at for at, enum in enumerate(enums) if enum.language == language]
@@ -96,7 +96,9 @@ def _idle_settings(rules: Rules, resolvers: list[Resolver]) -> Iterator[Notice]:
         yield Notice("unmatched-rule", None, message)
 
 
-def _enum(resolved: explain.Resolved, site: Site, notes: dict[str, list[Note]]) -> Enum:
+def _enum(
+    resolved: explain.Resolved, site: Site, notes: dict[str, list[Note]], rules: Rules
+) -> Enum:
     enum = resolved.enum
     record = Enum(
         name=enum.name,
@@ -107,36 +109,34 @@ def _enum(resolved: explain.Resolved, site: Site, notes: dict[str, list[Note]]) 
         deprecated=enum.deprecated,
         ordered=enum.form.ordered,
         source=enum.source,
-        members=tuple(_members(resolved, notes.get(enum.source.page, []))),
+        members=tuple(_members(resolved, notes.get(enum.source.page, []), rules)),
     )
     return site.resolvers[enum.language].described(record, enum)
 
 
-def _members(resolved: explain.Resolved, notes: Sequence[Note]) -> Iterator[Member]:
+def _members(resolved: explain.Resolved, notes: Sequence[Note], rules: Rules) -> Iterator[Member]:
     first_with: dict[object, str] = {}
     listed: dict[str, Member] = {}
     for entry, outcome in zip(resolved.enum.entries, resolved.outcomes, strict=True):
         if not entry.listed or entry.name in resolved.ruling.dropped:
             continue
-        listed[entry.name] = Member(
-            name=entry.name,
-            value=outcome.value,
-            basis=outcome.basis,
-            assumed=outcome.assumed,
+        member = guesses.valued_member(entry.name, outcome, assume=rules.assume)
+        listed[entry.name] = replace(
+            member,
             expression=entry.expression,
-            alias_of=outcome.alias_of or _earlier_twin(resolved.enum, outcome, first_with),
+            alias_of=outcome.alias_of or _earlier_twin(resolved.enum, member, first_with),
             description=entry.description,
             notes=tuple(dict.fromkeys(note.text for note in notes if entry.name in note.names)),
             deprecated=entry.deprecated,
         )
-        first_with.setdefault(value_key(outcome.value), entry.name)
+        first_with.setdefault(value_key(member.value), entry.name)
     yield from listed.values()
 
 
-def _earlier_twin(enum: Declaration, outcome: Outcome, first_with: dict[object, str]) -> str | None:
+def _earlier_twin(enum: Declaration, member: Member, first_with: dict[object, str]) -> str | None:
     """Of two members with one value the later is the alias, so the order must be the source's."""
-    known = enum.form.ordered and outcome.value is not None
-    return first_with.get(value_key(outcome.value)) if known else None
+    known = enum.form.ordered and member.value is not None
+    return first_with.get(value_key(member.value)) if known else None
 
 
 def _sort_key(enum: Enum) -> tuple[bool, str, list[str], str]:

@@ -70,8 +70,8 @@ def _outdated(
         each if each.expression or each.name in shown else replace(each, doubt=doubt)
         for each in table.entries
     )
-    assumed = tuple(replace(each, assumed=True) for each in entries)
-    return assumed, replace(table, entries=tuple(rows))
+    unproven = tuple(replace(each, unproven=True) for each in entries)
+    return unproven, replace(table, entries=tuple(rows))
 
 
 def _without(sighting: Declaration, members: set[str]) -> Declaration:

@@ -20,7 +20,7 @@ class Rules(Struct, frozen=True):
     drop: Sequence[str] = ()
     pin: Mapping[str, Value] = {}
     count: bool | Sequence[str] = True
-    assume: bool = True
+    assume: bool = False
     define: Mapping[str, bool | int | str] = {}
 
     def settings(self) -> Iterator[Setting]:

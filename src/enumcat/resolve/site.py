@@ -48,7 +48,7 @@ class Site:
         """The source code of a documented enum, if any is at hand."""
         resolver = self.resolvers[enum.language]
         candidates = self._compiled(self.sources.candidates(enum))
-        candidates = [resolver.settled(each, enum) for each in candidates]
+        candidates = [resolver.settled(each) for each in candidates]
         chosen = best_fits(enum, candidates)
         if not chosen:
             return None
@@ -56,7 +56,7 @@ class Site:
         rivals = [each for each in candidates if _definition(each) == _definition(chosen[0])]
         if enum.name and any(each not in chosen for each in rivals):
             # One file defines it twice, under a condition that only the documentation decides.
-            entries = tuple(replace(entry, assumed=True) for entry in source.entries)
+            entries = tuple(replace(entry, unproven=True) for entry in source.entries)
             return replace(source, entries=entries)
         return source
 

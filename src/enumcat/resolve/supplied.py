@@ -67,7 +67,7 @@ def reconciled(alone: Resolved, helped: Resolved, source: Declaration | None) ->
         is_borne_out = name in settled and value_key(settled[name].value) == value_key(
             outcome.value
         )
-        is_confirmed = not outcome.assumed and name not in contradicted
+        is_confirmed = not outcome.unproven and name not in contradicted
         stands = outcome.value is not None and (is_confirmed or is_borne_out)
         return outcome if stands or not name else Outcome(doubt=doubt)
 
@@ -88,7 +88,7 @@ def _outcomes(resolved: Resolved) -> dict[str, Outcome]:
 
 
 def _contradict(shown: Outcome, settled: Outcome) -> bool:
-    if shown.value is None or shown.assumed or settled.conditional:
+    if shown.value is None or shown.unproven or settled.conditional:
         return False
     if settled.value is None:
         return settled.doubt is not None and settled.doubt.code == CONFLICT

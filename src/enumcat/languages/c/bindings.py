@@ -115,7 +115,7 @@ class _Places:
             yield Constant(
                 entry.name.removeprefix("#"),
                 self._line(at),
-                None if outcome.assumed or (is_open and not entry.expression) else outcome.value,
+                None if outcome.unproven or (is_open and not entry.expression) else outcome.value,
                 group,
                 kind,
                 self._spelling(entry, found),

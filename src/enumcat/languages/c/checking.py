@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Entry, gap
 from enumcat.languages.c.details import c_details
+from enumcat.languages.c.guess_guards import without_placeholder
 from enumcat.languages.c.macros import Macros
-from enumcat.languages.c.traces import without_macros, without_placeholder
+from enumcat.languages.c.traces import without_macros
 
 
 def checked(enum: Declaration, source: Declaration, macros: Macros) -> Declaration:
@@ -90,7 +91,7 @@ def _made_by_macros(
         if entry.name in in_source:
             after = entry.name
         elif entry.name or after in made:
-            entry = replace(entry, assumed=True)
+            entry = replace(entry, unproven=True)
             made.setdefault(after, []).extend([entry] if counts else [_unseen(), entry])
     return made if counts else {after: [*run, _unseen()] for after, run in made.items()}
 

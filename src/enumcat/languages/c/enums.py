@@ -10,13 +10,13 @@ from enumcat.catalogue.findings import Declaration, Doubt, Entry
 from enumcat.catalogue.model import Basis, integer_of
 from enumcat.languages.c import expression as c_expression
 from enumcat.languages.c.details import c_details
+from enumcat.languages.c.guess_guards import follows_bits
 from enumcat.languages.c.initialisers import expanded_initialiser
 from enumcat.languages.c.integers import Number, standard_constant
 from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.member_types import MemberTypes, Types
 from enumcat.languages.c.scopes import Scopes
 from enumcat.languages.c.tokens import texts
-from enumcat.languages.c.traces import follows_bits
 from enumcat.languages.integers import INT
 from enumcat.languages.outcome import (
     HIDDEN,
@@ -77,8 +77,6 @@ class _Enum:
         for entry in self._declaration.entries[len(self.outcomes) :]:
             outcome, types = self._from_page(entry)
             outcome = outcome.resting_on([entry])
-            if self._ruling.vouched and entry.assumed:
-                outcome = replace(outcome, assumed=False)
             if entry.name in self._ruling.pins:
                 outcome = pinned(self._ruling.pins[entry.name], outcome)
             if target := self._aliased(entry):
@@ -100,9 +98,9 @@ class _Enum:
         if entry.implicit:
             counted = self._count(entry)
             if counted.value is None:  # The page may well have counted through the same gap.
-                return readings[0][0].resting_on([Outcome(assumed=True)]), readings[0][1]
+                return readings[0][0].resting_on([Outcome(unproven=True)]), readings[0][1]
             # What a page states after an `#if` is the generator's own count through it.
-            outranks = counted.conditional or counted.assumed
+            outranks = counted.conditional or counted.unproven
             readings.insert(0 if outranks else len(readings), (counted, self._previous[1]))
         outcome = agree(entry.name, [outcome for outcome, _ in readings])
         return outcome, next((types for o, types in readings if o is outcome), (INT, INT))
@@ -124,8 +122,7 @@ class _Enum:
         if not vouched and follows_bits(self._declaration, self.outcomes):
             reason = f"{entry.name} follows a list of bits, and a summary drops long initialisers"
             return Outcome(doubt=Doubt("dropped-initialiser", reason))
-        assumed = not self._declaration.form.is_code and not vouched
-        return Outcome(before + 1, "counted", assumed=assumed).resting_on([previous])
+        return Outcome(before + 1, "counted").resting_on([previous])
 
     def _read(self, entry: Entry, expression: str) -> tuple[Outcome, Types]:
         try:
@@ -174,7 +171,7 @@ class _Enum:
             raise UnknownValueError(f"{name} may be declared again in a nearer scope")
         if len(owners) == 1:
             outcome, types = self._site.enums[owners[0]]._seen_from_outside(path[-1])
-            return outcome.resting_on([Outcome(assumed=is_hidden is None)]), types
+            return outcome.resting_on([Outcome(unproven=is_hidden is None)]), types
         if not owners and (constant := standard_constant(name)):
             return Outcome(constant.value, "stated"), (constant.type, constant.type)
         state = "is a member of several enums" if owners else "has no value on the site"

@@ -24,7 +24,7 @@ def expanded_initialiser(
         state = macros.state(name, details.place)
         if state.definitions and not (state.may_be_undefined and is_member(name)):
             is_guess = state.may_be_anything and any(map(_is_a_default, state.definitions))
-            marks.append(Outcome(assumed=is_guess, conditional=state.conditional or is_guess))
+            marks.append(Outcome(unproven=is_guess, conditional=state.conditional or is_guess))
             return _only(name, state.definitions)
         if is_member(name):
             return None

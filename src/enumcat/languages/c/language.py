@@ -8,10 +8,10 @@ from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding, interleaved
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum
-from enumcat.languages.c import traces
+from enumcat.languages.c import guess_guards, traces
 from enumcat.languages.c.bodies import preprocessed
 from enumcat.languages.c.checking import checked
-from enumcat.languages.c.conditionals import decide
+from enumcat.languages.c.conditionals import with_gaps_at_conditions
 from enumcat.languages.c.details import NAME, c_details
 from enumcat.languages.c.entries import read_entries
 from enumcat.languages.c.enums import resolve_c
@@ -59,9 +59,8 @@ class _Resolver(Resolver):
         place = c_details(sighting).place
         return place is None or self._macros.is_compiled(place) is not False
 
-    def settled(self, sighting: Declaration, documented: Declaration | None = None) -> Declaration:
-        entries = decide(self._preprocessed(sighting), documented.entries if documented else ())
-        return replace(sighting, entries=entries)
+    def settled(self, sighting: Declaration) -> Declaration:
+        return replace(sighting, entries=with_gaps_at_conditions(self._preprocessed(sighting)))
 
     def enums_among(
         self, merged: Sequence[Declaration], source_of: SourceOf
@@ -74,9 +73,9 @@ class _Resolver(Resolver):
             return checked(enum, source, self._macros)
         if not enum.form.ordered and not ruling.vouched:
             enum = with_uses_last(enum)
-        enum = traces.without_placeholder(enum, self._macros, vouched=ruling.vouched)
+        enum = guess_guards.without_placeholder(enum, self._macros, vouched=ruling.vouched)
         enum = traces.without_macros(enum, self._macros)
-        return enum if ruling.vouched else traces.without_inner_defines(enum, self._macros)
+        return enum if ruling.vouched else guess_guards.without_inner_defines(enum, self._macros)
 
     def outcomes(
         self, enums: Sequence[Declaration], rulings: Sequence[Ruling]

@@ -38,7 +38,7 @@ def _as_documented(entry: Entry, twin: Entry | None) -> Entry:
     if twin.doubt:
         twin = replace(twin, expression=None, alternatives=(), doubt=None)
     if entry.doubt and twin.expression:  # The page has picked one of the source's conditions.
-        entry = replace(entry, expression=None, doubt=None, assumed=True)
+        entry = replace(entry, expression=None, doubt=None, unproven=True)
     described = replace(entry, description=twin.description or entry.description)
     return replace(described.enriched(twin), implicit=bool(twin.expression))
 

@@ -24,7 +24,6 @@ from enumcat.languages.python.details import (
     FIRST_ARGUMENT,
     OWN_AUTO,
     OWN_VALUE,
-    UNSEEN_INIT,
     UNSEEN_NEW,
     class_details,
 )
@@ -75,10 +74,7 @@ class _Enum:
             return
         self._started.add(at)
         entry = self.entries[at]
-        outcome = self._from_page(at, entry)
-        if not self._ruling.vouched:
-            may_be_changed = UNSEEN_INIT in self._lineage.traits and not self._details.evaluated
-            outcome = outcome.resting_on([entry, Outcome(assumed=may_be_changed)])
+        outcome = self._from_page(at, entry).resting_on([entry])
         if entry.name in self._ruling.pins:
             outcome = pinned(self._ruling.pins[entry.name], outcome)
         if self._sibling(entry.expression or "", at) not in (None, at):
@@ -144,8 +140,8 @@ class _Enum:
             raise UnknownValueError(f"the base {self._lineage.unseen} may redefine auto()")
         if "StrEnum" in traits:
             # Only source code shows that no `_generate_next_value_` is there.
-            assumed = not self._in_order and not self._ruling.vouched
-            return Outcome(self.entries[at].name.lower(), "counted", assumed=assumed)
+            unproven = not self._in_order and not self._ruling.vouched
+            return Outcome(self.entries[at].name.lower(), "counted", unproven=unproven)
         if not self._in_order and not self._ruling.vouched:
             return Outcome(doubt=_NO_ORDER)
         highest = self._highest_before(at)

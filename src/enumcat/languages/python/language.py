@@ -13,7 +13,7 @@ from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Code, Language, Resolver, Ruling, SourceOf
 from enumcat.languages.python.checking import checked, with_source_details
 from enumcat.languages.python.classes import Classes, only_members
-from enumcat.languages.python.details import NAME, class_details
+from enumcat.languages.python.details import NAME, UNSEEN_INIT, class_details
 from enumcat.languages.python.enums import resolve_python
 from enumcat.languages.python.source import read_classes
 
@@ -72,7 +72,11 @@ class _Resolver(Resolver):
         return [enum for enum in enums if enum.member_names or not self._may_be_base(enum)]
 
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
-        return checked(enum, source) if source else enum
+        if source:
+            enum = checked(enum, source)
+        if class_details(enum).evaluated or UNSEEN_INIT not in self._classes.lineage(enum).traits:
+            return enum
+        return replace(enum, entries=tuple(replace(entry, unproven=True) for entry in enum.entries))
 
     def outcomes(
         self, enums: Sequence[Declaration], rulings: Sequence[Ruling]

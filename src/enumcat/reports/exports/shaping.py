@@ -122,6 +122,8 @@ def _comment(member: Member, claimed: str) -> str:
 
 
 def _omission(member: Member, dialect: Dialect) -> str:
+    if member.guess is not None:
+        return printable(f"{member.name} is left out: its value is only a guess.")
     if member.value is None:
         return printable(f"{member.name} is left out: its value is unknown.")
     return printable(
@@ -130,10 +132,16 @@ def _omission(member: Member, dialect: Dialect) -> str:
 
 
 def _warnings(enum: Enum, omitted: list[Member], dialect: Dialect) -> Iterator[Notice]:
-    unknown = [member.name for member in omitted if member.value is None]
+    unknown = [member.name for member in omitted if member.value_or_guess is None]
+    guessed = [member.name for member in omitted if member.guess is not None]
     too_wide = [member.name for member in omitted if member.value is not None]
     for code, left, why in (
         ("unknown-value", unknown, "the value is unknown"),
+        (
+            "unknown-value",
+            guessed,
+            "the value is only a guess; confirm it with values_from or count",
+        ),
         ("inexpressible-value", too_wide, f"{dialect.title} cannot express the value"),
     ):
         if left:

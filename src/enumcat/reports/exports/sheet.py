@@ -20,6 +20,7 @@ _COLUMNS = (
     "deprecated",
     "description",
     "assumed",
+    "guess",
 )
 
 
@@ -40,9 +41,8 @@ def write(enums: Sequence[Enum]) -> str:
                 "true" if member.assumed else "",
             )
             value = _value(member.value), sheet_cell(hexadecimal(member.value))
-            writer.writerow(
-                [*map(sheet_cell, who), *value, *(sheet_cell(cell or "") for cell in said)]
-            )
+            cells = [sheet_cell(cell or "") for cell in said]
+            writer.writerow([*map(sheet_cell, who), *value, *cells, _value(member.guess)])
     return text.getvalue()
 
 

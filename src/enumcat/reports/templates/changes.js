@@ -69,7 +69,7 @@ function gridView({ library }) {
   const doubtful = library.tracks.filter((track) => !track.grid && track.uncompared);
   const steady = library.tracks.filter((track) => !track.grid && !track.uncompared);
   const assumed = sum(steady, (track) => track.assumed);
-  const caveat = assumed ? `, though ${plural(assumed, "member")} there could be compared only by assumed values` : "";
+  const caveat = assumed ? `, though ${plural(assumed, "member")} there could be compared only by guesses` : "";
   return {
     title: "Across releases",
     facts: [span(library), `${plural(changed.length, "enum")} with changes`, doubtful.length && `${numeral(doubtful.length)} more with unknown values`],

@@ -5,16 +5,17 @@ const BASES = {
   computed: "an expression",
   counted: "previous + 1",
   pinned: "in enumcat.toml",
-  assumed: "no source code confirms it",
+  guess: "likely, but not confirmed",
+  assumed: "a guess, taken for the value",
   unknown: "not on the pages",
 };
-const FILTERS = { unknown: (member) => member.value === null, assumed: (member) => member.assumed };
+const FILTERS = { unknown: (member) => member.value === null, guessed: (member) => member.basis === "guess" || member.assumed };
 
 function memberRow(shown, member) {
   const classes = `${member.fate && ".outdated"}${member.name === shown.chosen ? ".chosen" : ""}`;
   return el(`tr${classes}`,
     el("th.mono", { scope: "row" }, el("a", { href: addressOf(shown, member.name) }, member.name)),
-    el("td.mono", member.value ?? "?"),
+    el("td.mono", member.basis === "guess" ? `${member.value}?` : member.value ?? "?"),
     el("td.mono.soft", member.hex),
     el("td", tag(member.basis), member.assumed && tag("assumed")),
     el("td", member.fate && tag("fate", member.fate), member.origin && el("code", member.origin), member.deprecated && tag("deprecated"), member.remarks));
@@ -59,8 +60,8 @@ function filters({ library, release, only }, members) {
 function releaseFacts({ library, release }) {
   const found = enumsOf(library, release);
   const members = found.flatMap((each) => each.members);
-  const [unknown, assumed] = Object.values(FILTERS).map((passes) => members.filter(passes).length);
-  return [release.name, plural(found.length, "enum"), plural(members.length, "member"), plural(unknown, "unknown value"), assumed && `${numeral(assumed)} assumed`, ...release.generators];
+  const [unknown, guessed] = Object.values(FILTERS).map((passes) => members.filter(passes).length);
+  return [release.name, plural(found.length, "enum"), plural(members.length, "member"), plural(unknown, "unknown value"), guessed && `${numeral(guessed)} guessed`, ...release.generators];
 }
 
 function enumsView(place) {
