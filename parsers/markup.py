@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TypeAlias
 
 from lxml import etree
@@ -19,6 +20,7 @@ _BLOCKS = frozenset(
 )
 _UNSEEN = frozenset({"script", "style", "button", "svg", "title"})
 _CLOSING = re.compile(r"</(?i:body|html)\s*>")
+_HIDING = re.compile(r"display: *none|visibility: *hidden")
 _LAYOUT = re.compile(r"\s*\n\s*")
 
 
@@ -37,13 +39,35 @@ def parse_html(text: str, name: str) -> Element:
         raise LimitError(f"{name} nests its HTML more than {limits.HTML_DEPTH:,} deep, the limit")
     if fatal:
         raise InputError(f"{name} is HTML that cannot be read to its end: {fatal[0].strip()}")
-    return root if root is not None else etree.Element("html")
+    if root is None:
+        return etree.Element("html")
+    if "data-cfemail" in text:
+        _restore_addresses(root)
+    return root
+
+
+def _restore_addresses(root: Element) -> None:
+    """Some hosts replace all that looks like an email address, even in code. A script undoes it."""
+    for element in root.iterfind(".//*[@data-cfemail]"):
+        with suppress(ValueError):
+            key, *hidden = bytes.fromhex(element.get("data-cfemail", ""))
+            element.text = bytes(byte ^ key for byte in hidden).decode()
 
 
 def has_class(element: Element, name: str) -> bool:
     """Whether `name` is one of the element's classes."""
     classes = element.get("class")
     return classes is not None and name in classes and name in classes.split()
+
+
+def is_hidden(element: Element) -> bool:
+    """Whether the markup says that a reader does not see the element."""
+    return element.get("hidden") is not None or bool(_HIDING.search(element.get("style", "")))
+
+
+def is_struck(element: Element) -> bool:
+    """Whether the element is shown struck through."""
+    return element.tag in ("del", "s", "strike") or "line-through" in element.get("style", "")
 
 
 def find_all(root: Element, tag: str | None, name: str) -> Iterator[Element]:
@@ -60,6 +84,11 @@ def raw_text(root: Element, skip: Skip | None = None) -> str:
     """The text of an element, with a line end for each `<br>` and block, and all its spaces."""
     if len(root) == 0:
         return (root.text or "").replace("\xa0", " ")
+    return "".join(text_pieces(root, skip)).replace("\xa0", " ")
+
+
+def text_pieces(root: Element, skip: Skip | None = None) -> list[str]:
+    """The same text, cut wherever an element begins or ends."""
     pieces: list[str] = []
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
@@ -77,7 +106,7 @@ def raw_text(root: Element, skip: Skip | None = None) -> str:
             text = element.text
         if text:
             pieces.append(text)
-    return "".join(pieces).replace("\xa0", " ")
+    return pieces
 
 
 def prose(root: Element | None, skip: Skip | None = None) -> str | None:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Finding, Note
 from enumcat.catalogue.forms import Form, Role
@@ -16,6 +18,12 @@ from enumcat.parsers.code.flattened import restore_lines
 from enumcat.parsers.code.numbering import gutter_row, strip_numbers, strip_numbers_in_prose
 
 _USUAL_LANGUAGE = "c"  # Of code that has no label, and does not give another language away.
+# Labels that name no language, or one that counts as C does.
+_NO_OTHER_LANGUAGE = re.compile(
+    r"""(?:plain)?(?:te?xt)? | none | default | no\w*highlight | code | guess | auto | unknown
+      | h | clike | obj(?:ective)?c?(?:pp|\+\+)? | arduino | ino | [gh]lsl | opencl | metal""",
+    re.VERBOSE,
+)
 _HEADER_GUARD = re.compile(r"#pragma once|#ifndef (\w++)\s++#define \1\s")
 _NAMES_ONLY = re.compile(r"(?:\s*+[A-Za-z_][\w:.]*+,?)++\s*+")
 _HEADING = re.compile(
@@ -56,7 +64,17 @@ def _read(block: Block, form: Form, source: Source, file: str) -> Iterator[Findi
     label = block.label.lower()
     name = registry.by_label(label) or registry.by_content(block.text)
     language = registry.language_named(_USUAL_LANGUAGE if name is None else name)
-    yield from language.read(Code(block.text, form, source, label, block.bare, file))
+    findings = language.read(Code(block.text, form, source, label, block.bare, file))
+    if name is None and label and not _NO_OTHER_LANGUAGE.fullmatch(label):
+        findings = map(_with_counts_unproven, findings)
+    yield from findings
+
+
+def _with_counts_unproven(finding: Finding) -> Finding:
+    """A language that is only read as if it were C may count in another way."""
+    if not isinstance(finding, Declaration):
+        return finding
+    return replace(finding, origin=replace(finding.origin, may_count_otherwise=True))
 
 
 def _announced(text: str, source: Source) -> Iterator[Declaration]:

@@ -10,7 +10,7 @@ from enumcat.languages.protocol import Code
 from enumcat.languages.registry import by_suffix, language_named
 from enumcat.parsers.code.blocks import Block, last_sentence
 from enumcat.parsers.code.labels import around, label_of
-from enumcat.parsers.markup import Element, Skip, has_class, prose, raw_text
+from enumcat.parsers.markup import Element, Skip, has_class, is_hidden, is_struck, prose, raw_text
 from enumcat.parsers.page import Page
 from enumcat.parsers.prose.pages import may_have_tables, read_prose
 from enumcat.parsers.protocol import Generator, Match, Strength
@@ -73,8 +73,24 @@ def code_blocks(root: Element) -> Iterator[Block]:
             continue
         if not any(_is_gutter(each) for each in around(element)[1:] if each.tag in ("td", "div")):
             introduction = None if paragraph is None else last_sentence(raw_text(paragraph))
-            yield Block(raw_text(element, _is_gutter), label_of(element), introduction)
+            yield Block(_code_in(element), label_of(element), introduction)
             paragraph = None
+
+
+def _code_in(pre: Element) -> str:
+    """A block's text without line numbers, footnote marks, and what is hidden or struck through."""
+    for part in pre.xpath(".//del | .//s | .//strike | .//*[@hidden or @style]"):
+        if "," in raw_text(part) and (is_struck(part) or is_hidden(part)):
+            # It may be a member that is gone, or one that is only deprecated, so counting stops.
+            part.clear(keep_tail=True)
+            part.tag, part.text = "span", "\n...\n"
+    return raw_text(pre, _is_no_code)
+
+
+def _is_no_code(element: Element) -> bool:
+    if element.tag in ("sup", "sub") or is_struck(element) or is_hidden(element):
+        return True
+    return _is_gutter(element)
 
 
 def _is_gutter(element: Element) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 
+from enumcat.languages.registry import by_label
 from enumcat.parsers.markup import Element
 
-_LABEL = re.compile(r"(?:language|lang|highlight|brush:)[- ]?([\w+#]+)")
+_LABEL = re.compile(r"(?P<lead>language|lang|highlight|brush:)[- ]?(?P<label>[\w+#]+)")
 
 
 def around(pre: Element) -> list[Element]:
@@ -14,5 +15,9 @@ def around(pre: Element) -> list[Element]:
 
 def label_of(pre: Element) -> str:
     """The block's label, or nothing."""
-    labels = (_LABEL.search(element.get("class", "")) for element in around(pre))
-    return next((label[1] for label in labels if label), "")
+    for element in around(pre):
+        for found in _LABEL.finditer(element.get("class", "")):
+            # Other classes start so too, as `highlighttable` and `lang-en` do.
+            if found["lead"] == "language" or by_label(found["label"].lower()):
+                return found["label"]
+    return ""

@@ -7,8 +7,9 @@ from itertools import takewhile
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
-from enumcat.languages.registry import by_suffix
-from enumcat.parsers.code.blocks import Block, last_sentence, read_blocks
+from enumcat.languages.protocol import Code
+from enumcat.languages.registry import by_suffix, language_named
+from enumcat.parsers.code.blocks import Block, last_sentence
 from enumcat.parsers.markdown import with_pre_fenced
 from enumcat.parsers.page import Page
 from enumcat.parsers.prose.pages import may_have_tables, read_prose
@@ -24,12 +25,16 @@ class CodeText(Generator):
 
     def detect(self, page: Page) -> Match | None:
         has_code = page.has("enum", "Enum", "_ENUM", "_OPTIONS", "Flag", "#define")
+        # Any header may decide which macros another sees.
+        has_code = has_code or by_suffix(page.name.rpartition(".")[2]) == "c"
         return Match(Strength.CODE) if has_code or may_have_tables(page) else None
 
     def parse(self, page: Page) -> Iterator[Finding]:
         source = Source(page.name, None, self.name)
-        if by_suffix(page.name.rpartition(".")[2]):
-            return read_blocks(text_blocks(page.text), forms.CODE, source)
+        suffix = page.name.rpartition(".")[2].lower()
+        if language := by_suffix(suffix):
+            code = Code(page.text, forms.CODE, source, label=suffix, path=page.name)
+            return language_named(language).read(code)
         return read_prose(page, text_blocks(page.text), forms.CODE, self.name)
 
 

@@ -2,14 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from lxml import etree
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Doubt, Entry, gap
 from enumcat.catalogue.prose import deprecation_in
 from enumcat.parsers.markdown import OVERFULL
-from enumcat.parsers.markup import Element, has_class, prose, signature
+from enumcat.parsers.markup import (
+    Element,
+    Skip,
+    has_class,
+    is_hidden,
+    is_struck,
+    prose,
+    signature,
+    text_pieces,
+)
 
 # Each list has the likeliest heading first.
 _NAMES = (
@@ -53,8 +64,16 @@ _EXPONENT = ".//sup[normalize-space(preceding-sibling::text()) = $base][number()
 _OF_AN_ENUM = re.compile(
     r"enum(?:erator|(?:eration)?[ _]?(?:name|value|member|constant|item))|枚举."
 )
+_ENDS_IN_A_NUMBER = re.compile(r"(?<!\w)\d\w*$")
+_MOST_COLUMNS = 100
 _NOTES = ("m-label", "tsd-tag", "headerlink")
 _NO_TEXT = ("", "-", "–", "—", "\N{HYPHEN}", "?")
+
+
+class _Columns(NamedTuple):
+    names: int
+    values: int | None
+    descriptions: int | None
 
 
 class Members(NamedTuple):
@@ -114,19 +133,25 @@ def row(name: str, value: str | None, description: str | None) -> Entry:
 
 def _table(table: Element) -> Members:
     lines = [line for line in table.xpath("tr | */tr") if line.xpath("td | th")]
-    heads = [line for line in lines[:1] if _is_head(line)]
-    headings = tuple(_heading(cell) for line in heads for cell in line.xpath("td | th"))
-    rows = [line.xpath("td | th") for line in lines[len(heads) :] if not _is_head(line)]
+    grid = _grid(lines)
+    has_head = bool(lines) and _is_head(lines[0])
+    headings = tuple(map(_heading, grid[0])) if has_head else ()
     # A row that spans the table heads a group of rows.
-    rows = [cells for cells in rows if len(cells) > 1 or not cells[0].get("colspan")]
+    rows = [
+        cells
+        for line, cells in zip(lines, grid, strict=True)
+        if not _is_head(line) and (len(cells) == 1 or len(set(cells)) > 1)
+    ]
     names = _name_column(headings, rows)
     values = _value_column(headings, rows, names or 0)
     descriptions = _description_column(headings, rows, {names or 0, values})
-    shown = [_text(cells, values) for cells in rows]
+    shown = [_value_text(cells, values, names or 0) for cells in rows]
     is_hex = values is not None and "hex" in "".join(headings[values : values + 1])
     is_base_marked = not is_hex and not any(map(_UNMARKED_BASE.fullmatch, shown))
     entries = tuple(
-        _entry(cells, names or 0, value, descriptions, is_base_marked=is_base_marked)
+        _entry(
+            cells, _Columns(names or 0, values, descriptions), value, is_base_marked=is_base_marked
+        )
         for cells, value in zip(rows, shown, strict=True)
     )
     marks = [*headings, *(cell.get("class", "") for cells in rows[:1] for cell in cells)]
@@ -137,6 +162,27 @@ def _table(table: Element) -> Members:
         names_are_headed=names is not None or not any(headings),
         says_enum=any(map(_OF_AN_ENUM.search, marks)),
     )
+
+
+def _grid(lines: list[Element]) -> list[list[Element]]:
+    """The cells of each row by column. One that spans rows or columns stands in all of them."""
+    grid: list[dict[int, Element]] = [{} for _ in lines]
+    for at, line in enumerate(lines):
+        column = 0
+        for cell in line.iterchildren("td", "th"):
+            while column in grid[at]:
+                column += 1
+            columns = range(column, min(column + (_span(cell, "colspan") or 1), _MOST_COLUMNS))
+            # A `rowspan` of 0 reaches to the end.
+            for cells in grid[at : at + (_span(cell, "rowspan") or len(lines))]:
+                cells.update(dict.fromkeys(columns, cell))
+    blank = etree.Element("td")
+    return [[cells.get(column, blank) for column in range(max(cells) + 1)] for cells in grid]
+
+
+def _span(cell: Element, attribute: str) -> int:
+    digits = re.match(r"\s*(\d{1,6})", cell.get(attribute, ""))
+    return int(digits[1]) if digits else 1
 
 
 def _is_head(line: Element) -> bool:
@@ -187,20 +233,23 @@ def _description_column(
     return free[0] if len(free) == 1 or (free and not any(headings)) else None
 
 
-def _entry(
-    cells: list[Element], names: int, value: str, descriptions: int | None, *, is_base_marked: bool
-) -> Entry:
+def _entry(cells: list[Element], columns: _Columns, value: str, *, is_base_marked: bool) -> Entry:
+    names, values, descriptions = columns
     said = None
+    # A cell that spans from an earlier column is no description.
     if descriptions is not None and descriptions < len(cells):
-        said = prose(cells[descriptions])
+        is_own = cells.index(cells[descriptions]) == descriptions
+        said = prose(cells[descriptions]) if is_own else None
     if glossed := _GLOSSED.fullmatch(value):  # As in `8 (0x8; 1 << 3)`.
         value = glossed[1]
     entry = row(_text(cells, names), None if value in _NO_TEXT else value, said)
-    line = cells[0].getparent()
+    line = cells[-1].getparent()
     if line is not None and line.get(OVERFULL) and entry.expression:
         reason = f"a `|` in the row of {entry.name} may have cut its value short"
     elif value.isdecimal() and any(cell.xpath(_EXPONENT, base=value) for cell in cells):
         reason = f"the value of {entry.name} has an exponent or a footnote"
+    elif value and values is not None and _joins_pieces(cells[values]):
+        reason = f"the value of {entry.name} runs into a footnote, a subscript or other markup"
     elif _RANGE.fullmatch(value):
         reason = f"`{value}` may be a range"
     elif not is_base_marked and value.isdecimal() and len(value) > 1:
@@ -210,10 +259,33 @@ def _entry(
     return replace(entry, doubt=entry.doubt or Doubt("unknown-value", reason))
 
 
-def _text(cells: list[Element], column: int | None) -> str:
+def _text(cells: list[Element], column: int | None, skip: Skip | None = None) -> str:
     if column is None or column >= len(cells):
         return ""
-    return signature(cells[column], is_note).replace("\N{MINUS SIGN}", "-").replace("\u200b", "")
+    return (
+        signature(cells[column], skip or is_note)
+        .replace("\N{MINUS SIGN}", "-")
+        .replace("\u200b", "")
+    )
+
+
+def _value_text(cells: list[Element], column: int | None, names: int) -> str:
+    if column is None or max(column, names) >= len(cells) or cells[column] is cells[names]:
+        return ""
+    return _text(cells, column, _is_no_value)
+
+
+def _is_no_value(element: Element) -> bool:
+    return is_note(element) or is_struck(element) or is_hidden(element)
+
+
+def _joins_pieces(cell: Element) -> bool:
+    """Whether a number is made of the text of several elements, as `10<sub>2</sub>` is."""
+    pieces = text_pieces(cell, _is_no_value)
+    return any(
+        _ENDS_IN_A_NUMBER.search(first) and second[0].isalnum()
+        for first, second in pairwise(pieces)
+    )
 
 
 def is_note(element: Element) -> bool:

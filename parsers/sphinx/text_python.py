@@ -64,7 +64,7 @@ def _class(
         entries=one_per_name(entries),
         description=docstring.partition("Members:")[0].strip() or None,
         deprecated=deprecation_in(docstring),
-        details=ClassDetails(bases, looks_like_enum=is_enum),
+        details=ClassDetails(bases, looks_like_enum=is_enum, evaluated=is_enum),
     )
 
 

@@ -22,7 +22,7 @@ def python(body, bases="Enum", before=""):
         ("IntEnum", "A = 1 << 70; _ignore_ = 'x'; f = lambda self: 1", [2**70]),
         ("Enum", "A = (1, 2); B = b'x'; C = None; D = object(); F = 1e999", [None] * 5),
         ("Enum", "A = f(); B = auto(); C = 3", [None, None, 3]),
-        ("Mixin, Enum", "A = auto(); B = 2", [None, 2]),
+        ("Mixin, Enum", "A = auto(); B = 2", [None, None]),
         ("other.StrEnum", "A = auto()", [None]),
         ("Enum", "A = 1; if X:;     B = auto(); C = auto()", [1, None, None]),
         ("Enum", "def __new__(cls, v):;     o._value_ = v + 1; A = 1", [None]),

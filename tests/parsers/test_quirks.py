@@ -63,7 +63,7 @@ def test_an_enum_is_told_by_its_bases_or_its_signature(signature, bases, is_enum
     elsewhere = sphinx(
         entry("py class", "m.Own", "class m.Own", "<p>Bases: <code>IntEnum</code></p>")
     )
-    assert values(read(page, elsewhere)) == ({"A": 1} if is_enum else {})
+    assert likely(read(page, elsewhere)) == ({"A": 1} if is_enum else {})
 
 
 def test_kernel_doc_lists_members_after_the_enum():

@@ -150,6 +150,8 @@ class Origin(Struct, frozen=True):
     """It stands in prose, but under a heading that names it."""
     may_lack_scope: bool = False
     """The generator may have left the enum's namespace off."""
+    may_count_otherwise: bool = False
+    """The code is labelled with an unknown language, and is only read as if it were C."""
     disowned: frozenset[str] = frozenset()
     """Members of a namesake, which the generator has mixed in."""
 

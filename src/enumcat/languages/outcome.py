@@ -1,5 +1,6 @@
 """The result of working out one value, in any language."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ CONFLICT = "conflicting-pages"
 NOT_COUNTED = Doubt("not-counted", "the rules switch counting off")
 
 _UNDECODABLE = "\N{REPLACEMENT CHARACTER}"
+_OBFUSCATED = re.compile(r"\[email\sprotected\W{0,2}\]")
 
 
 class Outcome(Struct, frozen=True):
@@ -81,6 +83,9 @@ def agree(member: str, readings: list[Outcome]) -> Outcome:
         return first  # Any other page has only picked a side.
     if any(isinstance(each.value, str) and _UNDECODABLE in each.value for each in readings):
         reason = f"the text of {member} has bytes that are no character in the page's encoding"
+        return Outcome(doubt=Doubt("undecodable-value", reason))
+    if any(isinstance(each.value, str) and _OBFUSCATED.search(each.value) for each in readings):
+        reason = f"the host has obfuscated the text of {member}, as if it were an email address"
         return Outcome(doubt=Doubt("undecodable-value", reason))
     known = [reading for reading in readings if reading.value is not None]
     if len({value_key(reading.value) for reading in known}) > 1:

@@ -14,14 +14,20 @@ from enumcat.catalogue.forms import Role
 from enumcat.languages.outcome import Outcome, agree, pinned
 from enumcat.languages.protocol import Code, Language, Resolver, Ruling
 
-_STRING = r"""  "(?:\\.|[^"\\\n])*+"  |  '(?:\\.|[^'\\\n])*+'  """
+_STRING = r"""
+      "{3} .*? (?:"{3}|\Z) | `[^`]*+`                     # these run over lines,
+    | (?<!\w) r (?P<fence>\#++) " .*? (?:"(?P=fence)|\Z)  # as does Rust's raw string
+    | "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+'
+"""
 _PIECE = re.compile(
     rf"""(?P<comment> //[^\n]*+ | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? )
        | {_STRING} | \w++ | .""",
     re.VERBOSE | re.DOTALL,
 )
 # As in `enum Suit: string {`.
-_HEAD = re.compile(r"\benum\s++(?:class\s++)?(\w++)(?:\s*+:\s*+([\w.]++))?[^{};=]{0,200}+\{")
+_HEAD = re.compile(r"\benum\s++(?:class\s++)?(\w++)(?:\s*+:\s*+([\w.]++))?([^{};=]{0,200}+)\{")
+_ATTRIBUTES = re.compile(r"\s*+\(")  # As in `enum Access : ubyte (bit_flags) {`.
+_RENUMBERED = Doubt("unknown-value", "the attributes of the enum may change its numbers")
 # As in `Red = 1` or `Red(1)`, of which the brackets' content is gone by now.
 _MEMBER = re.compile(
     r"""(?: \#?\[\] \s*+ | @\w++(?:\(\))? \s*+ )*+      # attributes
@@ -46,21 +52,39 @@ class Plain(Language):
         if code.form.role is Role.EXAMPLE:
             return  # In a generator's prose, code in another language is only an illustration.
         text = _PIECE.sub(lambda piece: " " if piece["comment"] else piece[0], code.text)
-        end = 0
-        while head := _HEAD.search(text, end):
-            items, end = _items(text, head.end())
-            entries = tuple(_entries(items))
+        for head, in_macro in _heads(text):
+            entries = [
+                replace(each, unproven=in_macro) for each in _entries(_items(text, head.end()))
+            ]
+            if head[2] and _ATTRIBUTES.match(head[3]):
+                entries = [replace(each, doubt=_RENUMBERED) for each in entries]
             form = code.form if entries else replace(forms.LIST, role=code.form.role)
             yield Declaration(
-                head[1], entries, form, code.source, self.name, underlying_type=head[2]
+                head[1], tuple(entries), form, code.source, self.name, underlying_type=head[2]
             )
 
     def resolver(self, findings: Sequence[Finding]) -> Resolver:
         return _Literals(self.name)
 
 
-def _items(text: str, start: int) -> tuple[list[str], int]:
-    """What stands between the separators of a body, and where the body ends."""
+def _heads(text: str) -> Iterator[tuple[re.Match[str], bool]]:
+    """The head of each enum outside the strings, and whether it is given to a Rust macro."""
+    in_macro = [False]  # For each bracket that is open.
+    before = ["", ""]
+    for piece in _PIECE.finditer(text):
+        word = piece[0]
+        if word in ("(", "[", "{"):
+            in_macro.append(in_macro[-1] or "!" in before)  # `flags! {` or `macro_rules! name {`
+        elif word in (")", "]", "}") and len(in_macro) > 1:
+            in_macro.pop()
+        elif word == "enum" and (head := _HEAD.match(text, piece.start())):
+            yield head, in_macro[-1]
+        if not word.isspace():
+            before = [before[1], word]
+
+
+def _items(text: str, start: int) -> list[str]:
+    """What stands between the separators of a body."""
     items: list[list[str]] = [[]]
     depth = 0
     in_initialiser = False
@@ -69,7 +93,10 @@ def _items(text: str, start: int) -> tuple[list[str], int]:
         if word in (")", "]", "}"):
             depth -= 1
         if depth < 0:
-            return ["".join(item).strip() for item in items], piece.end()
+            return ["".join(item).strip() for item in items]
+        if word == "enum" and _HEAD.match(text, piece.start()):
+            # Members come before an enum within. This also keeps unclosed braces linear.
+            return ["".join(item).strip() for item in items[:-1]]
         if depth == 0 and word in (",", ";", "case"):
             items.append([])
             in_initialiser = False
@@ -78,7 +105,7 @@ def _items(text: str, start: int) -> tuple[list[str], int]:
             in_initialiser |= word == "="
         if word in ("(", "[", "{"):
             depth += 1
-    return [], len(text)
+    return []
 
 
 def _entries(items: list[str]) -> Iterator[Entry]:
@@ -112,6 +139,7 @@ class _Literals(Resolver):
         else:
             shown = (entry.expression, *entry.alternatives)
             outcome = agree(entry.name, [self._literal(text, quotes) for text in shown])
+            outcome = outcome.resting_on([entry])
         if entry.name in ruling.pins:
             return pinned(ruling.pins[entry.name], outcome)
         return outcome

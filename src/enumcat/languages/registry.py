@@ -91,8 +91,13 @@ PLUGINS = (
     Plugin("swift", _PLAIN, "swift", "swift"),
     Plugin("protobuf", _PLAIN, "proto protobuf", "proto", r'syntax = "proto'),
     *(
-        Plugin(name, _PLAIN, name)
-        for name in ("d", "dart", "graphql", "scala", "solidity", "thrift", "zig")
+        Plugin(name, _PLAIN, name, name)
+        for name in ("capnp", "dart", "graphql", "scala", "thrift", "vala", "zig")
+    ),
+    Plugin("d", _PLAIN, "d"),
+    Plugin("solidity", _PLAIN, "solidity", "sol"),
+    Plugin(
+        "flatbuffers", _PLAIN, "fbs flatbuffers", "fbs", r"enum \w++ *+: *+\w++ *+\(\w|root_type \w"
     ),
     Plugin(UNKNOWN, _PLAIN, telltale=r"(?:public|private|protected) enum \w"),
 )

@@ -5,6 +5,7 @@ Initialisers are left alone, but for the macros that the body itself defines.
 """
 
 import re
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -21,11 +22,19 @@ _MOST_INCLUDES = 200
 _MOST_TOKENS = 500_000
 
 
-def preprocessed(body: str, place: Place, macros: Macros) -> str:
+class Preprocessed(NamedTuple):
     """The text between an enum's braces, as far as the compiler would see it."""
+
+    text: str
+    is_proven: bool
+    """False if it has a macro expanded that a file or a flag may define otherwise."""
+
+
+def preprocessed(body: str, place: Place, macros: Macros) -> Preprocessed:
+    """Preprocess the body of the enum at a place."""
     preprocessor = _Preprocessor(place, macros)
     preprocessor.read(body, (place.file,))
-    return "".join(preprocessor.pieces)
+    return Preprocessed("".join(preprocessor.pieces), preprocessor.is_proven)
 
 
 class _Group(Struct):
@@ -42,6 +51,7 @@ class _Group(Struct):
 class _Preprocessor:
     def __init__(self, place: Place, macros: Macros) -> None:
         self.pieces: list[str] = []
+        self.is_proven = True
         self._place = place
         self._macros = macros
         self._local: dict[str, State] = {}
@@ -93,17 +103,18 @@ class _Preprocessor:
 
     def _definition(self, name: str) -> Macro | None:
         state = self._state(name)
-        definitions = state.definitions
-        if not definitions and state.may_be_anything:
-            elsewhere = self._macros.definitions(name)
-            definitions = tuple(
-                m for m in elsewhere if not m.place or m.place.file != self._place.file
-            )
-        if not state.is_defined and name not in self._local:
-            # It may be a member's namesake, unless it is called or makes a list.
-            definitions = tuple(m for m in definitions if m.parameters or "," in (m.body or ""))
-        found = variants(definitions)
-        return found[0] if len(found) == 1 and found[0].body != name else None
+        is_defined = state.is_defined or name in self._local
+        if not state.definitions and state.may_be_anything:
+            state = self._macros.state_anywhere(name, outside=self._place.file)
+        found = variants(state.definitions)
+        if len(found) != 1 or found[0].body == name:
+            return None
+        # It may be a member's namesake, unless it is called or makes a list.
+        if not (is_defined or found[0].parameters or "," in (found[0].body or "")):
+            return None
+        if state.is_defined is None:
+            self.is_proven = False
+        return found[0]
 
     def _expand(self, call: str) -> None:
         try:

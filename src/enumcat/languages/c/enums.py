@@ -10,6 +10,7 @@ from enumcat.catalogue.findings import Declaration, Doubt, Entry
 from enumcat.catalogue.model import Basis, integer_of
 from enumcat.languages.c import expression as c_expression
 from enumcat.languages.c.details import c_details
+from enumcat.languages.c.directives import Macro
 from enumcat.languages.c.guess_guards import follows_bits
 from enumcat.languages.c.initialisers import expanded_initialiser
 from enumcat.languages.c.integers import Number, standard_constant
@@ -76,7 +77,7 @@ class _Enum:
         self._started = True
         for entry in self._declaration.entries[len(self.outcomes) :]:
             outcome, types = self._from_page(entry)
-            outcome = outcome.resting_on([entry])
+            outcome = self._beside_macros(entry, outcome.resting_on([entry]))
             if entry.name in self._ruling.pins:
                 outcome = pinned(self._ruling.pins[entry.name], outcome)
             if target := self._aliased(entry):
@@ -104,6 +105,30 @@ class _Enum:
             readings.insert(0 if outranks else len(readings), (counted, self._previous[1]))
         outcome = agree(entry.name, [outcome for outcome, _ in readings])
         return outcome, next((types for o, types in readings if o is outcome), (INT, INT))
+
+    def _beside_macros(self, entry: Entry, outcome: Outcome) -> Outcome:
+        """A macro of a member's own name must agree with it, since C code sees the macro."""
+        macros, place = self._site.macros, c_details(self._declaration).place
+        namesakes = [m for m in macros.definitions(entry.name) if self._may_replace_member(m)]
+        if not namesakes:
+            return outcome
+        readings = [self._read(entry, macro.body or "")[0] for macro in namesakes]
+        if place and macros.is_compiled(place) is False and len(namesakes) == 1:
+            own = namesakes[0].place
+            if own and macros.is_compiled(own):  # Only a generator compiles the enum.
+                return replace(readings[0], conditional=True)
+        agrees = all(reading.value == outcome.value for reading in readings)
+        return outcome.resting_on([Outcome(unproven=not agrees)])
+
+    def _may_replace_member(self, macro: Macro) -> bool:
+        if macro.parameters is not None or not macro.body or macro.name in texts(macro.body):
+            return False
+        place = c_details(self._declaration).place
+        if place is None:
+            return macro.page == self._declaration.source.page
+        # Another file's macro may be unrelated, unless the enum may not be compiled at all.
+        is_beside = macro.place is not None and macro.place.file == place.file
+        return is_beside or not self._site.macros.is_compiled(place)
 
     def _count(self, entry: Entry) -> Outcome:
         previous, vouched = self._previous[0], self._ruling.vouched

@@ -22,21 +22,14 @@ def expanded_initialiser(
         if standard_constant(name):
             return None
         state = macros.state(name, details.place)
-        if state.definitions and not (state.may_be_undefined and is_member(name)):
-            is_guess = state.may_be_anything and any(map(_is_a_default, state.definitions))
-            marks.append(Outcome(unproven=is_guess, conditional=state.conditional or is_guess))
+        if not state.definitions or (state.may_be_undefined and is_member(name)):
+            if is_member(name):
+                return None
+            state = macros.state_anywhere(name)
+        if state.definitions or macros.definitions(name):
+            is_open = state.may_be_anything
+            marks.append(Outcome(unproven=is_open, conditional=state.conditional or is_open))
             return _only(name, state.definitions)
-        if is_member(name):
-            return None
-        # Headers lean on what their users include first, and a page does not show what it sees.
-        if elsewhere := macros.definitions(name):
-            compiled = [
-                m for m in elsewhere if not m.place or macros.is_compiled(m.place) is not False
-            ]
-            if len(compiled) < len(elsewhere):  # The documented one may be the one ruled out.
-                marks.append(Outcome(conditional=True))
-                compiled = [macro for macro in compiled if macro.place]
-            return _only(name, compiled)
         words = macros.integer_type(name)
         if words and not (details.surroundings and details.surroundings.has_parameter(name)):
             return Macro(name, None, " ".join(words))
@@ -46,12 +39,6 @@ def expanded_initialiser(
 
     expanded = expand(tokens, definition)
     return expanded, marks
-
-
-def _is_a_default(macro: Macro) -> bool:
-    """Whether it stands under its own `#ifndef`, so that another definition would win."""
-    branches = macro.place.branches if macro.place else ()
-    return any(branch.tests[-1] == f"!defined({macro.name})" for branch in branches)
 
 
 def _only(name: str, definitions: Sequence[Macro]) -> Macro:

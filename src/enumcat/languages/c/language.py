@@ -1,6 +1,7 @@
 """The plug-in for C and C++."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from enumcat.languages.c.enums import resolve_c
 from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.needs import names_used
 from enumcat.languages.c.ordering import with_uses_last
+from enumcat.languages.c.scopes import home_of_members
 from enumcat.languages.c.source import read_c
 from enumcat.languages.c.supply import relevant_findings
 from enumcat.languages.c.tokens import tokenize
@@ -52,6 +54,7 @@ class _Resolver(Resolver):
             and c_details(each).dialect == "c++"
         }
         self._macros = Macros(findings, is_cpp=bool(self._cpp_sites))
+        self._sightings = sightings
         self._helper_pages: dict[str, list[str]] = {}
         self._in_source = [each for each in sightings if each.form.role is Role.SOURCE]
 
@@ -60,7 +63,10 @@ class _Resolver(Resolver):
         return place is None or self._macros.is_compiled(place) is not False
 
     def settled(self, sighting: Declaration) -> Declaration:
-        return replace(sighting, entries=with_gaps_at_conditions(self._preprocessed(sighting)))
+        entries = with_gaps_at_conditions(self._preprocessed(sighting))
+        if self._may_be_a_stand_in(sighting):
+            entries = tuple(replace(entry, unproven=True) for entry in entries)
+        return replace(sighting, entries=entries)
 
     def enums_among(
         self, merged: Sequence[Declaration], source_of: SourceOf
@@ -121,7 +127,7 @@ class _Resolver(Resolver):
             return enum.entries
         if "#" not in details.body and not any(map(self._may_hide_a_macro, enum.entries)):
             return enum.entries
-        text = preprocessed(details.body, details.place, self._macros)
+        text, is_proven = preprocessed(details.body, details.place, self._macros)
         guarded = {entry.name: entry for entry in enum.entries if entry.name and entry.branches}
         said = {entry.name: entry.description for entry in enum.entries if entry.name}
         entries = [
@@ -129,6 +135,7 @@ class _Resolver(Resolver):
                 entry,
                 conditional=entry.name in guarded and not entry.branches,
                 description=entry.description or said.get(entry.name),
+                unproven=not is_proven and not (entry.expression and entry.name in said),
             )
             for entry in read_entries(list(tokenize(text)), text, is_whole=details.is_whole)
         ]
@@ -144,6 +151,28 @@ class _Resolver(Resolver):
         order = {entry.name: absent.get(entry.name, entry) for entry in enum.entries}
         return interleaved(entries, list(order.values()), set(absent))
 
+    def _may_be_a_stand_in(self, enum: Declaration) -> bool:
+        """Whether the compiler may take other code in its place, as under `#ifdef DOXYGEN`."""
+        place = c_details(enum).place
+        is_compiled = self._macros.is_compiled(place) if place else True
+        if is_compiled is not None:
+            return not is_compiled
+        return any(
+            _is_rival(other, enum)
+            for name in enum.member_names
+            for other in self._declarers.get((home_of_members(enum), name), ())
+        )
+
+    @cached_property
+    def _declarers(self) -> dict[tuple[names.Path, str], list[Declaration]]:
+        """For each name in a scope, the enums and constants in source code that declare it."""
+        found: dict[tuple[names.Path, str], list[Declaration]] = {}
+        for enum in self._sightings:
+            if c_details(enum).place and self.is_compiled(enum):
+                for name in enum.member_names:
+                    found.setdefault((home_of_members(enum), name), []).append(enum)
+        return found
+
     def _may_hide_a_macro(self, entry: Entry) -> bool:
         return not entry.name or bool(entry.suffix or self._macros.definitions(entry.name))
 
@@ -154,6 +183,14 @@ def _completed(enum: Declaration, source_of: SourceOf) -> Declaration:
         return enum
     named = (Entry(e.name, description=e.description) for e in source.entries if e.name)
     return replace(enum, entries=tuple(named))
+
+
+def _is_rival(other: Declaration, enum: Declaration) -> bool:
+    """Whether other code of the same origin is no mere copy of the enum."""
+    if (other.site, other.source.parser) != (enum.site, enum.source.parser):
+        return False
+    ours = [(entry.name, entry.expression) for entry in enum.entries]
+    return ours != [(entry.name, entry.expression) for entry in other.entries]
 
 
 def _is_disabled(entry: Entry) -> bool:

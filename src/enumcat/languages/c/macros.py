@@ -22,6 +22,7 @@ from enumcat.languages.c.tokens import texts
 _ATTRIBUTE_WORD = re.compile(r"deprecat|availab|obsolete|unused|^__attribute|^__declspec", re.I)
 _ATTRIBUTE_BODY = re.compile(r"\s*(?:__attribute|__declspec|\[\s*\[)")
 _DEEPEST_QUESTION = 24  # An `#if` may rest on a macro that rests on another `#if`.
+_DEEPEST_INCLUDER = 3
 
 _Event = tuple[Place, Macro | None]
 
@@ -51,12 +52,26 @@ class Macros:
         self._truths: dict[tuple[str, Branch], bool | None] = {}
         self._reaches: dict[tuple[str, int], dict[str, bool]] = {}
         self._depth = 0
+        self._includers: dict[str, list[Place]] | None = None
 
     def definitions(self, name: str) -> Sequence[Macro]:
         """Every `#define` of the name, wherever it is."""
         for shelf in self._shelved.pop(name, ()):
             self._by_name.setdefault(name, []).extend(shelf.read().get(name, ()))
         return self._by_name.get(name, ())
+
+    def state_anywhere(self, name: str, outside: str | None = None) -> State:
+        """What a macro is by all files at hand, for a header that leans on what its user includes.
+
+        The definitions in the file `outside` are left out.
+        """
+        definitions = [m for m in self.definitions(name) if not m.place or m.place.file != outside]
+        placed = [(m, self._is_reached(m.place)) for m in definitions if m.place]
+        live = tuple(macro for macro, is_reached in placed if is_reached is not False)
+        is_open = bool(placed) and not any(is_reached for _, is_reached in placed)
+        if len(live) < len(placed):  # The documented one may be the one that is ruled out.
+            return State(live, may_be_anything=is_open, conditional=True)
+        return State(tuple(definitions), may_be_anything=is_open)
 
     def is_attribute(self, name: str) -> bool:
         """Whether the macro, standing after a member's name, leaves the counting alone."""
@@ -109,6 +124,17 @@ class Macros:
             for depth, branch in enumerate(place.branches)
             if branch not in granted
         )
+
+    def _is_reached(self, place: Place, depth: int = 0) -> bool | None:
+        """Whether a place is compiled, in a file that stands alone or that is included."""
+        if self._includers is None:
+            self._includers = {}
+            for include in (each for header in self._headers.values() for each in header.includes):
+                if header := self.included(include.target, include.place.file):
+                    self._includers.setdefault(header.file, []).append(include.place)
+        includers = self._includers.get(place.file, []) if depth < _DEEPEST_INCLUDER else []
+        passed_over = all_of(negated(self._is_reached(each, depth + 1)) for each in includers)
+        return all_of([self.is_compiled(place), negated(passed_over) if includers else True])
 
     def _add(self, finding: Finding) -> None:
         match finding:

@@ -37,7 +37,7 @@ _OF_OTHERS = re.compile(
             | i386 | arm | aarch64 | powerpc(?:64)? | ppc | mips | sparc | s390x? | wasm
             | BIG_ENDIAN | LITTLE_ENDIAN | ARMEB | MIPSEB | ILP32 | CHAR_UNSIGNED )__
       | __riscv | __sun | __hpux | _AIX | __INTEL_COMPILER
-      | _{0,2}DOXYGEN(?:_\w*)? | SWIG""",
+      | (?:\w*_)?DOXYGEN(?:_\w*)? | SWIG | Q_(?:CLANG_)?QDOC | __GI_SCANNER__""",
     re.VERBOSE,
 )
 _LIKE_POSIX = re.compile(

@@ -28,8 +28,7 @@ class Scopes:
         self._scopes_of: dict[str, set[Path]] = {}
         for index, enum in enumerate(enums):
             for name in enum.member_names:
-                home = names.split(enum.name) if c_details(enum).scoped else enum.enclosing_scope
-                self._scopes_of.setdefault(name, set()).add(home)
+                self._scopes_of.setdefault(name, set()).add(home_of_members(enum))
                 for path in _paths(enum, name):
                     self._by_path.setdefault(path, []).append(index)
                 for tail in {path[-2:] for path in _paths(enum, name)}:
@@ -73,6 +72,11 @@ class Scopes:
         """As the source spells them, since documentation gives the template itself some too."""
         enum = self._enums[index]
         return c_details(enum).arguments
+
+
+def home_of_members(enum: Declaration) -> Path:
+    """The scope in which an enum's members are declared."""
+    return names.split(enum.name) if c_details(enum).scoped else enum.enclosing_scope
 
 
 def _comes_later(other: Declaration, user: Declaration) -> bool:

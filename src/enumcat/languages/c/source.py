@@ -20,12 +20,20 @@ from enumcat.languages.c.details import Dialect, c_details, with_c_details
 from enumcat.languages.c.directives import Header, Include, Macro, Place, Undefinition
 from enumcat.languages.c.entries import read_atoms
 from enumcat.languages.c.surroundings import Surroundings
-from enumcat.languages.c.tokens import CHARACTER, COMMENT, DIRECTIVE, STRING, code_tokens
+from enumcat.languages.c.tokens import (
+    CHARACTER,
+    COMMENT,
+    DIRECTIVE,
+    RAW_STRING,
+    STRING,
+    code_tokens,
+)
 from enumcat.languages.protocol import Code
 
 # Only enums are tokenized. Everything else is passed over at the speed of one regular expression.
 _LANDMARK = re.compile(
-    rf"""(?P<directive>{DIRECTIVE}) | (?P<comment>{COMMENT}) | {STRING} | (?<!\w){CHARACTER}
+    rf"""(?P<directive>{DIRECTIVE}) | (?P<comment>{COMMENT})
+      | {RAW_STRING} | {STRING} | (?<!\w){CHARACTER}
       | \b(?P<word>enum|typedef|using|namespace|class|struct|union)\b
       | \b(?P<constant>const(?:expr)?)\b(?=[\w\s:]{{1,120}}+[={{])
       | (?P<sign>[{{}};])""",

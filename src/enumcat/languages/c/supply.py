@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.languages.c.details import c_details
 from enumcat.languages.c.directives import Header
 from enumcat.languages.c.includes import IncludeIndex
 from enumcat.languages.c.needs import undefined_names
@@ -35,8 +36,9 @@ def relevant_findings(files: Sequence[Code], enums: Sequence[Declaration]) -> It
     ]
     # Some headers use macros that they expect their user to have included.
     searched: set[str] = set()
+    replaceable = {name for enum in users if _is_conditional(enum) for name in enum.member_names}
     for _ in range(_ROUNDS):
-        lacking = undefined_names([*enums, *users], tree.findings) - searched
+        lacking = (undefined_names([*enums, *users], tree.findings) | replaceable) - searched
         if not lacking:
             break
         searched |= lacking
@@ -63,6 +65,13 @@ class _Tree:
                 self.findings.append(finding)
                 if isinstance(finding, Header):
                     pending += (self._index.find(e.target, finding.file) for e in finding.includes)
+
+
+def _is_conditional(enum: Declaration) -> bool:
+    """Whether it stands under more than an include guard, so that macros may take its place."""
+    place = c_details(enum).place
+    branches = place.branches if place else ()
+    return len(branches) > 1 or any(b.arm or not b.tests[0].startswith("!") for b in branches)
 
 
 def _may_be_c(path: str) -> bool:

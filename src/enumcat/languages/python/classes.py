@@ -9,7 +9,14 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Entry
-from enumcat.languages.python.details import OWN_NEW, OWN_VALUE, class_details
+from enumcat.languages.python.details import (
+    DECORATED,
+    MAY_SET_VALUE,
+    OWN_NEW,
+    OWN_VALUE,
+    UNSEEN_INIT,
+    class_details,
+)
 
 _STANDARD = {
     "Enum": {"Enum"},
@@ -19,6 +26,7 @@ _STANDARD = {
     "Flag": {"Enum", "Flag"},
     "IntFlag": {"Enum", "Flag", "int"},
 }
+_HARMLESS = ("int", "str", "float", "object", "Generic", "ABC", "Protocol")
 _NAMED_LIKE_ENUM = re.compile(r"Enum$|^Flags?$|IntFlags?$|Choices$")
 INHERITED_ATTRIBUTES = frozenset({"name", "value", "real", "imag", "numerator", "denominator"})
 _NOT_A_MEMBER = re.compile(
@@ -37,6 +45,11 @@ class Lineage(Struct):
     """Those that show its ancestors."""
     foreign: bool = False
     """An ancestor is neither standard nor documented on the site."""
+
+    @property
+    def keeps_initialisers(self) -> bool:
+        """Whether all that could turn an initialiser into another value is shown, and does not."""
+        return self.unseen is None and self.traits.isdisjoint((MAY_SET_VALUE, UNSEEN_INIT))
 
 
 class Classes:
@@ -112,8 +125,10 @@ def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
     name = "".join(path[-1:])
     if name in _STANDARD and path[:-1] in ((), ("enum",)) and not documented:
         lineage.traits |= _STANDARD[name]
-    elif not documented and (hasattr(builtins, name) or name in ("Generic", "ABC", "Protocol")):
+    elif not documented and name in _HARMLESS:
         lineage.traits.add(name)
+    elif not documented and hasattr(builtins, name):
+        lineage.traits.add(OWN_VALUE)  # `bytes` or `tuple` makes something else of the initialiser.
     elif not documented:
         lineage.foreign = True
         lineage.unseen = lineage.unseen or ".".join(path)
@@ -123,12 +138,14 @@ def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
 
 def _add_parent(lineage: Lineage, parent: Declaration, above: Lineage) -> None:
     lineage.traits |= above.traits
+    lineage.traits.update(class_details(parent).overrides)
     lineage.pages |= {parent.source.page, *above.pages}
     lineage.foreign |= above.foreign
-    lineage.traits.update(class_details(parent).overrides)
     is_data_type = not any(map(_NAMED_LIKE_ENUM.search, class_details(parent).bases))
     if is_data_type and OWN_NEW in class_details(parent).overrides:
         lineage.traits.add(OWN_VALUE)
+    if is_data_type and DECORATED in class_details(parent).overrides:
+        lineage.traits.add(MAY_SET_VALUE)
     if not parent.form.is_code:
         lineage.unseen = lineage.unseen or parent.name
     lineage.unseen = lineage.unseen or above.unseen

@@ -20,6 +20,10 @@ UNSEEN_NEW = "__new__"
 """The class has a `__new__` whose code is not shown."""
 UNSEEN_INIT = "__init__"
 """The same for `__init__`, which can set the value too, but seldom does."""
+MAY_SET_VALUE = "may set the value"
+"""The class has a metaclass, a keyword or a method that hands the member to unseen code."""
+DECORATED = "decorated"
+"""In a data type that an enum mixes in, `@dataclass` or its like may make the value."""
 HOOKS = (UNSEEN_NEW, UNSEEN_INIT, OWN_AUTO)
 """The methods that matter where a page shows initialisers as they are written."""
 

@@ -3,7 +3,14 @@
 import ast
 from collections.abc import Iterator
 
-from enumcat.languages.python.details import FIRST_ARGUMENT, OWN_AUTO, OWN_NEW, OWN_VALUE
+from enumcat.languages.python.details import (
+    DECORATED,
+    FIRST_ARGUMENT,
+    MAY_SET_VALUE,
+    OWN_AUTO,
+    OWN_NEW,
+    OWN_VALUE,
+)
 
 
 def overrides(node: ast.ClassDef) -> Iterator[str]:
@@ -15,8 +22,13 @@ def overrides(node: ast.ClassDef) -> Iterator[str]:
             yield OWN_AUTO
         if isinstance(statement, ast.FunctionDef):
             yield from _effect(statement)
-    if any(keyword.arg == "metaclass" for keyword in node.keywords):
-        yield OWN_AUTO
+        elif not {"__new__", "__init__"}.isdisjoint(stored):
+            yield MAY_SET_VALUE
+    # The standard library knows only `boundary`, which changes no member.
+    if any(keyword.arg != "boundary" for keyword in node.keywords):
+        yield from (OWN_AUTO, MAY_SET_VALUE)
+    if node.decorator_list:
+        yield DECORATED
 
 
 def _effect(method: ast.FunctionDef) -> Iterator[str]:
@@ -31,7 +43,7 @@ def _effect(method: ast.FunctionDef) -> Iterator[str]:
         if not is_plain:
             yield OWN_VALUE
     elif method.name == "__new__" and not writes:
-        yield OWN_NEW
+        yield from (OWN_NEW, MAY_SET_VALUE)
     elif writes:
         first = [argument.arg for argument in method.args.args[1:2]]
         rebound = any(_is_stored(node) and [getattr(node, "id", None)] == first for node in nodes)
@@ -43,6 +55,19 @@ def _effect(method: ast.FunctionDef) -> Iterator[str]:
             and [getattr(node.value, "id", None)] == first
         ]
         yield OWN_VALUE if rebound or len(plain) < len(writes) else FIRST_ARGUMENT
+        if not all(node in method.body for node in plain):  # It is set only under a condition.
+            yield MAY_SET_VALUE
+    if method.name == "__init_subclass__" or (
+        method.name == "__init__" and _gives_self_away(method)
+    ):
+        yield MAY_SET_VALUE
+
+
+def _gives_self_away(method: ast.FunctionDef) -> bool:
+    """Whether the method passes its object to a function, which may do anything with it."""
+    own = [argument.arg for argument in method.args.args[:1]]
+    calls = [node for node in ast.walk(method) if isinstance(node, ast.Call)]
+    return any([getattr(given, "id", None)] == own for call in calls for given in call.args)
 
 
 def _writes_value(node: ast.AST) -> bool:

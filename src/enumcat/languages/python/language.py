@@ -13,7 +13,7 @@ from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Code, Language, Resolver, Ruling, SourceOf
 from enumcat.languages.python.checking import checked, with_source_details
 from enumcat.languages.python.classes import Classes, only_members
-from enumcat.languages.python.details import NAME, UNSEEN_INIT, class_details
+from enumcat.languages.python.details import NAME, class_details
 from enumcat.languages.python.enums import resolve_python
 from enumcat.languages.python.source import read_classes
 
@@ -74,7 +74,7 @@ class _Resolver(Resolver):
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
         if source:
             enum = checked(enum, source)
-        if class_details(enum).evaluated or UNSEEN_INIT not in self._classes.lineage(enum).traits:
+        if class_details(enum).evaluated or self._classes.lineage(enum).keeps_initialisers:
             return enum
         return replace(enum, entries=tuple(replace(entry, unproven=True) for entry in enum.entries))
 

@@ -1,6 +1,7 @@
 """What the names in a module stand for: its imports and its constants."""
 
 import ast
+import builtins
 from collections import Counter
 
 from enumcat.languages.python.expression import dotted, spelled
@@ -23,8 +24,8 @@ class Module:
                 bindings.update(node.names)
         # Any name may come from a `*`, but those of `enum` are known.
         is_open = self._imports.get("*", "enum.*") != "enum.*"
-        own = {getattr(statement, "name", None) for statement in tree.body}
-        self.has_own_auto = "auto" in own or (
+        self._own = {getattr(statement, "name", None) for statement in tree.body}
+        self.has_own_auto = "auto" in self._own or (
             bindings["auto"] > 0 and self._imports.get("auto") != "enum.auto"
         )
         self.constants: dict[str, str] = {}
@@ -42,7 +43,17 @@ class Module:
     def qualified(self, base: ast.expr) -> str | None:
         """The full name of an imported base. Another package's `StrEnum` has other rules."""
         first, *rest = dotted(base) or [""]
-        return ".".join([self._imports[first], *rest]) if first in self._imports else None
+        if first in self._imports:
+            return ".".join([self._imports[first], *rest])
+        # A name that the module does not define comes from its `*`, as in `from aenum import *`.
+        if (
+            first
+            and "*" in self._imports
+            and first not in self._own
+            and not hasattr(builtins, first)
+        ):
+            return self._imports["*"].removesuffix("*") + ".".join([first, *rest])
+        return None
 
     def _note(self, node: ast.Import | ast.ImportFrom, path: str) -> None:
         package: list[str] = []
