@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from enumcat.catalogue.urls import Url, with_secrets
 from enumcat.parsers.registry import is_in_asset_folder
 
 _ASSET = re.compile(
@@ -13,8 +14,6 @@ _ASSET = re.compile(
     r"|doctree|pickle|pyc|ipynb|exe|dll|so|o|a|toml|lock|download)$",
     re.IGNORECASE,
 )
-PLACE = "{release}"
-"""Stands for a release's name in a location."""
 _NO_PAGES = re.compile(r"(?:^|/)(?:__MACOSX|node_modules|\.\w[^/]*)(?:/|$)")
 
 
@@ -25,7 +24,7 @@ def is_url(location: str) -> bool:
 
 def same_origin(first: str, second: str) -> bool:
     """Whether two locations are URLs with one scheme, host and port."""
-    origins = {tuple(without_secrets(each).lower().split("/")[:3]) for each in (first, second)}
+    origins = {tuple(Url(each).lower().split("/")[:3]) for each in (first, second)}
     return is_url(first) and len(origins) == 1
 
 
@@ -34,17 +33,12 @@ def is_asset(name: str) -> bool:
     return bool(_ASSET.search(name) or _NO_PAGES.search(name)) or is_in_asset_folder(name)
 
 
-def without_secrets(url: str) -> str:
-    """A URL that is fit to print: without a user's name and password."""
-    return re.sub(r"(?<=://)[^/@]*@", "", url, count=1)
-
-
 def folder_of(location: str) -> str:
     """What a location's pages are relative to. A URL's ends in a slash."""
     if not is_url(location):
         path = Path(os.path.normpath(Path(location).absolute()))
         return str(path if path.is_dir() else path.parent)
-    scheme, _, rest = re.split("[?#]", without_secrets(location))[0].partition("://")
+    scheme, _, rest = Url(location).partition("?")[0].partition("://")
     folder, slash, leaf = rest.rpartition("/")
     is_file = slash and re.search(r"\.[A-Za-z][A-Za-z0-9]+$", leaf)
     return f"{scheme}://{folder if is_file else rest.rstrip('/')}/"
@@ -67,6 +61,11 @@ def page_prefix(location: str, locations: Sequence[str]) -> str:
     if location == "-" or len(locations) == 1:
         return ""
     shared = common_folder(locations, urls=is_url(location))
+    # URLs that differ only in what may be secret are told apart by their order.
+    twins = list(dict.fromkeys(with_secrets(each) for each in locations if each == location))
+    if len(twins) > 1:
+        number = twins.index(with_secrets(location)) + 1
+        return f"{folder_of(location).removeprefix(shared)}{number}/"
     if is_url(location):
         return folder_of(location).removeprefix(shared)
     if not shared:

@@ -6,7 +6,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from enumcat.catalogue import releases
-from enumcat.scrapers.locations import PLACE
+from enumcat.catalogue.urls import (
+    PLACE,
+)
 
 _HOST = re.compile(r"^\w+://[^/]*")
 # As in `/2.1/`, `/v3/`, `/1_83_0/` or `docs-2.1.0rc1.tar.gz`.

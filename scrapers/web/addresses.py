@@ -15,7 +15,12 @@ _OPTIONAL_ENDING = re.compile(r"(?:(?:^|/)index)?(?:\.x?html?|\.php)?/?$")
 
 
 def page_name(path: str) -> str:
-    """A path as the same page would be named in a folder."""
+    """A path as the same page would be named in a folder. Masked secrets are left off."""
+    if "=" in path:
+        path, _, query = path.partition("?")
+        kept = [part for part in query.split("&") if part and not part.endswith("=")]
+        if kept:
+            return unquote(f"{path}?{'&'.join(kept)}")
     return unquote(path + "index.html" if path.endswith("/") or not path else path)
 
 

@@ -15,7 +15,7 @@ import msgspec
 from platformdirs import user_cache_path
 
 from enumcat.catalogue.errors import InputError, cause_of
-from enumcat.catalogue.store import replacing, sweep_drafts
+from enumcat.catalogue.files import replacing, sweep_drafts
 
 UNUSED_DAYS = 90
 _OWN_FILE = re.compile(r"[0-9a-f]{32}\.(?:json|body)")

@@ -14,8 +14,12 @@ from msgspec import Struct
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import InputError, LimitError, UpstreamError
+from enumcat.catalogue.urls import (
+    Url,
+    hide_secrets_in,
+    with_secrets,
+)
 from enumcat.catalogue.version import VERSION
-from enumcat.scrapers.locations import without_secrets
 from enumcat.scrapers.web.cache import Cache, Record, digest_of
 from enumcat.scrapers.web.exchange import Exchange
 from enumcat.scrapers.web.politeness import AGENT, Host
@@ -39,11 +43,17 @@ class Access(Struct, frozen=True):
     trusts_cache: bool = False
     """A cached answer is taken without asking the host."""
 
+    @property
+    def site(self) -> Url:
+        """`home`, which knows the secrets that its site may repeat."""
+        return self.home if isinstance(self.home, Url) else Url(self.home)
+
 
 class Answer(Struct, frozen=True):
     """The end of a chain of redirects. Whoever takes it closes its body."""
 
     url: str
+    """With the source's secrets masked. Another host may add its own, so print it as a `Url`."""
     status: int
     body: BinaryIO
     charset: str | None
@@ -79,16 +89,8 @@ class Client:
         self._offline = offline
         self._hosts: dict[str, Host] = {}
         self._slots = asyncio.Semaphore(AT_ONCE)
-        agent = f"{AGENT}/{VERSION}" + (f" (+{contact})" if contact else "")
-        try:
-            # No `transport=`: with one, httpx would ignore the proxy variables.
-            self._http = httpx.AsyncClient(
-                headers={b"User-Agent": agent.encode(), b"Accept-Encoding": b"gzip"},
-                timeout=_SECONDS_OF_SILENCE,
-            )
-        except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
-            cause = without_secrets(str(error))
-            raise InputError(f"the proxy or certificate variables are unusable: {cause}") from None
+        self._agent = f"{AGENT}/{VERSION}" + (f" (+{contact})" if contact else "")
+        self._connections: dict[str, httpx.AsyncClient] = {}
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
@@ -118,19 +120,20 @@ class Client:
 
     def forget(self, url: str, access: Access) -> None:
         """Drop an answer that proved not to be the page, lest its validators keep it alive."""
-        self._cache.forget(_cache_key(parse_url(url), access))
+        self._cache.forget(_cache_key(_unmasked(parse_url(url), access), access))
 
     async def _shut_down(self) -> None:
         others = asyncio.all_tasks() - {asyncio.current_task()}
         for task in others:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
-        await self._http.aclose()
+        for http in self._connections.values():
+            await http.aclose()
 
     async def _get(self, url: str, access: Access, within: str | None) -> Answer:
         async with self._slots:
             answer = await self._follow(url, access, within, ask_robots=True)
-        self.seen.append(Seen(url, within, answer.digest))
+        self.seen.append(Seen(str(url), within, answer.digest))
         return answer
 
     async def _follow(
@@ -138,24 +141,27 @@ class Client:
     ) -> Answer:
         target = parse_url(url)
         for _ in range(limits.REDIRECTS + 1):
+            target = _unmasked(target, access)
             if ask_robots:
                 await self._check_robots(target, access)
             record, body = await self._exchange(target, access, archive=ask_robots and not within)
             if record.location:
                 target = parse_url(record.location, base=target)
-            name = without_secrets(str(target))
+            name = access.site.mask(_without_login(target))
             if not record.location or not name.startswith(within or ""):
                 return Answer(name, record.status, body, record.charset)
             body.close()
-        raise UpstreamError(f"{without_secrets(url)}: more than {limits.REDIRECTS} redirects")
+        raise UpstreamError(f"{Url(url)}: more than {limits.REDIRECTS} redirects")
 
     async def _exchange(
         self, url: httpx.URL, access: Access, *, archive: bool
     ) -> tuple[Record, BinaryIO]:
-        home, own, key = _parsed(access.home), _is_own(url, access), _cache_key(url, access)
+        home, own, key = _parsed(access.site.whole), _is_own(url, access), _cache_key(url, access)
         if own and home.userinfo:
             url = url.copy_with(userinfo=home.userinfo)
-        exchange = Exchange(self._http, self._cache, key, url, access.headers if own else {})
+        exchange = Exchange(
+            self._http(url), self._cache, key, url, access.headers if own else {}, access.site.mask
+        )
         if self._offline:
             return exchange.recall()
         # A crawl that follows a look at a few of its pages does not ask for those again.
@@ -170,7 +176,7 @@ class Client:
 
     async def _check_robots(self, url: httpx.URL, access: Access) -> None:
         """RFC 9309: a robots.txt that is missing allows all, and one that fails forbids all."""
-        host, name = self._host(url), without_secrets(str(url))
+        host, name = self._host(url), Url(str(url))
         async with host.lock:
             if host.rules is None:
                 robots = f"{_origin(url)}/robots.txt"
@@ -180,12 +186,28 @@ class Client:
                     raise UpstreamError(f"cannot fetch {name}, because of {error}") from None
                 rules = answer.read()
                 host.learn(rules if answer.status == HTTPStatus.OK else b"")
-        if not host.allows(name):
+        if not host.allows(_without_login(url)):
             raise ForbiddenError(f"{name}: the site's robots.txt forbids enumcat to fetch it")
         if host.crawl_delay > limits.RETRY_AFTER_SECONDS:
             raise UpstreamError(
                 f"{name}: robots.txt asks for {host.crawl_delay:.0f} s between requests"
             )
+
+    def _http(self, url: httpx.URL) -> httpx.AsyncClient:
+        """One for each host and port, since a shared jar would send cookies to every port."""
+        if _origin(url) not in self._connections:
+            try:
+                # No `transport=`: with one, httpx would ignore the proxy variables.
+                self._connections[_origin(url)] = httpx.AsyncClient(
+                    headers={b"User-Agent": self._agent.encode(), b"Accept-Encoding": b"gzip"},
+                    timeout=_SECONDS_OF_SILENCE,
+                )
+            except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
+                cause = hide_secrets_in(str(error))
+                raise InputError(
+                    f"the proxy or certificate variables are unusable: {cause}"
+                ) from None
+        return self._connections[_origin(url)]
 
     def _host(self, url: httpx.URL) -> Host:
         return self._hosts.setdefault(_origin(url), Host(url.host))
@@ -194,12 +216,13 @@ class Client:
 def parse_url(url: str, base: httpx.URL | None = None) -> httpx.URL:
     """A URL in normal form, without its fragment. Raises `UpstreamError` if it is not for HTTP."""
     try:
-        parsed = (base.join(url) if base else httpx.URL(url)).copy_with(fragment=None)
+        whole = with_secrets(url)
+        parsed = (base.join(whole) if base else httpx.URL(whole)).copy_with(fragment=None)
         if parsed.scheme in ("http", "https") and parsed.host and (parsed.port or 0) < 2**16:
             return parsed.copy_with(raw_path=parsed.raw_path)
     except (httpx.InvalidURL, ValueError):
         pass
-    raise UpstreamError(f"{without_secrets(url)} is not a valid http or https URL")
+    raise UpstreamError(f"{Url(url)} is not a valid http or https URL")
 
 
 @lru_cache
@@ -209,12 +232,22 @@ def _parsed(home: str) -> httpx.URL:
 
 def _is_own(url: httpx.URL, access: Access) -> bool:
     """The same host may move the source from http to https, but never the other way."""
-    home = _parsed(access.home)
+    home = _parsed(access.site.whole)
     return _origin(url) in (_origin(home), f"https://{home.netloc.decode()}")
 
 
+def _unmasked(url: httpx.URL, access: Access) -> httpx.URL:
+    if not (url.query and access.site.secret_parameters and _is_own(url, access)):
+        return url
+    return httpx.URL(access.site.unmask(str(url)))
+
+
+def _without_login(url: httpx.URL) -> str:
+    return str(url.copy_with(userinfo=b"") if url.userinfo else url)
+
+
 def _cache_key(url: httpx.URL, access: Access) -> str:
-    return without_secrets(str(url)) + (access.profile if _is_own(url, access) else "")
+    return _without_login(url) + (access.profile if _is_own(url, access) else "")
 
 
 def _origin(url: httpx.URL) -> str:

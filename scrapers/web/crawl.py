@@ -10,6 +10,7 @@ from http import HTTPStatus
 from urllib.parse import quote
 
 from enumcat.catalogue.errors import AbsentError, InputError, LimitError, UpstreamError
+from enumcat.catalogue.urls import Url
 from enumcat.parsers.links import refresh_target
 from enumcat.parsers.markup import prose
 from enumcat.parsers.page import Page
@@ -59,7 +60,7 @@ class Crawl:
             if not path.startswith("."):
                 return path + "/" * target.endswith("/")
         try:
-            url = str(parse_url(target, base=parse_url(self.root + base)))
+            url = self._access.site.mask(str(parse_url(target, base=parse_url(self.root + base))))
         except UpstreamError:
             return None
         return without_noise(url.removeprefix(self.root)) if url.startswith(self.root) else None
@@ -190,7 +191,7 @@ class Crawl:
     def _receive(self, path: str, answer: Answer, need: Need, *, held: bool) -> tuple[str, Page]:
         url, data = self.root + path, answer.read()
         if not answer.url.startswith(self.root):
-            raise _OutOfReachError(f"{url} redirects to {answer.url}")
+            raise _OutOfReachError(f"{url} redirects to {Url(answer.url)}")
         if answer.status != HTTPStatus.OK:
             raise _refusal(answer.status, need)(f"{url}: the answer is {describe(answer.status)}")
         # The page keeps the name that the site's links give it.

@@ -3,16 +3,19 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from http import HTTPStatus
 from typing import BinaryIO
 
 import httpx
+from msgspec.structs import replace
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import UpstreamError
-from enumcat.scrapers.locations import without_secrets
+from enumcat.catalogue.urls import (
+    Url,
+)
 from enumcat.scrapers.web.bodies import receive
 from enumcat.scrapers.web.cache import Cache, Record
 from enumcat.scrapers.web.politeness import Host, retry_after
@@ -37,13 +40,16 @@ class Exchange:
         key: str,
         url: httpx.URL,
         headers: Mapping[str, str],
+        mask: Callable[[str], str],
     ) -> None:
+        """`mask` takes the source's secrets out of a redirect before it is cached."""
+        self._mask = mask
         self.tries = 0
         self._http = http
         self._cache = cache
         self._key = key
         self._url = url
-        self._name = without_secrets(str(url))
+        self._name = Url(str(url))
         self._headers = headers
 
     def recall(self) -> tuple[Record, BinaryIO]:
@@ -136,7 +142,8 @@ class Exchange:
                 self._cache.forget(self._key)
                 body.seek(0)
             else:
-                self._cache.keep(self._key, record, body)
+                location = record.location and self._mask(record.location)
+                self._cache.keep(self._key, replace(record, location=location), body)
         return record, body
 
     def _may_reuse(self, record: Record) -> bool:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from enumcat.catalogue.errors import InputError, UpstreamError
 from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.model import Notice
+from enumcat.catalogue.urls import Url
 from enumcat.parsers import registry
 from enumcat.parsers.links import links
 from enumcat.parsers.page import Page
@@ -229,7 +230,7 @@ class Queue:
         return found
 
     def _read_given_index(self, index: str) -> None:
-        url = str(parse_url(index, base=parse_url(self._crawl.root)))
+        url = Url(str(parse_url(index, base=parse_url(self._crawl.root))))
         data = self._crawl.file(url)
         if data is None:
             raise UpstreamError(f"{url} cannot be had; correct `index`, or leave it out")

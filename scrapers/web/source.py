@@ -12,12 +12,15 @@ from enumcat.catalogue.errors import (
     SelectorError,
     UpstreamError,
 )
+from enumcat.catalogue.urls import (
+    Url,
+)
 from enumcat.parsers.links import refresh_target
 from enumcat.parsers.page import Page
 from enumcat.scrapers.archives import read_archive
 from enumcat.scrapers.containers import is_archive
 from enumcat.scrapers.intake import Intake
-from enumcat.scrapers.locations import folder_of, without_secrets
+from enumcat.scrapers.locations import folder_of
 from enumcat.scrapers.web.addresses import differ_only_in_style, page_name, without_noise
 from enumcat.scrapers.web.client import Access, Answer, Client, parse_url
 from enumcat.scrapers.web.crawl import Crawl
@@ -30,7 +33,7 @@ _SITE = re.compile(r"[^?]*/(?:(?:\w+-)?index\.(?:x?html?|php))?(?:\?.*)?", re.IG
 
 def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
     """Read whatever the URL leads to."""
-    asked = without_secrets(given_url(url))
+    asked = given_url(url)
     answer = fetch(asked, client, access)
     with answer.body:
         if is_archive(answer.body.read(512)):
@@ -72,10 +75,10 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
         client.forget(answer.url, access)
 
 
-def given_url(url: str) -> str:
+def given_url(url: str) -> Url:
     """The user's URL in normal form. A fault in it is theirs, and not upstream's."""
     try:
-        return str(parse_url(url))
+        return Url(str(parse_url(url)))
     except UpstreamError as error:
         raise InputError(str(error)) from None
 
@@ -88,7 +91,7 @@ def fetch(url: str, client: Client, access: Access) -> Answer:
         private = answer.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
         hint = "; private documentation needs `headers` in enumcat.toml" if private else ""
         kind = AbsentError if answer.status in GONE else UpstreamError
-        raise kind(f"{answer.url}: the answer is {describe(answer.status)}{hint}")
+        raise kind(f"{Url(answer.url)}: the answer is {describe(answer.status)}{hint}")
     return answer
 
 

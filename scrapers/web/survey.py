@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import EnumcatError
+from enumcat.catalogue.urls import (
+    PLACE,
+)
 from enumcat.parsers.links import refresh_target
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import recognise
 from enumcat.scrapers.containers import is_archive
-from enumcat.scrapers.locations import PLACE, folder_of, same_origin
+from enumcat.scrapers.locations import folder_of, same_origin
 from enumcat.scrapers.templates import as_template, release_in
 from enumcat.scrapers.web.client import Access, Client, parse_url
 from enumcat.scrapers.web.source import fetch, given_url

@@ -10,9 +10,14 @@ import msgspec
 
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import UpstreamError
+from enumcat.catalogue.urls import (
+    PLACE,
+    Url,
+    with_release,
+)
 from enumcat.parsers.links import links
 from enumcat.parsers.page import Page
-from enumcat.scrapers.locations import PLACE, is_url, same_origin
+from enumcat.scrapers.locations import is_url, same_origin
 from enumcat.scrapers.templates import release_in
 from enumcat.scrapers.web.client import Access, Client
 from enumcat.scrapers.web.sitemaps import read_sitemap
@@ -58,7 +63,7 @@ def list_releases(
         cause = "no link or entry there fits the source; `match` can pick names from any text"
         if match:
             cause = "nothing there fits `match`"
-        raise UpstreamError(f"{answer.url} lists no release: {cause}")
+        raise UpstreamError(f"{Url(answer.url)} lists no release: {cause}")
     return [each for each in dict.fromkeys(found) if each.name]
 
 
@@ -80,14 +85,14 @@ def _entries(entry: _Version | str, template: str, base: str) -> Iterator[Listed
         yield Listed(name)
         # The newest release often has no address but `stable`.
         if releases.is_moving(name) and _NUMBER.fullmatch(entry.version) and is_url(template):
-            yield Listed(entry.version, template.replace(PLACE, name))
+            yield Listed(entry.version, with_release(template, name))
     elif not is_url(url) or not is_url(template):
         yield Listed(entry.version)
     else:
         folder = url.removesuffix("index.html").rstrip("/")
         name = entry.version if releases.is_safe(entry.version) else folder.rpartition("/")[2]
         within = template.partition(PLACE)[2].partition("/")[2]
-        yield Listed(name, f"{folder}/{within.replace(PLACE, name)}")
+        yield Listed(name, Url(f"{folder}/{within.replace(PLACE, name)}"))
 
 
 def linked_releases(page: Page, template: str) -> Iterator[str]:

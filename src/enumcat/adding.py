@@ -7,14 +7,19 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from enumcat.catalogue import releases
+from enumcat.catalogue import limits, releases
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.files import read_bytes, write_atomically
 from enumcat.catalogue.names import plural
+from enumcat.catalogue.urls import (
+    PLACE,
+    with_secrets,
+)
 from enumcat.config import DEFAULT_RELEASE, parse_config
 from enumcat.extraction import Session
 from enumcat.scrapers.intake import CrawlMode
-from enumcat.scrapers.locations import PLACE, is_url, without_secrets
+from enumcat.scrapers.locations import is_url
 from enumcat.scrapers.templates import as_template, releases_on_disk
 from enumcat.workspace import Workspace
 
@@ -51,12 +56,14 @@ def propose(
     workspace: Workspace, name: str, location: str, crawl: CrawlMode, session: Session
 ) -> Proposal:
     """Look around a location. Raises if the name is taken, or if the location cannot be had."""
-    for taken in (each for each in workspace.config.library if each.casefold() == name.casefold()):
-        raise InputError(f"{workspace.path} has a library {taken} already; choose another name")
+    _check_name_is_free(workspace, name)
     if not releases.is_safe_folder(name):
         raise InputError(f'"{name}" cannot be a folder\'s name; use letters, digits and . _ + -')
-    if without_secrets(location) != location:
-        raise InputError("a password does not belong in enumcat.toml; write `headers` by hand")
+    if with_secrets(location).partition("#")[0].removesuffix("?") != location and is_url(location):
+        raise InputError(
+            "the URL has a password or a query that may be secret, which does not belong in "
+            "enumcat.toml; leave it off, and give a secret through `headers`"
+        )
     if not workspace.path.parent.is_dir():
         raise InputError(f"there is no folder {workspace.path.parent} to hold the config")
     proposal = Proposal(name)
@@ -73,17 +80,34 @@ def propose(
     return proposal
 
 
-def with_table(workspace: Workspace, proposal: Proposal) -> bytes:
-    """The config file with the table appended. The workspace goes by that from now on."""
-    data = workspace.path.read_bytes() if workspace.path.exists() else b""
+def adopt(workspace: Workspace, proposal: Proposal) -> None:
+    """Have the workspace go by its config with the table appended. Nothing is written."""
+    workspace.config = parse_config(decode(_with_table(workspace.path, proposal)), workspace.path)
+
+
+def write_table(workspace: Workspace, proposal: Proposal) -> None:
+    """Append the table to the config as it is now, since it may have been edited meanwhile."""
+    _check_name_is_free(Workspace(workspace.path, may_be_new=True), proposal.name)
+    write_atomically(workspace.path, _with_table(workspace.path, proposal))
+
+
+def _with_table(path: Path, proposal: Proposal) -> bytes:
+    data = read_bytes(path, limits.CONFIG_BYTES, "a config") if path.exists() else b""
+    table = proposal.table
     if b"\0" in data:  # TOML is UTF-8, though Windows PowerShell writes UTF-16.
         data = decode(data).encode()
+    if data.decode(errors="ignore").encode() != data:  # Escapes mean the same in any encoding.
+        table = re.sub(r"[^\0-\x7f]", lambda found: f"\\U{ord(found[0]):08X}", table)
     newline = b"\r\n" if b"\r\n" in data else b"\n"
     while data.strip() and not data.endswith(2 * newline):
         data += newline
-    data += proposal.table.encode().replace(b"\n", newline)
-    workspace.config = parse_config(decode(data), workspace.path)
-    return data
+    return data + table.encode().replace(b"\n", newline)
+
+
+def _check_name_is_free(workspace: Workspace, name: str) -> None:
+    for taken in workspace.config.library:
+        if taken.casefold() == name.casefold():
+            raise InputError(f"{workspace.path} has a library {taken} already; choose another name")
 
 
 def _survey_folder(proposal: Proposal, location: str, home: Path) -> None:
@@ -165,6 +189,12 @@ def _found(names: list[str], where: str) -> str:
 
 
 def _spelled(value: str | int | list[str]) -> str:
-    if isinstance(value, str) and "\\" in value and "'" not in value and value.isprintable():
+    if (
+        isinstance(value, str)
+        and "\\" in value
+        and "'" not in value
+        and value.isascii()
+        and value.isprintable()
+    ):
         return f"'{value}'"
     return json.dumps(value, ensure_ascii=False)

@@ -5,28 +5,36 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from enumcat.catalogue import releases, store
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
 from enumcat.changes.model import FINDING_KINDS, SEVERITIES
 from enumcat.changes.policy import Accept
-from enumcat.jobs import Location, listed, paths_of
-from enumcat.mirrors import fixing
-from enumcat.mirrors.files import Binding, find_files, read_binding
+from enumcat.jobs import Location, listed, location_of, paths_of
+from enumcat.mirrors.edits import Edits
+from enumcat.mirrors.files import Binding, find_files
+from enumcat.mirrors.fixing import Fixer, place_of
 from enumcat.mirrors.judging import Judge, is_ignored
 from enumcat.mirrors.model import Check, Finding
 from enumcat.mirrors.pairing import Mirror, pair
 from enumcat.mirrors.upstream import Upstream
-from enumcat.scrapers.locations import without_secrets
 from enumcat.workspace import Workspace
+
+_Key: TypeAlias = tuple[str, str, int, str | None]
+
+
+class _Comparison(NamedTuple):
+    result: Check
+    guarded: list[Mirror]
+    wrong: list[tuple[Finding, Mirror]]
 
 
 class _Task(NamedTuple):
+    library: str | None
     label: str
     upstream: Upstream
     files: list[str]
@@ -41,13 +49,16 @@ def check(
     paths: Location | Iterable[Location] = (),
     *,
     fix: bool = False,
+    unsafe_fixes: bool = False,
+    diff: bool = False,
     config: Location | None = None,
 ) -> Check:
     """Compare the constants in some files, folders or globs with the members that they mirror.
 
     `catalogue` is a `Catalogue`, a catalogue file, `library`, `library@release` or any location.
     With no paths, the library's `bindings` in `config` are read; with no catalogue either, those
-    of every library. `fix` rewrites the wrong values that are plain literals.
+    of every library. `fix` rewrites the wrong literals that are proven to mirror upstream, and
+    with `unsafe_fixes` the others too. `diff` puts those fixes in `patch`, and writes nothing.
 
     Raises `InputError` if something cannot be read, or if no constant can be compared.
     """
@@ -55,16 +66,31 @@ def check(
     named = paths_of(paths)
     wanted = [catalogue] if catalogue is not None else _libraries_with_bindings(workspace)
     tasks = [_task(workspace, each, named) for each in wanted]
-    results = [_run(task, fix=fix) for task in tasks]
-    findings = [each for result in results for each in result.findings]
+    edits, attempts = Edits(), dict[_Key, Finding]()
+    if fix or diff:
+        for task in tasks:
+            others = _other_libraries(workspace, task)
+            attempts |= {_key(f): f for f in _fix(task, edits, others, unsafe=unsafe_fixes)}
+    if not diff:
+        edits.write()
+    results = [_compared(task, list(map(edits.read, task.files))).result for task in tasks]
+    findings = []
+    for finding in (each for result in results for each in result.findings):
+        attempt = attempts.pop(_key(finding), None)
+        findings.append(replace(finding, unfixed=attempt.unfixed) if attempt else finding)
     return Check(
         pairs=tuple(each for result in results for each in result.pairs),
         findings=tuple(sorted(findings, key=_worst_first)),
         compared=sum(result.compared for result in results),
         enums=sum(result.enums for result in results),
-        fixed=tuple(each for result in results for each in result.fixed),
+        fixed=tuple(attempt for attempt in attempts.values() if not attempt.unfixed),
+        patch=edits.patch() if diff else None,
         warnings=tuple(dict.fromkeys(each for result in results for each in result.warnings)),
     )
+
+
+def _key(finding: Finding) -> _Key:
+    return finding.catalogue, finding.file, finding.line, finding.name
 
 
 def _worst_first(finding: Finding) -> tuple[bool, int, str, int]:
@@ -79,9 +105,7 @@ def _libraries_with_bindings(workspace: Workspace) -> list[str]:
 
 def _task(workspace: Workspace, reference: Catalogue | Location, paths: list[str]) -> _Task:
     catalogue, warnings = workspace.opened(reference)
-    label = (
-        "upstream" if isinstance(reference, Catalogue) else without_secrets(os.fspath(reference))
-    )
+    label = "upstream" if isinstance(reference, Catalogue) else str(location_of(reference))
     if catalogue.library:
         label = "@".join(filter(None, (catalogue.library, catalogue.release)))
     accept = [
@@ -90,8 +114,8 @@ def _task(workspace: Workspace, reference: Catalogue | Location, paths: list[str
         if entry.change in FINDING_KINDS and entry.release in (None, catalogue.release)
     ]
     files = find_files(paths) if paths else _bindings(workspace, catalogue, label)
-    upstream = Upstream(catalogue, list(_earlier(workspace, catalogue)))
-    return _Task(label, upstream, files, accept, not paths, warnings)
+    upstream = Upstream(catalogue, list(workspace.earlier_releases(catalogue)))
+    return _Task(catalogue.library, label, upstream, files, accept, not paths, warnings)
 
 
 def _bindings(workspace: Workspace, catalogue: Catalogue, label: str) -> list[str]:
@@ -102,41 +126,34 @@ def _bindings(workspace: Workspace, catalogue: Catalogue, label: str) -> list[st
     return [*map(os.path.relpath, find_files(str(root / e) for e in listed(settings.bindings)))]
 
 
-def _earlier(workspace: Workspace, catalogue: Catalogue) -> Iterator[Catalogue]:
-    if catalogue.library in workspace.libraries() and catalogue.release:
-        known = releases.in_order({*workspace.releases(catalogue.library), catalogue.release})
-        for release in known[: known.index(catalogue.release)]:
-            yield store.load(workspace.file(catalogue.library, release))
+def _other_libraries(workspace: Workspace, task: _Task) -> list[Upstream]:
+    stored = set(workspace.libraries()) - {task.library}
+    names = [name for name in workspace.config.library if name in stored]
+    return [Upstream(workspace.release_of(name, None)) for name in names]
 
 
-def _run(task: _Task, *, fix: bool) -> Check:
-    bindings = [read_binding(file) for file in task.files]
-    result, mirrors, wrong = _compared(task, bindings)
-    if not fix:
-        return result
-    fixable = _by_file(each for each in wrong.values() if not fixing.obstacle(each))
-    guarded = _by_file(mirrors)
-    rewritten = [fixing.rewrite(each, fixable[each], guarded[each]) for each in bindings]
-    done = {id(mirror) for right in rewritten for mirror in right}
-    fixed = tuple(finding for finding, mirror in wrong.items() if id(mirror) in done)
-    if fixed:
-        result, _, wrong = _compared(task, [read_binding(file) for file in task.files])
-    reasons = {each: fixing.obstacle(mirror) or fixing.UNSAFE for each, mirror in wrong.items()}
-    findings = tuple(replace(each, unfixed=reasons.get(each)) for each in result.findings)
-    return replace(result, findings=findings, fixed=fixed)
+def _fix(
+    task: _Task, edits: Edits, others: Sequence[Upstream], *, unsafe: bool
+) -> Iterator[Finding]:
+    """Fix what may be fixed, and yield each wrong value, with the reason if it is left."""
+    comparison = _compared(task, list(map(edits.read, task.files)))
+    excused = {id(mirror) for finding, mirror in comparison.wrong if finding.accepted}
+    mirrors: defaultdict[Binding, list[Mirror]] = defaultdict(list)
+    for mirror in comparison.guarded:
+        if id(mirror) not in excused:
+            mirrors[mirror.binding].append(mirror)
+    wrong: defaultdict[Binding, list[tuple[Finding, Mirror]]] = defaultdict(list)
+    for finding, mirror in comparison.wrong:
+        if not finding.accepted:
+            wrong[mirror.binding].append((finding, mirror))
+    for binding, found in wrong.items():
+        fixer = Fixer(binding, mirrors[binding], others, unsafe)
+        edits.keep(fixer.fix([mirror for _, mirror in found]))
+        for finding, mirror in found:
+            yield replace(finding, unfixed=fixer.refusals.get(place_of(mirror.constant)))
 
 
-def _by_file(mirrors: Iterable[Mirror]) -> defaultdict[Binding, list[Mirror]]:
-    found = defaultdict(list)
-    for mirror in mirrors:
-        found[mirror.binding].append(mirror)
-    return found
-
-
-def _compared(
-    task: _Task, bindings: Sequence[Binding]
-) -> tuple[Check, list[Mirror], dict[Finding, Mirror]]:
-    """The result, all mirrors that count, and that of each wrong value that is not accepted."""
+def _compared(task: _Task, bindings: Sequence[Binding]) -> _Comparison:
     mirrors: list[Mirror] = []
     warnings = list(task.warnings)
     for binding in bindings:
@@ -165,8 +182,8 @@ def _compared(
         enums=len({each.enum for each in compared}),
         warnings=tuple(warnings),
     )
-    wrong = {f: mirror for f, mirror in findings if f.kind == "wrong-value" and not f.accepted}
-    return result, guarded, wrong
+    wrong = [(finding, mirror) for finding, mirror in findings if finding.kind == "wrong-value"]
+    return _Comparison(result, guarded, wrong)
 
 
 def _nothing_compared(

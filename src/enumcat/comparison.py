@@ -13,8 +13,8 @@ from enumcat.changes.compare import compare
 from enumcat.changes.model import Diff
 from enumcat.config import DEFAULT_RELEASE
 from enumcat.extraction import Session
-from enumcat.jobs import Job, Location, ValueOptions, listed
-from enumcat.scrapers.locations import same_origin, without_secrets
+from enumcat.jobs import Job, Location, ValueOptions, listed, location_of
+from enumcat.scrapers.locations import same_origin
 from enumcat.workspace import Workspace
 
 Reference: TypeAlias = Catalogue | Location
@@ -59,7 +59,7 @@ def diff(
         if isinstance(side, Catalogue):
             catalogue = side
         elif catalogue is None:
-            catalogue = _read(_job(workspace, os.fspath(side), like, values))
+            catalogue = _read(_job(workspace, location_of(side), like, values))
             warnings += catalogue.warnings
         if assume is not None:
             catalogue = map_members(catalogue, Member.as_assumed if assume else Member.as_guess)
@@ -98,7 +98,7 @@ def _stored(workspace: Workspace, side: Reference) -> Catalogue | None:
 
 
 def _label(side: Reference, default: str) -> str:
-    return default if isinstance(side, Catalogue) else without_secrets(os.fspath(side))
+    return default if isinstance(side, Catalogue) else str(location_of(side))
 
 
 def _job(workspace: Workspace, location: str, like: Catalogue | None, values: ValueOptions) -> Job:
@@ -118,6 +118,6 @@ def _read(job: Job) -> Catalogue:
     with Session() as session:
         extraction = session.run(job)
     if not any(extraction.formats.values()):
-        where = without_secrets(job.locations[0])
+        where = job.locations[0]
         raise InputError(f"{where} is not documentation, so there is nothing to compare")
     return extraction.catalogue

@@ -11,16 +11,22 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
-from enumcat.catalogue import releases
+from enumcat.catalogue import limits, releases
+from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.files import read_bytes
 from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import did_you_mean, is_glob
-from enumcat.catalogue.store import read_text
+from enumcat.catalogue.urls import (
+    PLACE,
+    Url,
+    hide_secrets,
+)
 from enumcat.changes.model import FINDING_KINDS, SEVERITY_OF
 from enumcat.changes.policy import Accept
 from enumcat.resolve.rules import Rules
 from enumcat.scrapers.intake import CrawlMode
-from enumcat.scrapers.locations import PLACE, is_url
+from enumcat.scrapers.locations import is_url
 
 FILE_NAME = "enumcat.toml"
 DEFAULT_RELEASE = "latest"
@@ -39,7 +45,7 @@ class Export(Struct, frozen=True):
     template: Annotated[str, Meta(min_length=1)] | None = None
     names: list[str] = field(default_factory=list)
     release: str | None = None
-    strip_prefix: bool | str = False
+    strip_prefix: bool | str | list[str] = False
 
 
 class Release(Struct, frozen=True):
@@ -115,7 +121,7 @@ class Config(Struct, frozen=True):
 
 def read_config(path: Path) -> Config:
     """Read and check a file. Raises `InputError` for the first fault."""
-    return parse_config(read_text(path), path)
+    return parse_config(decode(read_bytes(path, limits.CONFIG_BYTES, "a config")), path)
 
 
 def parse_config(text: str, path: Path) -> Config:
@@ -124,12 +130,28 @@ def parse_config(text: str, path: Path) -> Config:
         raw = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
+    _hide_secrets(raw)
     fault = next(_unknown_keys(raw), None)
     if fault is None:
         config, fault = _converted(raw)
     if fault is not None:
         raise InputError(f"{path}: {fault}")
     return config
+
+
+def _hide_secrets(raw: dict[str, Any]) -> None:
+    for _, library in _tables(raw.get("library")):
+        for table in (library, *(own for _, own in _tables(library.get("release")))):
+            for key in table.keys() & {"source", "values_from", "releases"}:
+                table[key] = _without_secrets(table[key])
+        if isinstance(library.get("index"), str):  # It is a URL even if it is relative.
+            library["index"] = Url(library["index"])
+
+
+def _without_secrets(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_without_secrets, value))
+    return hide_secrets(value) if isinstance(value, str) else value
 
 
 def _converted(raw: dict[str, Any]) -> tuple[Config, str | None]:

@@ -1,17 +1,46 @@
-"""Exporting a catalogue, however it is named, and the exports that the config lists."""
+"""Exporting a catalogue, however it is named, and replacing a file with it only if that is safe."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple, get_args
 
-from enumcat.catalogue import search, store
+from enumcat.catalogue import limits, search
+from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.model import Catalogue, Notice
-from enumcat.jobs import Location, listed
-from enumcat.reports.exports import Exported, Target, export_enums
-from enumcat.scrapers.locations import without_secrets
+from enumcat.catalogue.files import read_bytes
+from enumcat.catalogue.model import Catalogue, Enum, Notice
+from enumcat.catalogue.names import title
+from enumcat.changes.pairing import pair_enums
+from enumcat.jobs import Location, listed, location_of
+from enumcat.reports.exports import (
+    Exported,
+    Prefixes,
+    Target,
+    dialect_of,
+    export_enums,
+    is_an_export,
+)
+from enumcat.reports.exports.prefixes import common_prefix, prefix_in_export
 from enumcat.workspace import Workspace
+
+
+class Order(NamedTuple):
+    """What one export is to hold."""
+
+    catalogue: Catalogue
+    enums: Sequence[Enum]
+    target: Target | Path
+    strip_prefix: Prefixes
+    warnings: tuple[Notice, ...]
+
+    def render(self) -> Exported:
+        """The export."""
+        result = export_enums(
+            self.catalogue, self.enums, self.target, strip_prefix=self.strip_prefix
+        )
+        return result._replace(warnings=(*self.warnings, *result.warnings))
 
 
 def export(
@@ -20,35 +49,44 @@ def export(
     *,
     to: Target | None = None,
     template: Location | None = None,
-    strip_prefix: bool | str = False,
+    strip_prefix: Prefixes = False,
     config: Location | None = None,
 ) -> Exported:
     """All enums, or those that some names or globs pick, as code or as a sheet.
 
     `catalogue` is a `Catalogue`, a catalogue file, `library`, `library@release` or any location.
-    Give either `to`, or the file of a Jinja2 `template`. A member whose value is unknown is left
+    Give either `to`, or the file of a Jinja2 `template`. A member with no confirmed value is left
     out, with a warning.
 
     Raises `InputError` if something cannot be read, or if a name picks nothing.
     """
+    return order(Workspace(config), catalogue, names, to, template, strip_prefix).render()
+
+
+def order(
+    workspace: Workspace,
+    catalogue: Catalogue | Location,
+    names: Iterable[str],
+    to: Target | None,
+    template: Location | None,
+    strip_prefix: Prefixes,
+) -> Order:
+    """Open the catalogue and pick its enums."""
     if (to is None) == (template is None) or to not in (None, *get_args(Target)):
         raise InputError(f"export needs either a template, or to: {', '.join(get_args(Target))}")
-    opened, warnings = Workspace(config).opened(catalogue)
-    label = "the catalogue"
-    if not isinstance(catalogue, Catalogue):
-        label = without_secrets(os.fspath(catalogue))
+    opened, warnings = workspace.opened(catalogue)
+    label = "the catalogue" if isinstance(catalogue, Catalogue) else location_of(catalogue)
     enums = list(opened.enums)
     if globs := listed(names):
         enums = search.enums_named(opened, globs, label)
     if not enums:
         warnings += (Notice("no-enums", None, f"{label} holds no enum to export"),)
-    result = export_enums(opened, enums, to or Path(template or ""), strip_prefix=strip_prefix)
-    return result._replace(warnings=(*warnings, *result.warnings))
+    return Order(opened, enums, to or Path(template or ""), strip_prefix, warnings)
 
 
-def configured(workspace: Workspace, library: str | None = None) -> dict[Path, Exported]:
+def configured(workspace: Workspace, library: str | None = None) -> dict[Path, Order]:
     """What each file should hold, for one library's exports or for all."""
-    home, files = workspace.path.parent, dict[Path, Exported]()
+    home, files = workspace.path.parent, dict[Path, Order]()
     for name, settings in workspace.config.library.items():
         for each in settings.export if library in (None, name) else ():
             path = Path(os.path.normpath(home / each.file))
@@ -59,12 +97,9 @@ def configured(workspace: Workspace, library: str | None = None) -> dict[Path, E
             catalogue = workspace.release_of(name, each.release)
             # A member must not stand in for an enum of its name that upstream has removed.
             search.enums_named(catalogue, each.names, name, by_member=False)
-            files[path] = export(
-                catalogue,
-                each.names,
-                to=each.to,
-                template=each.template and home / each.template,
-                strip_prefix=each.strip_prefix,
+            template = each.template and home / each.template
+            files[path] = order(
+                workspace, catalogue, each.names, each.to, template, each.strip_prefix
             )
     if not files:
         raise InputError(
@@ -76,4 +111,64 @@ def configured(workspace: Workspace, library: str | None = None) -> dict[Path, E
 
 def is_current(path: Path, text: str) -> bool:
     """Whether a file holds the text. A checkout may have changed its line ends."""
-    return path.is_file() and store.read_text(path).splitlines() == text.splitlines()
+    return path.is_file() and _text_of(path).splitlines() == text.splitlines()
+
+
+def check_may_replace(path: Path, wanted: Order, workspace: Workspace) -> None:
+    """Raise `InputError` if the file is an input, or is the user's own work."""
+    if not path.is_file():
+        return
+    if any(each.is_file() and each.samefile(path) for each in _inputs(workspace)):
+        raise InputError(f"{path} is an input of enumcat, so no export may replace it")
+    text = _text_of(path)
+    if not isinstance(wanted.target, Path) and text.strip() and not is_an_export(text):
+        raise InputError(f"enumcat did not write {path}; delete it, or export to another file")
+
+
+def check_names_stay(path: Path, wanted: Order, workspace: Workspace) -> None:
+    """Raise `InputError` if `strip_prefix = true` now drops another prefix than it did."""
+    if wanted.strip_prefix is not True:
+        return
+    for enum, old, new in _prefixes(path, wanted, workspace):
+        if old != new:
+            remedy = f'keep them with strip_prefix = "{old}" (or a list of prefixes) in the config'
+            raise InputError(
+                f'the members of {title(enum.name, enum.scope)} now share "{new}" and not "{old}", '
+                f"which would change their names in {path}; "
+                f"{remedy if old else 'leave strip_prefix out'}, or delete the file to rename them"
+            )
+
+
+def _prefixes(path: Path, wanted: Order, workspace: Workspace) -> Iterator[tuple[Enum, str, str]]:
+    """Each enum, with the prefix that was dropped from it and the one that would be now."""
+    reserved = dialect_of(wanted.target).reserved
+    if path.is_file():
+        words = set(re.findall(r"\w+", _text_of(path)))
+        for enum in wanted.enums:
+            new = common_prefix(enum, reserved)
+            yield enum, prefix_in_export(enum, new, words), new
+        return
+    # A build may make the file anew each time. Only a name that changes hands would go unnoticed.
+    for earlier in list(workspace.earlier_releases(wanted.catalogue))[-1:]:
+        for before, after in pair_enums(earlier.enums, wanted.enums, pool=False):
+            if before and after:
+                old, new = common_prefix(before, reserved), common_prefix(after, reserved)
+                owners = {member.name.removeprefix(old): member.name for member in before.members}
+                if any(
+                    owners.get(m.name.removeprefix(new), m.name) != m.name for m in after.members
+                ):
+                    yield after, old, new
+
+
+def _inputs(workspace: Workspace) -> Iterator[Path]:
+    yield workspace.path
+    yield from workspace.output.glob("*/*.json")
+    for name, library in workspace.config.library.items():
+        yield from (workspace.path.parent / e.template for e in library.export if e.template)
+        for release in workspace.releases(name):
+            job = workspace.job(name, release)
+            yield from map(Path, [*job.locations, *(each.location for each in job.values_from)])
+
+
+def _text_of(path: Path) -> str:
+    return decode(read_bytes(path, limits.CATALOGUE_BYTES, "an export"))

@@ -12,6 +12,10 @@ from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
 from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice, Value
+from enumcat.catalogue.urls import (
+    Url,
+    with_secrets,
+)
 from enumcat.jobs import Job, Location, ValueOptions, listed, paths_of
 from enumcat.parsers.harvest import Harvest
 from enumcat.resolve.build import build
@@ -19,7 +23,7 @@ from enumcat.resolve.rules import Rules
 from enumcat.resolve.supplied import Tree
 from enumcat.scrapers.intake import CrawlMode, Intake, Selection
 from enumcat.scrapers.local import read_local
-from enumcat.scrapers.locations import is_url, page_prefix, without_secrets
+from enumcat.scrapers.locations import is_url, page_prefix
 
 if TYPE_CHECKING:
     from enumcat.scrapers.web.client import Client
@@ -83,7 +87,7 @@ class Session(ExitStack):
         """Read the job's locations and make their catalogue."""
         trees, listings = self._read_source_code(job)
         harvest = Harvest(job.parser, job.select)
-        for location in dict.fromkeys(job.locations):
+        for location in {with_secrets(each): each for each in job.locations}.values():
             self._read(location, job, harvest, page_prefix(location, job.locations))
         catalogue = build([*harvest.judged(), *listings], job.rules, trees)
         is_puzzled = any(each.code == "unknown-value" for each in catalogue.warnings)
@@ -113,7 +117,7 @@ class Session(ExitStack):
         """The files of `values_from`, and the code on any page of HTML that it names."""
         trees: list[Tree] = []
         listings: list[Finding] = []
-        for name, location in job.values_from.items():
+        for name, location in job.values_from:
             harvest = Harvest()
             selection = Selection(force=job.selection.force, role=Role.SOURCE)
             own = replace(job, selection=selection)
@@ -124,20 +128,19 @@ class Session(ExitStack):
                 kind = UpstreamError if isinstance(error, UpstreamError) else type(error)
                 raise kind(f"values_from: {error}") from None
             if harvest.files or not harvest.findings:
-                trees.append(Tree(without_secrets(name), harvest.files))
+                trees.append(Tree(str(name), harvest.files))
                 listings += (each for each in harvest.findings if isinstance(each, Notice))
             else:
                 listings += harvest.findings
         return trees, listings
 
     def _read(self, location: str, job: Job, harvest: Harvest, prefix: str) -> None:
-        shown = without_secrets(location)
         intake = Intake(
             harvest,
             job.selection,
-            shown,
+            location,
             prefix,
-            partial(self.observer.progress, shown),
+            partial(self.observer.progress, location),
             self.observer.tell,
         )
         if not is_url(location):
@@ -185,7 +188,7 @@ def extract(
         library,
         release,
         Rules(listed(drop), dict(pin or {}), counted),
-        Selection(listed(include), listed(exclude), index, crawl),
+        Selection(listed(include), listed(exclude), index and Url(index), crawl),
         parser,
         select,
     )

@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 
 from enumcat.catalogue import store
+from enumcat.catalogue.files import write_atomically
 from enumcat.catalogue.model import Catalogue
-from enumcat.jobs import Location
+from enumcat.jobs import Location, location_of
 from enumcat.workspace import Workspace
 
 
@@ -16,6 +17,7 @@ def load(path: Location, *, config: Location | None = None) -> Catalogue:
 
     Raises `InputError` if the catalogue is missing, damaged or too new.
     """
+    path = location_of(path) if isinstance(path, str) else path
     is_name = isinstance(path, str) and path != "-" and not os.path.isfile(path)  # noqa: PTH113
     stored = Workspace(config).stored(os.fspath(path)) if is_name else None
     return stored or store.load(path)
@@ -23,4 +25,4 @@ def load(path: Location, *, config: Location | None = None) -> Catalogue:
 
 def save(catalogue: Catalogue, path: Location) -> None:
     """Write a catalogue file, atomically. Raises `InputError` if that fails."""
-    store.write_atomically(Path(path), store.to_json(catalogue))
+    write_atomically(Path(path), store.to_json(catalogue))

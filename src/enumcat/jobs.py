@@ -2,20 +2,33 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.urls import (
+    PLACE,
+    hide_secrets,
+    with_release,
+)
 from enumcat.resolve.rules import Rules
 from enumcat.scrapers.intake import Selection
-from enumcat.scrapers.locations import PLACE, is_url, same_origin
+from enumcat.scrapers.locations import is_url, same_origin
 
 if TYPE_CHECKING:
     from enumcat.scrapers.web.client import Access
 
 Location: TypeAlias = str | os.PathLike[str]
+
+
+class SourceCode(NamedTuple):
+    """One location of `values_from`."""
+
+    name: str
+    """As the user wrote it."""
+    location: str
 
 
 class Job(Struct, frozen=True):
@@ -31,15 +44,14 @@ class Job(Struct, frozen=True):
     rate: float | None = None
     headers: Mapping[str, str] = {}
     header_profile: str = ""
-    values_from: Mapping[str, str] = {}
-    """Each location of source code, by the name that the user knows it by."""
+    values_from: Sequence[SourceCode] = ()
     trusts_cache: bool = False
     """Ask the host only for what the cache lacks."""
 
     @property
     def is_remote(self) -> bool:
         """Whether the job needs the network."""
-        return any(map(is_url, (*self.locations, *self.values_from.values())))
+        return any(map(is_url, (*self.locations, *(each.location for each in self.values_from))))
 
     def access(self, location: str) -> "Access":
         """How to ask for a location. Only the hosts of the documentation get its headers."""
@@ -70,25 +82,28 @@ class ValueOptions(Struct, frozen=True):
 
     def applied_to(self, job: Job) -> Job:
         """The job with these options. `{release}` in a location is the job's."""
-        values_from = dict(job.values_from)
+        values_from = list(job.values_from)
         for template in self.values_from:
             if PLACE in template and not job.release:
                 raise InputError(
                     f"values_from {template} needs a release's name, and none is given"
                 )
-            location = template.replace(PLACE, job.release or "")
-            values_from[location] = location
+            location = with_release(template, job.release or "")
+            values_from.append(SourceCode(location, location))
         define = {**job.rules.define, **self.define}
         assume = job.rules.assume if self.assume is None else self.assume
         rules = replace(job.rules, define=define, assume=assume)
         return replace(job, rules=rules, values_from=values_from)
 
 
+def location_of(given: Location) -> str:
+    """A location that a program has passed, without its secrets."""
+    return hide_secrets(os.fspath(given))
+
+
 def paths_of(given: Location | Iterable[Location]) -> list[str]:
     """One location or several, as a list."""
-    return [
-        os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)
-    ]
+    return list(map(location_of, [given] if isinstance(given, str | os.PathLike) else given))
 
 
 def listed(names: Iterable[str]) -> list[str]:

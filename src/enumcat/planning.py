@@ -11,9 +11,12 @@ from enumcat.catalogue import releases
 from enumcat.catalogue.errors import AbsentError, EnumcatError, InputError, UpstreamError
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import did_you_mean
+from enumcat.catalogue.urls import (
+    with_release,
+)
 from enumcat.config import Library
 from enumcat.extraction import Session
-from enumcat.scrapers.locations import PLACE, is_url, same_origin, without_secrets
+from enumcat.scrapers.locations import is_url, same_origin
 from enumcat.scrapers.templates import releases_on_disk
 from enumcat.workspace import Workspace
 
@@ -152,10 +155,14 @@ def _access(library: Library, session: Session) -> "Access":
     """The headers belong to the host of `source`, or for a local one to that of the list."""
     from enumcat.scrapers.web.client import Access
 
-    template = "".join(library.templates("")[:1])
-    home = template.replace(PLACE, "x") if is_url(template) else str(library.releases)
+    template = next(iter(library.templates("")), "")
+    home = with_release(template, "x") if is_url(template) else _list_url(library)
     headers = {} if session.offline else library.secret_headers()
     return Access(home, library.rate, headers, library.header_profile)
+
+
+def _list_url(library: Library) -> str:
+    return library.releases if isinstance(library.releases, str) else ""
 
 
 def _offered(workspace: Workspace, library: Library, session: Session) -> _Offered:
@@ -174,7 +181,7 @@ def _offered(workspace: Workspace, library: Library, session: Session) -> _Offer
 
 
 def _doubts(library: Library, known: list[str]) -> Iterator[Notice]:
-    where = without_secrets(str(library.releases))
+    where = library.releases
     if all(map(releases.is_moving, known)):
         message = (
             f"{where} lists no numbered release, so a new one would go unseen. Read the Docs may "

@@ -16,6 +16,7 @@ from enumcat.catalogue.errors import (
     InputError,
     UpstreamError,
 )
+from enumcat.catalogue.files import write_atomically
 from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.catalogue.releases import in_order, is_moving
 from enumcat.changes.compare import compare, idle_globs
@@ -259,7 +260,7 @@ class Refresh:
             path = self._workspace.file(result.library, result.release)
             try:
                 # A link would lead to another release's file.
-                store.write_atomically(path, store.to_json(result.catalogue), through_links=False)
+                write_atomically(path, store.to_json(result.catalogue), through_links=False)
             except InputError as error:
                 return replace(result, status="failed", error=error)
         return result

@@ -6,13 +6,16 @@ from enumcat.catalogue import releases
 from enumcat.catalogue.errors import UpstreamError
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
+from enumcat.catalogue.urls import (
+    Url,
+)
 from enumcat.changes.compare import compare
 from enumcat.changes.policy import Policy
 from enumcat.extraction import Extraction
 from enumcat.jobs import Job
 from enumcat.languages.registry import by_suffix
 from enumcat.parsers.registry import generators, is_listing
-from enumcat.scrapers.locations import is_url, without_secrets
+from enumcat.scrapers.locations import is_url
 
 _LOST_PAGES = ("dead-link", "unreadable-page")
 _GAINS = ("enum-added", "member-added", "value-revealed", "deprecated")
@@ -34,7 +37,7 @@ def check_whole(
 
     A release that is not `stored` yet is held to the `previous` one.
     """
-    where = ", ".join(map(without_secrets, job.locations))
+    where = ", ".join(job.locations)
     remote = any(map(is_url, job.locations))
     if baseline := stored or previous:
         for page, fault in _broken_pages(extraction, baseline, remote=remote):
@@ -53,15 +56,14 @@ def check_whole(
 def redirects(extraction: Extraction, job: Job) -> Iterator[Notice]:
     """Warn if a numbered release leads to an alias. Raises `UpstreamError` for another release."""
     release = job.release or ""
-    for location, landing in extraction.landings.items():
-        asked = without_secrets(location)
+    for asked, landing in extraction.landings.items():
         before, found, _ = asked.rpartition(f"/{release}")
         if releases.is_moving(release) or not found or not landing.startswith(f"{before}/"):
             continue
         other = landing.removeprefix(f"{before}/").partition("/")[0]
         if other == asked.removeprefix(f"{before}/").partition("/")[0]:
             continue
-        message = f"{asked} redirects to {landing}, which may be another release"
+        message = f"{asked} redirects to {Url(landing)}, which may be another release"
         is_alias = releases.is_moving(other) or other.removeprefix("v").startswith(f"{release}.")
         if not is_alias and not job.selection.force:
             raise UpstreamError(message)

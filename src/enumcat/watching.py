@@ -16,12 +16,15 @@ from msgspec.structs import replace
 
 from enumcat.catalogue.errors import EnumcatError
 from enumcat.catalogue.model import Catalogue
+from enumcat.catalogue.urls import (
+    with_secrets,
+)
 from enumcat.catalogue.version import VERSION
 from enumcat.extraction import Extraction
 from enumcat.jobs import Job
 from enumcat.safeguards import pages_held
 from enumcat.scrapers.local import digest_of
-from enumcat.scrapers.locations import is_url, same_origin, without_secrets
+from enumcat.scrapers.locations import is_url, same_origin
 from enumcat.scrapers.web.cache import Cache, Record
 from enumcat.scrapers.web.client import AT_ONCE, Client, Seen
 
@@ -81,7 +84,7 @@ class Watch:
 
 
 def _unchanged(answers: Sequence[Seen], job: Job, client: Client) -> Iterator[bool]:
-    locations = list(filter(is_url, (*job.locations, *job.values_from.values())))
+    locations = list(filter(is_url, (*job.locations, *(e.location for e in job.values_from))))
     for start in range(0, len(answers), 2 * AT_ONCE):
         batch = answers[start : start + 2 * AT_ONCE]
         futures = []
@@ -102,16 +105,20 @@ def _key(catalogue: Catalogue) -> str:
 
 def _rules(job: Job) -> str:
     """A digest of all that shapes the catalogue, wherever the command is run from."""
-    locations = [_whole(each) for each in (*job.locations, *job.values_from.values())]
+    locations = [_whole(each) for each in (*job.locations, *(e.location for e in job.values_from))]
     selection = replace(job.selection, held=frozenset(), force=False, watches=False)
     shaping = (locations, job.rules, selection, job.parser, job.select, job.header_profile)
     return hashlib.sha256(repr(shaping).encode()).hexdigest()
 
 
 def _whole(location: str) -> str:
-    return without_secrets(location) if is_url(location) else str(Path(location).resolve())
+    return with_secrets(location) if is_url(location) else str(Path(location).resolve())
 
 
 def _surroundings(job: Job) -> str:
-    local = [each for each in (*job.locations, *job.values_from.values()) if not is_url(each)]
+    local = [
+        each
+        for each in (*job.locations, *(e.location for e in job.values_from))
+        if not is_url(each)
+    ]
     return " ".join([VERSION, *map(digest_of, local)])

@@ -2,21 +2,25 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import quote
 
-from enumcat.catalogue import releases, store
+from enumcat.catalogue import limits, releases, store
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.files import read_stream
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import did_you_mean
+from enumcat.catalogue.urls import (
+    with_release,
+)
 from enumcat.changes.policy import Policy
 from enumcat.config import FILE_NAME, Config, read_config
 from enumcat.extraction import extract
-from enumcat.jobs import Job, Location
+from enumcat.jobs import Job, Location, SourceCode
 from enumcat.scrapers.intake import Selection
-from enumcat.scrapers.locations import PLACE, common_folder, is_url
+from enumcat.scrapers.locations import common_folder, is_url
 
 
 class Workspace:
@@ -83,6 +87,13 @@ class Workspace:
         """All stored catalogues of a library, oldest first."""
         return {name: store.load(self.file(library, name)) for name in self.known_releases(library)}
 
+    def earlier_releases(self, catalogue: Catalogue) -> Iterator[Catalogue]:
+        """The stored releases that came before a catalogue's, oldest first."""
+        if catalogue.library in self.libraries() and catalogue.release:
+            known = releases.in_order({*self.releases(catalogue.library), catalogue.release})
+            for release in known[: known.index(catalogue.release)]:
+                yield store.load(self.file(catalogue.library, release))
+
     def everything(self) -> dict[str, dict[str, Catalogue]]:
         """All stored catalogues. Raises `InputError` if there are none."""
         if not self.libraries():
@@ -103,11 +114,14 @@ class Workspace:
 
     def stored(self, reference: str) -> Catalogue | None:
         """The catalogue that a file, `library@release` or `library` names; None for a location."""
-        if is_url(reference):
+        if "://" in reference:
             return None
         if reference == "-":
             piped = _is_json(sys.stdin.buffer.peek(64))  # type: ignore[union-attr]
-            return store.from_json(decode(sys.stdin.buffer.read()), "stdin") if piped else None
+            if not piped:
+                return None
+            data = read_stream(sys.stdin.buffer, "stdin", limits.CATALOGUE_BYTES, "a catalogue")
+            return store.from_json(decode(data), "stdin")
         path = Path(reference)
         if os.path.isfile(path):  # noqa: PTH113 - `Path.is_file` raises on an overlong name
             return store.load(path) if _holds_catalogue(path) else None
@@ -146,7 +160,7 @@ class Workspace:
     def job(self, library: str, release: str) -> Job:
         """How the config says that a release's catalogue is made. It has no headers yet."""
         settings = self.config.library[library]
-        index = settings.index and settings.index.replace(PLACE, release)
+        index = settings.index and with_release(settings.index, release)
         return Job(
             self.locations(library, release),
             library,
@@ -157,10 +171,10 @@ class Workspace:
             settings.select,
             settings.rate,
             header_profile=settings.header_profile,
-            values_from={
-                template.replace(PLACE, release): self._located(template, release)
+            values_from=[
+                SourceCode(with_release(template, release), self._located(template, release))
                 for template in settings.source_code(release)
-            },
+            ],
         )
 
     def upstream(self, library: str, release: str) -> str | None:
@@ -179,8 +193,8 @@ class Workspace:
 
     def _located(self, template: str, release: str) -> str:
         if is_url(template):
-            return template.replace(PLACE, quote(release, safe="+"))
-        return str(self.path.parent / Path(template.replace(PLACE, release)).expanduser())
+            return with_release(template, release)
+        return str(self.path.parent / Path(with_release(template, release)).expanduser())
 
     def _nothing_stored(self, library: str = "") -> str:
         if not self.path.exists():

@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 import enumcat
-from enumcat.catalogue import releases, store
+from enumcat.catalogue import files, releases, store
 from support import ROOT, SITES, member, read, write_files
 
 STORED = sorted((ROOT / "output").glob("*/*.json"))
@@ -15,7 +15,7 @@ SAMPLES = ROOT / "fixtures/catalogues"
 
 def test_a_catalogue_survives_a_round_trip(tmp_path):
     catalogue = enumcat.extract(SITES / "autodoc")
-    store.write_atomically(tmp_path / "c.json", store.to_json(catalogue))
+    files.write_atomically(tmp_path / "c.json", store.to_json(catalogue))
     assert enumcat.load(tmp_path / "c.json") == catalogue
 
 
@@ -103,7 +103,7 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     (tmp_path / "c.json").write_text("old")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(enumcat.InputError, match="no space left"):
-        store.write_atomically(tmp_path / "c.json", "new")
+        files.write_atomically(tmp_path / "c.json", "new")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("c.json", "old")]
 
 

@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 
 import enumcat
-from enumcat.mirrors.fixing import UNSAFE
+from enumcat.mirrors.fixing import SPOILS
 from support import ENUMCAT, ROOT, program, write_files
 
 UPSTREAM = """
@@ -178,7 +178,7 @@ def test_fix_changes_only_the_literals(check, name, before, after, encoding, new
     def saved(text):
         return (text + "\n").replace("\n", newline).encode(encoding)
 
-    result = check({name: saved(before)}, "--fix")
+    result = check({name: saved(before)}, "--fix", "--unsafe-fixes")
     assert (result.code, Path(name).read_bytes()) == (0, saved(after))
     assert ": fixed: " in result.out
 
@@ -189,13 +189,13 @@ def test_fix_changes_only_the_literals(check, name, before, after, encoding, new
         ("a.py", "LIB_MODE_B = 1 << 2", "the value is no plain integer"),
         ("a.rs", "enum Mode { A, B }", "the value is counted"),
         ("a.go", "package p\nconst (\nLIB_MODE_A = 0\nLIB_MODE_B\n)", "the value is counted"),
-        ("a.rs", "const LIB_ERROR_BIG: u8 = 1;", "upstream's value does not fit its type"),
-        ("a.h", "#define LIB_ERROR_BIG ((unsigned char) 1)", UNSAFE),
-        ("a.h", "enum { LIB_MODE_B = 1, LIB_MODE_D = LIB_MODE_B + 3 };", UNSAFE),
+        ("a.rs", "const LIB_ERROR_BIG: u8 = 1;", "upstream's value may not fit its type"),
+        ("a.h", "#define LIB_ERROR_BIG ((unsigned char) 1)", SPOILS),
+        ("a.h", "enum { LIB_MODE_B = 1, LIB_MODE_D = LIB_MODE_B + 3 };", SPOILS),
     ],
 )
 def test_fix_says_what_it_leaves(check, name, code, reason):
-    result = check({name: code}, "--fix")
+    result = check({name: code}, "--fix", "--unsafe-fixes")
     assert (result.code, Path(name).read_text()) == (1, code)
     assert f"(not fixed: {reason})" in result.out
 

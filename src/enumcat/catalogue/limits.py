@@ -1,9 +1,16 @@
 """Bounds that keep an absurd input from taking all time or memory."""
 
-PAGE_BYTES = 64 * 2**20
+MIB = 2**20
+
+PAGE_BYTES = 64 * MIB
 SOURCE_PAGES = 200_000
 SOURCE_BYTES = 8 * 2**30
 HTML_DEPTH = 2_000
+
+CATALOGUE_BYTES = 1024 * MIB
+CODE_BYTES = 32 * MIB
+CONFIG_BYTES = 8 * MIB
+"""For a template too."""
 
 EXPRESSION_LENGTH = 10_000
 EXPRESSION_DEPTH = 200

@@ -1,23 +1,20 @@
-"""Catalogues as files: the same bytes for the same catalogue, and writes that cannot tear."""
+"""Catalogues as files: the same bytes for the same catalogue."""
 
 import os
 import re
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 import msgspec
 
+from enumcat.catalogue import limits
 from enumcat.catalogue.decoding import decode
-from enumcat.catalogue.errors import DamagedError, InputError, cause_of
+from enumcat.catalogue.errors import DamagedError, InputError
+from enumcat.catalogue.files import read_bytes
 from enumcat.catalogue.migrations import migrate
 from enumcat.catalogue.model import FORMAT, Catalogue
 
 # JSON lets these through raw, but a terminal would act on them.
 _CONTROLS = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_ABANDONED_SECONDS = 600
 
 
 class _Header(msgspec.Struct):
@@ -38,7 +35,7 @@ def schema_of(record_type: type) -> dict[str, object]:
 
 def load(path: str | os.PathLike[str]) -> Catalogue:
     """Read a catalogue file. Raises `InputError` if it is missing, damaged or too new."""
-    return from_json(read_text(Path(path)), str(path))
+    return from_json(_read(Path(path)), str(path))
 
 
 def from_json(text: str, name: str) -> Catalogue:
@@ -65,52 +62,8 @@ def from_json(text: str, name: str) -> Catalogue:
 def holds(path: Path, catalogue: Catalogue) -> bool:
     """Whether a file has the catalogue in today's format, however an editor has laid it out."""
     # They are compared as text, in which `true` is not 1.
-    return to_json(msgspec.json.decode(read_text(path))) == to_json(catalogue)
+    return to_json(msgspec.json.decode(_read(path))) == to_json(catalogue)
 
 
-def read_text(path: Path) -> str:
-    """One of enumcat's own files, as an editor or a Windows shell may have saved it."""
-    try:
-        return decode(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {cause_of(error)}") from None
-
-
-def write_atomically(path: Path, content: str | bytes, *, through_links: bool = True) -> None:
-    """Replace a file so that a crash or a full disk leaves the old content or the new."""
-    data = content.encode() if isinstance(content, str) else content
-    try:
-        if through_links and path.exists() and not path.is_file() and not path.is_dir():
-            path.write_bytes(data)  # A device or a pipe must not be replaced.
-        else:
-            target = path.resolve() if through_links else path
-            with replacing(target) as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            sweep_drafts(target.parent)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {cause_of(error)}") from None
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A draft that takes the file's place once it is whole. Writers need no lock: the last wins."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".enumcat-{os.urandom(8).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            with suppress(FileNotFoundError):
-                draft.chmod(path.stat().st_mode)
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def sweep_drafts(folder: Path) -> None:
-    """Remove the drafts that killed processes left behind."""
-    for draft in folder.glob(".enumcat-*.tmp"):
-        with suppress(OSError):
-            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
-                draft.unlink()
+def _read(path: Path) -> str:
+    return decode(read_bytes(path, limits.CATALOGUE_BYTES, "a catalogue"))

@@ -7,7 +7,6 @@ from enumcat import adding
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.names import plural
-from enumcat.catalogue.store import write_atomically
 from enumcat.cli import console, refresh
 from enumcat.cli.progress import Display
 from enumcat.extraction import Session
@@ -22,7 +21,7 @@ def run(arguments: Namespace) -> int:
         proposal = adding.propose(
             workspace, arguments.name, arguments.location, arguments.crawl, session
         )
-        config = adding.with_table(workspace, proposal)
+        adding.adopt(workspace, proposal)
         for remark in proposal.remarks:
             console.say(remark)
         if arguments.dry_run:
@@ -31,7 +30,7 @@ def run(arguments: Namespace) -> int:
         first = Refresh(workspace, Options())
         results = first.fetch_in(session, [proposal.name])
     newest = _newest(results, proposal, arguments.location)
-    write_atomically(workspace.path, config)
+    adding.write_table(workspace, proposal)
     console.emit(proposal.table)
     refresh.warn(results)
     results = first.store(results)

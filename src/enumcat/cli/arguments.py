@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.urls import hide_secrets, hide_secrets_in
 from enumcat.catalogue.version import VERSION
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ exit codes: 0 done; 1 findings, a stale store or --strict; 2 bad input; 3 upstre
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}; see {self.prog} --help")
+        raise InputError(f"{hide_secrets_in(message)}; see {self.prog} --help")
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -38,6 +39,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         setattr(arguments, last, [*getattr(arguments, last), *rest])
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    for name, value in vars(arguments).items():
+        if isinstance(value, str) and name != "query":  # `find` may look for a URL as a value.
+            setattr(arguments, name, hide_secrets(value))
+        elif isinstance(value, list) and name != "define":
+            setattr(arguments, name, list(map(hide_secrets, value)))
     return arguments
 
 
@@ -222,7 +228,9 @@ def _check(commands: "_Commands") -> None:
     where = "your code: a file, folder or glob (default: the library's `bindings`)"
     command.add_argument("paths", metavar="PATH", nargs="*", help=where)
     _verdict(command, "risky", tuple(each for each in FORMATS if each != "html"))
-    command.add_argument("--fix", action="store_true", help="rewrite wrong literals in place")
+    command.add_argument("--fix", action="store_true", help="rewrite proven mirrors in place")
+    command.add_argument("--unsafe-fixes", action="store_true", help="fix without proof too")
+    command.add_argument("--diff", action="store_true", help="show the fixes; write nothing")
     _verbose(command, "list what mirrors what")
     _output(command)
 

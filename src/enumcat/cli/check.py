@@ -10,10 +10,21 @@ from enumcat.reports.checks import render
 def run(arguments: Namespace) -> int:
     """Print where the user's code disagrees with upstream."""
     result = checking.check(
-        arguments.catalogue, arguments.paths, fix=arguments.fix, config=arguments.config
+        arguments.catalogue,
+        arguments.paths,
+        fix=arguments.fix,
+        unsafe_fixes=arguments.unsafe_fixes,
+        diff=arguments.diff,
+        config=arguments.config,
     )
     colour = console.has_colour() and not arguments.output
     console.warn(result.warnings, verbose=arguments.verbose)
-    text = render(result, arguments.format, verbose=arguments.verbose, colour=colour)
-    console.emit(text, arguments.output)
+    if result.patch is not None and arguments.format == "text":
+        for line in render(result, "text", verbose=arguments.verbose).splitlines():
+            console.say(line)
+        # The patch keeps the files' own bytes, whatever their encoding.
+        console.emit(result.patch.encode(errors="surrogateescape"), arguments.output)
+    else:
+        text = render(result, arguments.format, verbose=arguments.verbose, colour=colour)
+        console.emit(text, arguments.output)
     return int(result.fails(arguments.fail_on) or (arguments.strict and bool(result.warnings)))

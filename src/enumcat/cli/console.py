@@ -19,17 +19,21 @@ _SHOWN_OF_A_KIND = 3
 _USUAL_WIDTH = 80
 
 
-def use_utf8() -> None:
-    """Write UTF-8 whatever the locale says."""
+def set_up_streams() -> None:
+    """Write UTF-8 whatever the locale says, and have a closed stream fail only when it is used."""
+    # Python leaves a closed stream None. One that is open the wrong way round fails on use.
+    sys.stdin = sys.stdin or os.fdopen(os.open(os.devnull, os.O_WRONLY))
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
-def emit(text: str, file: str | None = None) -> None:
+def emit(text: str | bytes, file: str | None = None) -> None:
     """Write a result: to a file, atomically, or else to stdout."""
     if file and file != "-":
-        from enumcat.catalogue.store import write_atomically
+        from enumcat.catalogue.files import write_atomically
 
         write_atomically(Path(file), text)
     else:
@@ -120,9 +124,12 @@ def _width(stream: TextIO) -> int | None:
         return _USUAL_WIDTH if stream.isatty() else None
 
 
-def _write(stream: TextIO, text: str) -> None:
+def _write(stream: TextIO, text: str | bytes) -> None:
     try:
-        stream.write(text)
+        if isinstance(text, bytes):
+            stream.buffer.write(text)
+        else:
+            stream.write(text)
         stream.flush()
     except OSError as failure:
         # Python would try the rest of the buffer again at exit, and complain.

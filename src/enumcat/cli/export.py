@@ -5,8 +5,8 @@ from pathlib import Path
 
 from enumcat import exporting
 from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.files import write_atomically
 from enumcat.catalogue.names import plural
-from enumcat.catalogue.store import write_atomically
 from enumcat.cli import console
 from enumcat.reports.exports import Exported
 from enumcat.workspace import Workspace
@@ -14,37 +14,45 @@ from enumcat.workspace import Workspace
 
 def run(arguments: Namespace) -> int:
     """Write a catalogue as code or as a sheet, or write the exports that the config lists."""
-    if arguments.to or arguments.template:
-        result = _as_asked(arguments)
-        if not arguments.check:
-            console.emit(result.text, arguments.output)
-            console.warn(result.warnings)
-            console.say(f"exported {plural(result.enums, 'enum')}")
-            return int(arguments.strict and bool(result.warnings))
-        files = {Path(arguments.output): result}
+    workspace = Workspace(arguments.config)
+    is_configured = not (arguments.to or arguments.template)
+    if not is_configured:
+        orders = {Path(arguments.output or "-"): _as_asked(arguments, workspace)}
     elif arguments.names or arguments.output or arguments.strip_prefix:
         raise InputError("give --to or --template; see enumcat export --help")
     else:
-        files = exporting.configured(Workspace(arguments.config), arguments.catalogue)
-    for path in (path for path in files if arguments.check and not files[path].enums):
-        raise InputError(f"the export to {path} holds no enum, so --check checks nothing")
-    stale = [path for path in files if not _update(path, files[path], check=arguments.check)]
+        orders = exporting.configured(workspace, arguments.catalogue)
+    files = {path: order.render() for path, order in orders.items()}
+    for path, order in orders.items():
+        if arguments.check and not order.enums:
+            raise InputError(f"the export to {path} holds no enum, so --check checks nothing")
+        if not arguments.check:
+            exporting.check_may_replace(path, order, workspace)
+        if path != Path("-"):
+            exporting.check_names_stay(path, order, workspace)
     warned = arguments.strict and any(each.warnings for each in files.values())
+    if not is_configured and not arguments.check:
+        (result,) = files.values()
+        console.emit(result.text, arguments.output)
+        console.warn(result.warnings)
+        console.say(f"exported {plural(result.enums, 'enum')}")
+        return int(warned)
+    stale = [path for path in files if not _update(path, files[path], check=arguments.check)]
     return int(bool(stale) or warned)
 
 
-def _as_asked(arguments: Namespace) -> Exported:
+def _as_asked(arguments: Namespace, workspace: Workspace) -> exporting.Order:
     if arguments.catalogue is None:
         raise InputError("name the catalogue to export; see enumcat export --help")
     if arguments.check and not arguments.output:
         raise InputError("--check needs the file to compare with, as --output")
-    return exporting.export(
+    return exporting.order(
+        workspace,
         arguments.catalogue,
         arguments.names,
-        to=arguments.to,
-        template=arguments.template,
-        strip_prefix=arguments.strip_prefix,
-        config=arguments.config,
+        arguments.to,
+        arguments.template,
+        arguments.strip_prefix,
     )
 
 

@@ -8,13 +8,15 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import plural
 from enumcat.catalogue.store import to_json
+from enumcat.catalogue.urls import (
+    Url,
+)
 from enumcat.cli import console
 from enumcat.cli.progress import Display
 from enumcat.extraction import Extraction, Session
 from enumcat.jobs import Job, ValueOptions
 from enumcat.resolve.rules import Rules
 from enumcat.scrapers.intake import Selection
-from enumcat.scrapers.locations import without_secrets
 
 
 def run(arguments: Namespace) -> int:
@@ -28,7 +30,12 @@ def run(arguments: Namespace) -> int:
             dict(map(_pin, arguments.pin)),
             arguments.count or True,
         ),
-        Selection(arguments.include, arguments.exclude, arguments.index, arguments.crawl),
+        Selection(
+            arguments.include,
+            arguments.exclude,
+            arguments.index and Url(arguments.index),
+            arguments.crawl,
+        ),
         arguments.parser,
         arguments.select,
     )
@@ -70,7 +77,7 @@ def _summary(extraction: Extraction, job: Job) -> str:
     )
     if extraction.catalogue.enums:
         return f"{console.tally(extraction.catalogue)}, from {pages} ({parsers})"
-    where = ", ".join("stdin" if each == "-" else without_secrets(each) for each in job.locations)
+    where = ", ".join("stdin" if each == "-" else each for each in job.locations)
     if not extraction.formats:
         return f"no enums found: there are no pages to read in {where}"
     if not extraction.catalogue.generators:

@@ -50,6 +50,13 @@ class Block(NamedTuple):
     last: int
 
 
+class Condition(NamedTuple):
+    """Lines that only some builds or runs take."""
+
+    first: int
+    last: int
+
+
 class Unreadable(NamedTuple):
     """A syntax error."""
 
@@ -65,7 +72,7 @@ class File(NamedTuple):
     """The text of another, by its path from this one's folder, if there is one."""
 
 
-Sighting: TypeAlias = Constant | Block | Unreadable
+Sighting: TypeAlias = Constant | Block | Condition | Unreadable
 Reader: TypeAlias = Callable[[File], Iterable[Sighting]]
 
 

@@ -6,7 +6,7 @@ import tree_sitter_c_sharp
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.languages.bindings import File, Group, Sighting
+from enumcat.languages.bindings import Condition, File, Group, Sighting
 from enumcat.languages.integers import CHAR, INT, LONG, UNSIGNED, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.trees import (
@@ -45,7 +45,15 @@ _SCOPES = tuple(
 
 def read_constants(file: File) -> Iterator[Sighting]:
     """The reader of C#."""
-    return _CSharp().read(file.text)
+    yield from _CSharp().read(file.text)
+    # The grammar does not say where an `#if` ends.
+    opened: list[int] = []
+    for number, line in enumerate(file.text.split("\n"), 1):
+        directive = "".join(line.split())
+        if directive.startswith("#if"):
+            opened.append(number)
+        elif directive.startswith("#endif") and opened:
+            yield Condition(opened.pop(), number)
 
 
 class _CSharp(TreeReader):

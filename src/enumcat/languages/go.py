@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from enumcat.catalogue import names
 from enumcat.languages.bindings import File, Group, Sighting
-from enumcat.languages.integers import INT, LONG, UNSIGNED_LONG, IntType
+from enumcat.languages.integers import INT, LONG, UNSEEN, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.trees import (
     Definition,
@@ -31,8 +31,6 @@ _TYPES = {
     "rune": INT,
 }
 _NO_CONVERSIONS = ("len", "cap", "string", "float32", "float64", "unsafe")
-_UNSEEN = IntType(128, signed=True)
-"""A type of another file. Constants are exact, so only `^` needs to know more of it."""
 
 
 def read_constants(file: File) -> Iterator[Sighting]:
@@ -48,6 +46,8 @@ class _Go(TreeReader):
         self._aliases: dict[str, str] = {}
 
     def visit(self, node: Node, scope: names.Path) -> Iterator[tuple[Node, names.Path]]:
+        if node.type == "source_file" and b"//go:build " in self.source:
+            self.mark_condition(node, node)
         if node.type == "const_declaration":
             self._block(node)
         elif node.type in ("type_spec", "type_alias"):
@@ -90,7 +90,7 @@ class _Go(TreeReader):
         value, kind = operand
         if sign in ("+", "-"):
             return Number(-value if sign == "-" else value, kind)
-        if sign != "^" or kind == _UNSEEN:
+        if sign != "^" or kind == UNSEEN:
             raise UnknownValueError("the result depends on a type")
         return Number(kind.convert(~value) if kind else ~value, kind)
 
@@ -104,7 +104,7 @@ class _Go(TreeReader):
         type_name = unaliased(type_name, self._aliases)
         if type_name in _NO_CONVERSIONS:
             raise UnknownValueError("the type is no integer")
-        return Number(number.value, _TYPES.get(type_name, _UNSEEN))
+        return Number(number.value, _TYPES.get(type_name, UNSEEN))
 
     def declared(self, number: Number, definition: Definition) -> Number:
         return self.converted(number, definition.type_name) if definition.type_name else number

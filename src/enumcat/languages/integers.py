@@ -45,6 +45,8 @@ UNSIGNED = IntType(32, signed=False)
 LONG = IntType(64, signed=True)
 UNSIGNED_LONG = IntType(64, signed=False)
 INT128 = IntType(128, signed=True)
+UNSEEN = IntType(256, signed=True)
+"""Stands for a type that another file defines. It is wide enough to change no value."""
 
 
 def _quotient(left: int, right: int) -> int:

@@ -32,6 +32,8 @@ _TYPES = {
 _REPR = re.compile(r"repr\(.*\b([iu](?:\d+|size))\b")
 _MACRO_HEAD = re.compile(r"\b(enum|struct|impl|flags) (\w+)(?: : ([\w: ]+))?$")
 _FROM_BITS = re.compile(r"[\w:]+::from_bits_(?:truncate|retain)")
+_CFG = re.compile(r"\s*\[\s*cfg\s*\(")
+_BEFORE_AN_ITEM = ("attribute_item", "line_comment", "block_comment")
 _LEAD = b"const _: _ = "
 _LONGEST_HEAD = 12
 
@@ -49,7 +51,9 @@ class _Rust(TreeReader):
 
     def visit(self, node: Node, scope: names.Path) -> Iterator[tuple[Node, names.Path]]:
         name, body = field_text(node, "name"), node.child_by_field_name("body")
-        if node.type in ("mod_item", "impl_item", "trait_item") and body:
+        if node.type.endswith("attribute_item"):
+            self._attribute(node)
+        elif node.type in ("mod_item", "impl_item", "trait_item") and body:
             self.mark_block(node)
             yield body, (*scope, name or names.last(field_text(node, "type")))
         elif node.type == "enum_item" and body:
@@ -62,10 +66,21 @@ class _Rust(TreeReader):
             self._alias(name, field_text(body, "type"))
         elif node.type == "token_tree":
             yield from self._macro_body(node, scope)
-        elif node.type not in ("function_item", "macro_definition", "attribute_item"):
+        elif node.type not in ("function_item", "macro_definition"):
             if node.type == "macro_invocation":
                 self.mark_block(node)
+                if _CFG.search(text_of(node)):
+                    self.mark_condition(node, node)
             yield from ((child, scope) for child in parts(node))
+
+    def _attribute(self, node: Node) -> None:
+        """`#[cfg]` governs the item after it, and `#![cfg]` the one around it."""
+        if not _CFG.search(text_of(node)):
+            return
+        item = node.parent if node.type == "inner_attribute_item" else node
+        while item and item.type in _BEFORE_AN_ITEM:
+            item = item.next_named_sibling
+        self.mark_condition(node, item or node)
 
     def _alias(self, name: str, target: str) -> None:
         is_new = self._aliases.setdefault(name, names.last(target)) == names.last(target)
@@ -86,7 +101,7 @@ class _Rust(TreeReader):
         variants = [each for each in parts(body) if each.type == "enum_variant"]
         kind, has_repr = "isize", False
         before = node.prev_named_sibling
-        while before and before.type in ("attribute_item", "line_comment", "block_comment"):
+        while before and before.type in _BEFORE_AN_ITEM:
             if before.type == "attribute_item" and "repr(" in text_of(before):
                 found, has_repr = _REPR.search(text_of(before)), True
                 kind = found[1] if found else kind
@@ -102,7 +117,9 @@ class _Rust(TreeReader):
             if (name := each.child_by_field_name("name"))
             for value in [each.child_by_field_name("value")]
         ]
-        conditions = [each for each in parts(body) if text_of(each).startswith("#[cfg(")]
+        conditions = [each for each in parts(body) if _CFG.match(text_of(each), 1)]
+        for condition in conditions:
+            self._attribute(condition)
         self.mark_block(node)
         self.define_members(members, body, conditions)
 
@@ -133,7 +150,7 @@ class _Rust(TreeReader):
             if (is_constant or keyword == "enum") and tokens and tokens[0].type == "identifier":
                 members.append(self._item(tokens, group, path, kind))
         self.mark_block(body)
-        conditions = [each for each in parts(body) if text_of(each).startswith("[cfg(")]
+        conditions = [each for each in parts(body) if _CFG.match(text_of(each))]
         self.define_members(members, body, conditions)
 
     def _item(

@@ -14,6 +14,7 @@ from tree_sitter import Node
 from enumcat.catalogue import limits, names
 from enumcat.languages.bindings import (
     Block,
+    Condition,
     Constant,
     Group,
     Sighting,
@@ -21,7 +22,7 @@ from enumcat.languages.bindings import (
     Unreadable,
     unless_disputed,
 )
-from enumcat.languages.integers import ARITHMETIC, IntType
+from enumcat.languages.integers import ARITHMETIC, UNSEEN, IntType
 from enumcat.languages.outcome import UnknownValueError
 
 _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)\w+)*")
@@ -115,7 +116,7 @@ class TreeReader:
         self._definitions: list[Definition] = []
         self._by_path: dict[names.Path, list[Definition]] = {}
         self._results: dict[Definition, Result | None] = {}
-        self._blocks: list[Block] = []
+        self._blocks: list[Block | Condition] = []
 
     def read(self, text: str) -> Iterator[Sighting]:
         """All that the text holds."""
@@ -180,6 +181,10 @@ class TreeReader:
     def mark_block(self, node: Node) -> None:
         """Record the lines of something that a comment may head."""
         self._blocks.append(Block(line_of(node), node.end_point[0] + 1))
+
+    def mark_condition(self, first: Node, last: Node) -> None:
+        """Record the lines from one node to another as taken only under a condition."""
+        self._blocks.append(Condition(line_of(first), last.end_point[0] + 1))
 
     def evaluate(self, node: Node, within: Definition) -> Result:
         """The value of an expression. Raises `UnknownValueError` if the file does not settle it."""
@@ -262,7 +267,8 @@ class TreeReader:
             definition.origin == (0, 0) and node.start_byte < definition.name.start_byte
         )
         spelling = self._spelling(node, definition) if node and not repeats else None
-        return Constant(name, line, result.value, definition.group, result.type, spelling, repeats)
+        kind = result.type or (UNSEEN if definition.type_name else None)
+        return Constant(name, line, result.value, definition.group, kind, spelling, repeats)
 
     def _spelling(self, node: Node, within: Definition) -> Spelling | None:
         while held := self._held(node, within):

@@ -45,6 +45,8 @@ class _Script(TreeReader):
     def visit(self, node: Node, scope: names.Path) -> Iterator[tuple[Node, names.Path]]:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
         body = node.child_by_field_name("body")
+        if node.type in ("if_statement", "switch_statement", "try_statement"):
+            self.mark_condition(node, node)
         if node.type == "enum_declaration" and body:
             self._enum(node, body, (*scope, text_of(name)))
         elif node.type in _SCOPES and body:
@@ -54,7 +56,10 @@ class _Script(TreeReader):
             yield from self._object(node, scope)
         elif node.type in ("variable_declarator", "public_field_definition") and name:
             annotation = parts(node.child_by_field_name("type"))
-            value = value or next((e for e in annotation if e.type == "literal_type"), None)
+            literal_type = next((e for e in annotation if e.type == "literal_type"), None)
+            if value and literal_type:  # `const A: 1 = 1` compiles only while the two agree.
+                self.mark_condition(node, node)
+            value = value or literal_type
             if value and name.type.endswith("identifier"):
                 yield from self._assign(name, value, Group(scope))
         elif node.type == "assignment_expression":

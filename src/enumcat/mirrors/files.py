@@ -10,10 +10,20 @@ from pkgutil import resolve_name
 from msgspec import Struct
 from w3lib.encoding import read_bom
 
+from enumcat.catalogue import limits
 from enumcat.catalogue.errors import InputError, cause_of
+from enumcat.catalogue.files import read_bytes
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import is_glob
-from enumcat.languages.bindings import Block, Constant, File, Reader, Sighting, Unreadable
+from enumcat.languages.bindings import (
+    Block,
+    Condition,
+    Constant,
+    File,
+    Reader,
+    Sighting,
+    Unreadable,
+)
 from enumcat.languages.registry import reader_of
 from enumcat.mirrors.comments import Comments
 
@@ -31,6 +41,7 @@ class Binding(Struct, eq=False):
     constants: list[Constant]
     comments: Comments
     warnings: list[Notice]
+    conditional_lines: set[int]
 
     @property
     def data(self) -> bytes:
@@ -71,16 +82,17 @@ def binding_of(name: str, text: str, encoding: str) -> Binding:
     faults = sorted({each.line for each in sightings if isinstance(each, Unreadable)})
     message = "the code cannot be read here, so constants may be missed"
     warnings = [Notice("syntax-error", f"{name}:{at}", message) for at in faults[:_MOST_FAULTS]]
-    return Binding(name, text, encoding, constants, Comments(code, blocks, constants), warnings)
+    conditions = [each for each in sightings if isinstance(each, Condition)]
+    conditional_lines = {line for first, last in conditions for line in range(first, last + 1)}
+    comments = Comments(code, blocks, constants)
+    return Binding(name, text, encoding, constants, comments, warnings, conditional_lines)
 
 
 def _decoded(name: str) -> tuple[str, str]:
+    data = read_bytes(Path(name), limits.CODE_BYTES, "a file of your code")
     try:
-        data = Path(name).read_bytes()
         encoding = read_bom(data)[0] or "utf-8"
         return data.decode(encoding, "surrogateescape"), encoding
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {cause_of(error)}") from None
     except UnicodeError as error:
         raise InputError(f"cannot read {name}: {error}") from None
 

@@ -1,110 +1,192 @@
-"""Rewriting wrong literals, and no other byte."""
+"""Which wrong values may be rewritten. A fix needs proof, and must do no harm."""
 
-import re
-from collections.abc import Sequence
-from pathlib import Path
+import os
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import TypeAlias
 
-from enumcat.catalogue.model import integer_of
-from enumcat.catalogue.store import write_atomically
-from enumcat.languages.bindings import Constant, Spelling
+from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.model import Member, Value, integer_of
+from enumcat.languages.bindings import Constant, Group
 from enumcat.mirrors.files import Binding, binding_of
 from enumcat.mirrors.judging import agrees
-from enumcat.mirrors.pairing import Mirror
+from enumcat.mirrors.literals import new_literal, with_new_literals
+from enumcat.mirrors.pairing import Mirror, pair
+from enumcat.mirrors.upstream import Original, Upstream
 
-_LITERAL = re.compile(
-    r"""[-+]?\ *+ (?: (?P<hex>0[xX]) (?P<hex_digits>[\da-fA-F_']*[\da-fA-F])
-                    | (?P<radix>0[bBoO]|0(?=\d))? (?P<digits>[\d_']*\d) )
-        (?P<suffix>\w*)""",
-    re.VERBOSE,
+UNPROVEN = (
+    "nothing proves that it mirrors upstream; say `enumcat: mirrors NAME` in a comment, "
+    "or pass --unsafe-fixes"
 )
-UNSAFE = "the new literal would leave this or another value wrong"
+SPOILS = "the new literal would leave this or another value wrong"
+DUPLICATES = "two constants would have one value"
+OVERCOUNTS = "the closing count would pass the members; add the missing ones first"
+SHARED = "it is right for another library"
 
-_BOM = "\ufeff".encode()
-
-
-def obstacle(mirror: Mirror) -> str | None:
-    """Why a wrong value cannot be rewritten, if it cannot."""
-    constant = mirror.constant
-    if mirror.member.is_unproven:
-        return "upstream's value is only a guess"
-    if constant.counted:
-        return "the value is counted"
-    if constant.literal is None or integer_of(mirror.member.value) is None:
-        return "the value is no plain integer"
-    return None if _new_literal(mirror) else "upstream's value does not fit its type"
+Place: TypeAlias = tuple[int, str]
+"""A constant's line and name, which no fix changes."""
+_Family: TypeAlias = tuple[Group, Original]
+"""The constants of one group that mirror one enum."""
 
 
-def rewrite(
-    binding: Binding, wrong: Sequence[Mirror], everything: Sequence[Mirror]
-) -> Sequence[Mirror]:
-    """Fix one file, and return those of its wrong mirrors that are now right.
-
-    The new text is read before it is written. A literal stays as it was if it would not give
-    upstream's value, as under a narrowing cast, or if a right constant would go wrong with it.
-    """
-    right = [each for each in everything if _is_right(each.constant, each)]
-    while wrong:
-        after = binding_of(binding.name, _edited(binding.text, wrong), binding.encoding)
-        now = {(each.line, each.name): each for each in after.constants}
-        hurt = {e.constant.group for e in right if not _is_right(now.get(_place(e)), e)}
-        safe = [
-            each
-            for each in wrong
-            if _is_right(now.get(_place(each)), each) and each.constant.group not in hurt
-        ]
-        if len(safe) < len(wrong):
-            wrong = safe
-        elif hurt:
-            break
-        else:
-            write_atomically(Path(after.name), after.data)
-            return safe
-    return []
+def place_of(constant: Constant) -> Place:
+    """What finds a constant again once its file is edited."""
+    return constant.line, constant.name
 
 
-def _place(mirror: Mirror) -> tuple[int, str]:
-    return mirror.constant.line, mirror.constant.name
+class Fixer:
+    """Fixes one file against one catalogue. Nothing is written."""
 
+    def __init__(
+        self, binding: Binding, mirrors: Sequence[Mirror], others: Sequence[Upstream], unsafe: bool
+    ) -> None:
+        """`mirrors` are the file's, without accepted ones; `others` are the other libraries."""
+        self.refusals: dict[Place, str] = {}
+        """Why each wrong value that stays is not rewritten."""
+        self._binding = binding
+        self._unsafe = unsafe
+        self._families: dict[_Family, list[Mirror]] = {}
+        for mirror in mirrors:
+            self._families.setdefault(_family(mirror), []).append(mirror)
+        self._mirrored = {place_of(mirror.constant): mirror.enum for mirror in mirrors}
+        self._right = [mirror for mirror in mirrors if _is_right(mirror.constant, mirror.member)]
+        self._right_elsewhere = set(_right_for(others, binding))
+        self._by_name = sorted(binding.constants, key=_group_and_name)
 
-def _is_right(constant: Constant | None, mirror: Mirror) -> bool:
-    return constant is not None and constant.value is not None and agrees(constant, mirror.member)
+    def fix(self, wrong: Sequence[Mirror]) -> Binding:
+        """The file with those of some wrong values rewritten that may be.
 
+        The new text is read again, so a literal stays as it was if the result is not as intended.
+        """
+        proven = {family for family in set(map(_family, wrong)) if self._agreed_earlier(family)}
+        for mirror in wrong:
+            if reason := self._obstacle(mirror, _family(mirror) in proven):
+                self.refusals[place_of(mirror.constant)] = reason
+        while wrong := [each for each in wrong if place_of(each.constant) not in self.refusals]:
+            text = with_new_literals(self._binding.text, wrong)
+            after = binding_of(self._binding.name, text, self._binding.encoding)
+            harm = dict(self._harm(wrong, after))
+            if not harm:
+                return after
+            self.refusals |= harm
+        return self._binding
 
-def _edited(text: str, mirrors: Sequence[Mirror]) -> str:
-    data = text.encode(errors="surrogateescape")
-    mark = _BOM if data.startswith(_BOM) else b""
-    lines = data.removeprefix(mark).splitlines(keepends=True)
-    edits = {each.constant.literal: _new_literal(each) for each in mirrors}
-    for old in sorted(filter(None, edits), reverse=True):
-        line, end = lines[old.line - 1], old.column + len(old.text.encode())
-        lines[old.line - 1] = line[: old.column] + (edits[old] or old.text).encode() + line[end:]
-    return (mark + b"".join(lines)).decode(errors="surrogateescape")
+    def _obstacle(self, mirror: Mirror, has_agreed: bool) -> str | None:
+        constant = mirror.constant
+        if mirror.member.is_unproven:
+            return "upstream's value is only a guess"
+        if constant.counted:
+            return "the value is counted"
+        if constant.literal is None or integer_of(mirror.member.value) is None:
+            return "the value is no plain integer"
+        if new_literal(mirror) is None:
+            return "upstream's value may not fit its type"
+        if constant.line in self._binding.conditional_lines:
+            return "it stands under a condition"
+        if place_of(constant) in self._right_elsewhere:
+            return SHARED
+        if self._overcounts(mirror, mirror.member.value):
+            return OVERCOUNTS
+        is_proven = has_agreed or constant.line in self._binding.comments.ties
+        return None if is_proven or self._unsafe else UNPROVEN
 
+    def _agreed_earlier(self, family: _Family) -> bool:
+        """Whether the constants are those of one earlier release, and any added since are right."""
+        known = [mirror for mirror in self._families[family] if mirror.constant.value is not None]
+        for earlier in family[1].past:
+            then = {m.name: m for m in earlier.members if m.value_or_guess is not None}
+            if all(agrees(m.constant, then.get(m.member.name, m.member)) for m in known):
+                return True
+        return False
 
-def _new_literal(mirror: Mirror) -> str | None:
-    old, kind, value = (
-        mirror.constant.literal,
-        mirror.constant.type,
-        integer_of(mirror.member.value),
-    )
-    if old is None or value is None:
+    def _harm(self, wrong: Sequence[Mirror], after: Binding) -> Iterator[tuple[Place, str]]:
+        """The fixes that must be taken back, each with the reason."""
+        now = {place_of(constant): constant for constant in after.constants}
+        spoiled = {
+            mirror.constant.group
+            for mirror in self._right
+            if not _is_right(now.get(place_of(mirror.constant)), mirror.member)
+        }
+        spoiled.update(
+            constant.group
+            for constant in self._binding.constants
+            if place_of(constant) in self._right_elsewhere
+            and _value(now, constant) != constant.value
+        )
+        # With harm in a group that has no fix of its own, any fix may be to blame.
+        spoils_all = bool(spoiled) and spoiled.isdisjoint(each.constant.group for each in wrong)
+        spoils_all |= len(after.warnings) > len(self._binding.warnings)
+        reasons = {each: self._harm_within(each, now) for each in set(map(_family, wrong))}
+        for mirror in wrong:
+            place = place_of(mirror.constant)
+            is_right = _is_right(now.get(place), mirror.member)
+            if spoils_all or mirror.constant.group in spoiled or not is_right:
+                yield place, SPOILS
+            elif reason := reasons[_family(mirror)]:
+                yield place, reason
+
+    def _harm_within(self, family: _Family, now: dict[Place, Constant]) -> str | None:
+        if any(self._overcounts(m, _value(now, m.constant)) for m in self._families[family]):
+            return OVERCOUNTS
+        before_by_after: dict[Value, Value | None] = {}
+        for constant in self._peers(family):
+            value = _value(now, constant)
+            if value is None:
+                continue
+            if before_by_after.setdefault(value, constant.value) != constant.value:
+                return DUPLICATES
         return None
-    if kind and not kind.holds(value):
-        if not -(1 << kind.bits - 1) <= value < 1 << kind.bits:
-            return None
-        value = kind.convert(value)
-    return _respelled(old, value)
+
+    def _overcounts(self, mirror: Mirror, new: Value | None) -> bool:
+        """Whether a closing count would rise, though the code lacks members that it counts."""
+        enum, old = mirror.enum, integer_of(mirror.constant.value)
+        if mirror.member.name not in enum.markers or old is None or (integer_of(new) or 0) <= old:
+            return False
+        held = {each.member.name for each in self._families[_family(mirror)]}
+        counted = (m.name for m in enum.enum.members if not m.alias_of)
+        return not (held | enum.markers).issuperset(counted)
+
+    def _peers(self, family: _Family) -> Iterator[Constant]:
+        """The constants that must stay distinct: the family, and the user's own among them."""
+        group, enum = family
+        own = [mirror.constant for mirror in self._families[family]]
+        yield from own
+        prefix = ""
+        if group.kind == "list":  # It may hold many enums, each with a prefix of its own.
+            shared = os.path.commonprefix([constant.name for constant in own])  # noqa: RUF071
+            prefix = shared[: shared.rfind("_") + 1] or (shared if len(own) > 1 else "")
+            if not prefix and not group.path:
+                return
+        start = bisect_left(self._by_name, (group, prefix), key=_group_and_name)
+        for at in range(start, len(self._by_name)):
+            constant = self._by_name[at]
+            if constant.group != group or not constant.name.startswith(prefix):
+                return
+            if group.kind != "list" or self._mirrored.get(place_of(constant), enum) is enum:
+                yield constant
 
 
-def _respelled(old: Spelling, value: int) -> str | None:
-    """A value in the radix, width and case of a literal, and with its suffix."""
-    found = _LITERAL.fullmatch(old.text)
-    if not found or (value < 0 and "u" in found["suffix"].lower()):
-        return None
-    radix = found["hex"] or found["radix"] or ""
-    digits = found["hex_digits"] or found["digits"]
-    style = {"": "d", "0": "o"}.get(radix) or radix[1].lower()
-    width = len(re.sub("[_']", "", digits)) if radix else 0
-    new = f"{abs(value):0{width}{style}}"
-    sign = "-" if value < 0 else ""
-    return f"{sign}{radix}{new.upper() if digits.isupper() else new}{found['suffix']}"
+def _right_for(libraries: Sequence[Upstream], binding: Binding) -> Iterator[Place]:
+    for upstream in libraries:
+        with suppress(InputError):  # A `mirrors` comment may be about another library's namesake.
+            for mirror in pair(binding, upstream)[0]:
+                if not mirror.is_removed and _is_right(mirror.constant, mirror.member):
+                    yield place_of(mirror.constant)
+
+
+def _family(mirror: Mirror) -> _Family:
+    return mirror.constant.group, mirror.enum
+
+
+def _group_and_name(constant: Constant) -> tuple[Group, str]:
+    return constant.group, constant.name
+
+
+def _value(now: dict[Place, Constant], constant: Constant) -> Value | None:
+    edited = now.get(place_of(constant))
+    return edited.value if edited else None
+
+
+def _is_right(constant: Constant | None, member: Member) -> bool:
+    return constant is not None and constant.value is not None and agrees(constant, member)

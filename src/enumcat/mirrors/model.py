@@ -60,8 +60,12 @@ class Check(Struct, frozen=True, kw_only=True):
     """How many enums those belong to."""
     fixed: tuple[Finding, ...] = ()
     """The wrong values that `--fix` has rewritten. They are not among the findings."""
+    patch: str | None = None
+    """Under `--diff` nothing is written, and the fixes stand here as a unified diff."""
     warnings: tuple[Notice, ...] = ()
 
     def fails(self, level: Level = "risky") -> bool:
-        """Whether a finding that is not accepted reaches the level."""
+        """Whether a finding that is not accepted reaches the level, or a patch is waiting."""
+        if self.patch and level != "never":
+            return True
         return any(reaches(each.severity, level) and not each.accepted for each in self.findings)

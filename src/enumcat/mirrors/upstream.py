@@ -14,8 +14,12 @@ from enumcat.mirrors.spelling import Words, common_suffix, core, telling, usual_
 class Original:
     """An upstream enum. After its members come those that only earlier releases had."""
 
-    def __init__(self, enum: Enum, current: Sequence[Member], removed: Sequence[Member]) -> None:
+    def __init__(
+        self, enum: Enum, current: Sequence[Member], removed: Sequence[Member], past: Sequence[Enum]
+    ) -> None:
         self.enum = enum
+        self.past = past
+        """The enum as each earlier release has it."""
         self.members = [*current, *removed]
         self.size = len(current)
         self.words = [words_of(member.name) for member in self.members]
@@ -109,6 +113,7 @@ def _unique(entries: Iterator[tuple[str, int]]) -> dict[str, int]:
 def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterator[Original]:
     enums = list(catalogue.enums)
     removed: dict[int, dict[str, Member]] = {}
+    past: dict[int, list[Enum]] = {}
     # A member with a name of its own may have moved to another enum.
     counts = Counter(member.name for enum in enums if not enum.scoped for member in enum.members)
     for release in reversed(earlier):
@@ -117,6 +122,7 @@ def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterato
                 continue
             if new is None:
                 enums.append(old)
+            past.setdefault(id(new or old), []).append(old)
             kept = {member.name for member in new.members} if new else set()
             for member in old.members:
                 has_moved = counts[member.name] == 1 and len(words_of(member.name)) > 2
@@ -124,4 +130,5 @@ def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterato
                     removed.setdefault(id(new or old), {}).setdefault(member.name, member)
     for at, enum in enumerate(enums):
         current = enum.members if at < len(catalogue.enums) else ()
-        yield Original(enum, current, list(removed.get(id(enum), {}).values()))
+        gone = list(removed.get(id(enum), {}).values())
+        yield Original(enum, current, gone, past.get(id(enum), []))

@@ -44,8 +44,8 @@ def render(result: Check, form: str, *, verbose: bool = False, colour: bool = Fa
 
 def _summary(result: Check) -> str:
     counts = Counter("accepted" if each.accepted else each.severity for each in result.findings)
-    counts["fixed"] = len(result.fixed)
-    keys = ("fixed", *SEVERITIES, "accepted")
+    counts["fixed" if result.patch is None else "to fix"] = len(result.fixed)
+    keys = ("fixed", "to fix", *SEVERITIES, "accepted")
     found = ", ".join(f"{counts[key]:,} {key}" for key in keys if counts[key]) or "no findings"
     compared = f"{names.plural(result.compared, 'constant')} compared"
     return f"{compared}, in {names.plural(result.enums, 'enum')}: {found}"
@@ -62,7 +62,8 @@ def _pairs(result: Check, form: str) -> Iterator[str]:
 
 
 def _text(result: Check, colour: bool) -> Iterator[str]:
-    yield from (printable(f"{e.file}:{e.line}: fixed: {_fixed(e)}") for e in result.fixed)
+    if result.patch is None:
+        yield from (printable(f"{e.file}:{e.line}: fixed: {_fixed(e)}") for e in result.fixed)
     for row in _rows(result.findings):
         first = row.first
         style = "2" if first.accepted else COLOURS[first.severity]

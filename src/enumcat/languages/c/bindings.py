@@ -9,6 +9,7 @@ from enumcat.catalogue.findings import Declaration, Entry
 from enumcat.catalogue.model import Source
 from enumcat.languages.bindings import (
     Block,
+    Condition,
     Constant,
     File,
     Group,
@@ -21,6 +22,7 @@ from enumcat.languages.c.details import NAME, CDetails, c_details
 from enumcat.languages.c.directives import Macro, Place
 from enumcat.languages.c.integers import type_named
 from enumcat.languages.c.language import C
+from enumcat.languages.c.macros import Macros
 from enumcat.languages.c.tokens import code_tokens, texts
 from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Code, Ruling
@@ -48,7 +50,7 @@ def read_constants(file: File) -> Iterator[Sighting]:
     )
     enums = [resolver.settled(each) for each in declared if resolver.is_compiled(each)]
     outcomes = resolver.outcomes(enums, [Ruling()] * len(enums))
-    places, constants = _Places(text), []
+    places, constants = _Places(text, Macros(findings)), []
     for enum, values in zip(enums, outcomes, strict=True):
         for each in places.sightings(enum, values):
             if isinstance(each, Constant):
@@ -78,7 +80,8 @@ def _as_constant(macro: Macro, source: Source, end: int) -> Declaration:
 class _Places:
     """Finds where in the text each member stands."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, macros: Macros) -> None:
+        self._macros = macros
         self._text = text
         self._lines = [0, *(found.end() for found in re.finditer("\n", text))]
         self._mentions: dict[str, list[int]] = {}
@@ -112,6 +115,8 @@ class _Places:
             else:
                 found = self._next(entry.name, at, end)
             at = found or at
+            if entry.branches or (details.place and not self._macros.is_compiled(details.place)):
+                yield Condition(self._line(at), self._line(at))
             yield Constant(
                 entry.name.removeprefix("#"),
                 self._line(at),

@@ -12,6 +12,7 @@ from enumcat.catalogue.model import Value, integer_of
 from enumcat.catalogue.names import Path
 from enumcat.languages.bindings import (
     Block,
+    Condition,
     Constant,
     File,
     Group,
@@ -60,7 +61,7 @@ class _Reader:
     def __init__(self, text: str, beside: Callable[[str], str | None]) -> None:
         self._beside = beside
         self.constants: list[Constant] = []
-        self.blocks: list[Block] = []
+        self.blocks: list[Block | Condition] = []
         self._lines = text.encode().split(b"\n")
         self.names = Namespace()
         self._integer_types: set[str] = set()
@@ -82,8 +83,7 @@ class _Reader:
                     path = "../" * (level - 1) + module.replace(".", "/") + ".py"
                     self.names.bind_imports(aliases, cache(partial(self._imported, path)))
                 case ast.If() | ast.Try() | ast.With():
-                    scope.highest = None
-                    self.body(list(_inner_statements(statement)), scope)
+                    self._compound(statement, scope)
                 case ast.Expr(value=ast.Constant(value=str())) | ast.Pass():
                     pass
                 case ast.FunctionDef(name=name):
@@ -92,6 +92,12 @@ class _Reader:
                     self._table(call, scope.group.path)
                 case _:
                     scope.highest = None
+
+    def _compound(self, statement: ast.stmt, scope: _Scope) -> None:
+        scope.highest = None
+        if not isinstance(statement, ast.With):
+            self.blocks.append(Condition(statement.lineno, statement.end_lineno or 0))
+        self.body(list(_inner_statements(statement)), scope)
 
     def _imported(self, path: str) -> Namespace:
         return _names_in(self._beside(path) or "")

@@ -6,10 +6,12 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.reports.exports import c, python, rust, sheet, template
-from enumcat.reports.exports.prefixes import without_prefix
-from enumcat.reports.exports.shaping import shape
+from enumcat.reports.exports.prefixes import common_prefix, without_prefix
+from enumcat.reports.exports.shaping import Dialect, shape
 
 Target: TypeAlias = Literal["python", "c", "rust", "csv"]
+Prefixes: TypeAlias = bool | str | Sequence[str]
+"""What to drop from members' names. True is whatever all members of an enum share."""
 
 _LANGUAGES = {"python": python, "c": c, "rust": rust}
 
@@ -23,19 +25,34 @@ class Exported(NamedTuple):
     """How many it holds."""
 
 
+def dialect_of(target: Target | Path) -> Dialect:
+    """The limits of a target's language."""
+    language = None if isinstance(target, Path) else _LANGUAGES.get(target)
+    return language.DIALECT if language else template.DIALECT
+
+
+def is_an_export(text: str) -> bool:
+    """Whether one of the built-in targets wrote the text."""
+    # A licence or a formatter's header may have been put above the mark.
+    return "Written by enumcat. Do not edit." in text[:2000] or text.startswith(sheet.START)
+
+
 def export_enums(
     catalogue: Catalogue,
     enums: Sequence[Enum],
     target: Target | Path,
     *,
-    strip_prefix: bool | str = False,
+    strip_prefix: Prefixes = False,
 ) -> Exported:
     """Some of a catalogue's enums in one of the targets, or by the template in a file."""
     language = None if isinstance(target, Path) else _LANGUAGES.get(target)
-    dialect = language.DIALECT if language else template.DIALECT
-    if strip_prefix:
-        given = strip_prefix if isinstance(strip_prefix, str) else None
-        enums = [without_prefix(enum, dialect.reserved, given) for enum in enums]
+    dialect = dialect_of(target)
+    reserved = dialect.reserved
+    if strip_prefix is True:
+        enums = [without_prefix(e, reserved, [common_prefix(e, reserved)]) for e in enums]
+    elif strip_prefix:
+        given = [strip_prefix] if isinstance(strip_prefix, str) else strip_prefix
+        enums = [without_prefix(enum, reserved, given) for enum in enums]
     if target == "csv":
         return Exported(sheet.write(enums), (), len(enums))
     shaped, warnings = shape(enums, dialect)

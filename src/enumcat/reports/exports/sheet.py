@@ -23,6 +23,9 @@ _COLUMNS = (
     "guess",
 )
 
+START = ",".join(_COLUMNS[:5])
+"""How every sheet begins."""
+
 
 def write(enums: Sequence[Enum]) -> str:
     """The sheet. An unknown value is an empty cell beside the basis `unknown`."""

@@ -6,11 +6,12 @@ import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
-from enumcat.catalogue import names
+from enumcat.catalogue import limits, names
+from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.files import read_bytes
 from enumcat.catalogue.model import Catalogue, Value
 from enumcat.catalogue.search import is_flags
-from enumcat.catalogue.store import read_text
 from enumcat.reports.escaping import printable
 from enumcat.reports.exports.shaping import Constant, Dialect, Shaped
 
@@ -28,7 +29,7 @@ def render(path: Path, catalogue: Catalogue, enums: Sequence[Shaped]) -> str:
     environment = SandboxedEnvironment(
         undefined=StrictUndefined, keep_trailing_newline=True, trim_blocks=True, lstrip_blocks=True
     )
-    source = read_text(path)
+    source = decode(read_bytes(path, limits.CONFIG_BYTES, "a template"))
     try:
         return environment.from_string(source).render(
             library=_remark(catalogue.library),
@@ -37,6 +38,8 @@ def render(path: Path, catalogue: Catalogue, enums: Sequence[Shaped]) -> str:
         )
     except TemplateSyntaxError as error:
         raise InputError(f"{path}, line {error.lineno}: {error.message}") from None
+    except MemoryError:
+        raise InputError(f"{path} needs more memory than there is") from None
     except Exception as error:  # A template can fail in any way that Python can.
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == _FILE_NAME]
