@@ -9,7 +9,7 @@ import pytest
 
 import enumcat
 from enumcat.cli import main, progress
-from support import ENUMCAT, PAGES, SITES, Terminal, program, values, write_files
+from support import ENUMCAT, PAGES, SITES, Terminal, likely, program, values, write_files
 
 COMMANDS = [
     "add",
@@ -59,7 +59,7 @@ def test_extract_takes_rules_and_writes_a_file(cli):
         "25 enums, 173 members, 0 unknown values, 79 guesses, from 1 page (doxygen-text)"
     ]
     catalogue = enumcat.load("sub/c.json")
-    assert (catalogue.library, catalogue.release, values(catalogue)["Tile"]) == ("armnn", "1", 74)
+    assert (catalogue.library, catalogue.release, likely(catalogue)["Tile"]) == ("armnn", "1", 74)
 
 
 def test_strict_fails_on_a_warning_but_still_prints(cli):
