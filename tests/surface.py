@@ -8,7 +8,7 @@ import json
 import enumcat
 from enumcat.cli import main
 from enumcat.cli.arguments import build_parser
-from enumcat.config import Config, Library, Release
+from enumcat.project.config import Config, Library, Release
 
 
 def surface():

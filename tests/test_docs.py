@@ -13,8 +13,8 @@ import pytest
 import enumcat
 from enumcat.changes.model import SEVERITY_OF
 from enumcat.cli.arguments import build_parser
-from enumcat.config import Config, Library, read_config
 from enumcat.parsers import registry
+from enumcat.project.config import Config, Library, read_config
 from support import ENUMCAT, ROOT, program, read, values, write_files
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from enumcat.catalogue.version import VERSION
 
 if TYPE_CHECKING:
+    from enumcat.api.check import check
+    from enumcat.api.diff import diff
+    from enumcat.api.export import export
+    from enumcat.api.extract import extract
+    from enumcat.api.files import load, save
     from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
     from enumcat.catalogue.model import Catalogue, Enum, Member
     from enumcat.changes.model import Change, Diff
-    from enumcat.checking import check
-    from enumcat.comparison import diff
-    from enumcat.exporting import export
-    from enumcat.extraction import extract
-    from enumcat.files import load, save
     from enumcat.mirrors.model import Check, Finding
-    from enumcat.refreshing import Refreshed, refresh
+    from enumcat.refreshing.run import Refreshed, refresh
     from enumcat.reports.exports import Exported
 
 __version__ = VERSION
@@ -48,14 +48,14 @@ _HOMES = {
     "changes.model": ("Change", "Diff"),
     "catalogue.errors": ("EnumcatError", "InputError", "UpstreamError"),
     "catalogue.model": ("Catalogue", "Enum", "Member"),
-    "files": ("load", "save"),
-    "exporting": ("export",),
+    "api.files": ("load", "save"),
+    "api.export": ("export",),
     "reports.exports": ("Exported",),
-    "checking": ("check",),
+    "api.check": ("check",),
     "mirrors.model": ("Check", "Finding"),
-    "comparison": ("diff",),
-    "extraction": ("extract",),
-    "refreshing": ("Refreshed", "refresh"),
+    "api.diff": ("diff",),
+    "api.extract": ("extract",),
+    "refreshing.run": ("Refreshed", "refresh"),
 }
 
 if not TYPE_CHECKING:  # Hidden from type checkers, or they would accept any misspelt name.

@@ -9,7 +9,7 @@ import pytest
 
 import enumcat
 from enumcat.cli import main, progress
-from support import ENUMCAT, PAGES, SITES, Terminal, likely, program, values, write_files
+from support import ENUMCAT, PAGES, SITES, Terminal, likely, program, write_files
 
 COMMANDS = [
     "add",

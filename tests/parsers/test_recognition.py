@@ -6,8 +6,8 @@ import pytest
 
 import enumcat
 from enumcat.catalogue.forms import Role
-from enumcat.extraction import Session
-from enumcat.jobs import Job
+from enumcat.project.jobs import Job
+from enumcat.project.session import Session
 from enumcat.scrapers.intake import Selection
 from support import SITES, doxygen, enum, outline, read, values, write_files
 

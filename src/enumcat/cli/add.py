@@ -3,25 +3,25 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from enumcat import adding
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.names import plural
 from enumcat.cli import console, refresh
 from enumcat.cli.progress import Display
-from enumcat.extraction import Session
-from enumcat.refreshing import Options, Refresh, Refreshed
-from enumcat.workspace import Workspace
+from enumcat.project.session import Session
+from enumcat.project.workspace import Workspace
+from enumcat.refreshing import add
+from enumcat.refreshing.run import Options, Refresh, Refreshed
 
 
 def run(arguments: Namespace) -> int:
     """Write a library's table, and refresh it."""
     workspace = Workspace(arguments.config, may_be_new=True)
     with Display() as display, Session(workspace.config.contact, observer=display) as session:
-        proposal = adding.propose(
+        proposal = add.propose(
             workspace, arguments.name, arguments.location, arguments.crawl, session
         )
-        adding.adopt(workspace, proposal)
+        add.adopt(workspace, proposal)
         for remark in proposal.remarks:
             console.say(remark)
         if arguments.dry_run:
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> int:
         first = Refresh(workspace, Options())
         results = first.fetch_in(session, [proposal.name])
     newest = _newest(results, proposal, arguments.location)
-    adding.write_table(workspace, proposal)
+    add.write_table(workspace, proposal)
     console.emit(proposal.table)
     refresh.warn(results)
     results = first.store(results)
@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
     return max((result.error.exit_code for result in results if result.error), default=0)
 
 
-def _newest(results: list[Refreshed], proposal: adding.Proposal, location: str) -> Catalogue:
+def _newest(results: list[Refreshed], proposal: add.Proposal, location: str) -> Catalogue:
     """The newest catalogue. Raises if the location failed, or if there is nothing to follow."""
     catalogues = [result.catalogue for result in results if result.catalogue]
     for result in results:

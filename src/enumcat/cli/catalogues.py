@@ -2,7 +2,7 @@
 
 from enumcat.catalogue.model import Catalogue
 from enumcat.cli import console
-from enumcat.workspace import Workspace
+from enumcat.project.workspace import Workspace
 
 
 def open_catalogue(workspace: Workspace, reference: str) -> Catalogue:

@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
-from enumcat import checking
+from enumcat.api.check import check
 from enumcat.cli import console
 from enumcat.reports.checks import render
 
 
 def run(arguments: Namespace) -> int:
     """Print where the user's code disagrees with upstream."""
-    result = checking.check(
+    result = check(
         arguments.catalogue,
         arguments.paths,
         fix=arguments.fix,

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from enumcat import comparison
+from enumcat.api.diff import diff
 from enumcat.catalogue.errors import InputError
 from enumcat.cli import console
 from enumcat.reports.diffs import render
@@ -10,7 +10,7 @@ from enumcat.reports.diffs import render
 
 def run(arguments: Namespace) -> int:
     """Print the changes between two releases."""
-    result = comparison.diff(
+    result = diff(
         arguments.old,
         arguments.new,
         only=arguments.only,

@@ -3,13 +3,13 @@
 from argparse import Namespace
 from pathlib import Path
 
-from enumcat import exporting
+from enumcat.api import export
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import write_atomically
 from enumcat.catalogue.names import plural
 from enumcat.cli import console
+from enumcat.project.workspace import Workspace
 from enumcat.reports.exports import Exported
-from enumcat.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:
@@ -21,15 +21,15 @@ def run(arguments: Namespace) -> int:
     elif arguments.names or arguments.output or arguments.strip_prefix:
         raise InputError("give --to or --template; see enumcat export --help")
     else:
-        orders = exporting.configured(workspace, arguments.catalogue)
+        orders = export.configured(workspace, arguments.catalogue)
     files = {path: order.render() for path, order in orders.items()}
     for path, order in orders.items():
         if arguments.check and not order.enums:
             raise InputError(f"the export to {path} holds no enum, so --check checks nothing")
         if not arguments.check:
-            exporting.check_may_replace(path, order, workspace)
+            export.check_may_replace(path, order, workspace)
         if path != Path("-"):
-            exporting.check_names_stay(path, order, workspace)
+            export.check_names_stay(path, order, workspace)
     warned = arguments.strict and any(each.warnings for each in files.values())
     if not is_configured and not arguments.check:
         (result,) = files.values()
@@ -41,12 +41,12 @@ def run(arguments: Namespace) -> int:
     return int(bool(stale) or warned)
 
 
-def _as_asked(arguments: Namespace, workspace: Workspace) -> exporting.Order:
+def _as_asked(arguments: Namespace, workspace: Workspace) -> export.Order:
     if arguments.catalogue is None:
         raise InputError("name the catalogue to export; see enumcat export --help")
     if arguments.check and not arguments.output:
         raise InputError("--check needs the file to compare with, as --output")
-    return exporting.order(
+    return export.order(
         workspace,
         arguments.catalogue,
         arguments.names,
@@ -59,7 +59,7 @@ def _as_asked(arguments: Namespace, workspace: Workspace) -> exporting.Order:
 def _update(path: Path, result: Exported, *, check: bool) -> bool:
     """False if the file is left out of date. One that is current keeps its time, for make."""
     console.warn(result.warnings)
-    if exporting.is_current(path, result.text):
+    if export.is_current(path, result.text):
         outcome = "up to date"
     elif check:
         console.say(f"{path}: {'out of date' if path.exists() else 'missing'}; run enumcat export")

@@ -13,8 +13,8 @@ from enumcat.catalogue.urls import (
 )
 from enumcat.cli import console
 from enumcat.cli.progress import Display
-from enumcat.extraction import Extraction, Session
-from enumcat.jobs import Job, ValueOptions
+from enumcat.project.jobs import Job, ValueOptions
+from enumcat.project.session import Extraction, Session
 from enumcat.resolve.rules import Rules
 from enumcat.scrapers.intake import Selection
 

@@ -10,8 +10,8 @@ from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.names import did_you_mean, plural
 from enumcat.cli import console
 from enumcat.cli.catalogues import open_catalogue
+from enumcat.project.workspace import Workspace
 from enumcat.reports import views
-from enumcat.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:

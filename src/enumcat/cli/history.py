@@ -8,8 +8,8 @@ from enumcat.catalogue.names import did_you_mean
 from enumcat.catalogue.store import to_json
 from enumcat.changes.history import trace
 from enumcat.cli import console
+from enumcat.project.workspace import Workspace
 from enumcat.reports import views
-from enumcat.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:

@@ -5,7 +5,7 @@ import time
 from typing import TYPE_CHECKING, Self
 
 from enumcat.cli import console
-from enumcat.extraction import Observer
+from enumcat.project.session import Observer
 from enumcat.reports.escaping import printable
 
 if TYPE_CHECKING:

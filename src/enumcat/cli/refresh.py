@@ -9,10 +9,10 @@ from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import plural
 from enumcat.cli import console
 from enumcat.cli.progress import Display
-from enumcat.jobs import ValueOptions
-from enumcat.refreshing import Options, Refresh, Refreshed
+from enumcat.project.jobs import ValueOptions
+from enumcat.project.workspace import Workspace
+from enumcat.refreshing.run import Options, Refresh, Refreshed
 from enumcat.reports.diffs import render
-from enumcat.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from enumcat.catalogue.names import plural
 from enumcat.cli import console
+from enumcat.project.workspace import Workspace
 from enumcat.reports.report import Series, render_report
-from enumcat.workspace import Workspace
 
 
 def run(arguments: Namespace) -> int:

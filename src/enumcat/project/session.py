@@ -1,27 +1,24 @@
 """The main flow: locations to pages, pages to findings, findings to a catalogue."""
 
-from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from functools import partial
-from typing import TYPE_CHECKING, Self, get_args
+from typing import TYPE_CHECKING, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
+from enumcat.catalogue.errors import EnumcatError, UpstreamError
 from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.forms import Role
-from enumcat.catalogue.model import Catalogue, Notice, Value
+from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.urls import (
-    Url,
     with_secrets,
 )
-from enumcat.jobs import Job, Location, ValueOptions, listed, paths_of
 from enumcat.parsers.harvest import Harvest
+from enumcat.project.jobs import Job
 from enumcat.resolve.build import build
-from enumcat.resolve.rules import Rules
 from enumcat.resolve.supplied import Tree
-from enumcat.scrapers.intake import CrawlMode, Intake, Selection
+from enumcat.scrapers.intake import Intake, Selection
 from enumcat.scrapers.local import read_local
 from enumcat.scrapers.locations import is_url, page_prefix
 
@@ -150,47 +147,3 @@ class Session(ExitStack):
 
         read_url(location, self.client, job.access(location), intake)
         harvest.landings[location] = intake.landing
-
-
-def extract(
-    *locations: Location | Iterable[Location],
-    library: str | None = None,
-    release: str | None = None,
-    parser: str | None = None,
-    select: str | None = None,
-    include: Iterable[str] = (),
-    exclude: Iterable[str] = (),
-    index: str | None = None,
-    crawl: CrawlMode = "all",
-    drop: Iterable[str] = (),
-    pin: Mapping[str, Value] | None = None,
-    count: bool | Iterable[str] = True,
-    assume: bool = False,
-    values_from: Location | Iterable[Location] = (),
-    define: Mapping[str, bool | int | str] | None = None,
-) -> Catalogue:
-    """Read documentation into one catalogue.
-
-    A location is a file, a folder, a zip or tar archive, a URL, or `-` for standard input. The
-    keyword arguments mean what the keys of the same names mean in `enumcat.toml`.
-
-    Raises `InputError` for a location that cannot be read, and `UpstreamError` for a site that
-    cannot be had whole.
-    """
-    flat = [location for given in locations for location in paths_of(given)]
-    if not flat:
-        raise InputError("extract needs at least one location")
-    if crawl not in get_args(CrawlMode):
-        raise InputError(f'crawl must be "all" or "indexes", not {crawl!r}')
-    counted = count if isinstance(count, bool) else listed(count)
-    job = Job(
-        flat,
-        library,
-        release,
-        Rules(listed(drop), dict(pin or {}), counted),
-        Selection(listed(include), listed(exclude), index and Url(index), crawl),
-        parser,
-        select,
-    )
-    with Session() as session:
-        return session.run(ValueOptions.of(values_from, define, assume).applied_to(job)).catalogue

@@ -20,9 +20,9 @@ from enumcat.catalogue.urls import (
     with_secrets,
 )
 from enumcat.catalogue.version import VERSION
-from enumcat.extraction import Extraction
-from enumcat.jobs import Job
-from enumcat.safeguards import pages_held
+from enumcat.project.jobs import Job
+from enumcat.project.session import Extraction
+from enumcat.refreshing.guards import pages_held
 from enumcat.scrapers.local import digest_of
 from enumcat.scrapers.locations import is_url, same_origin
 from enumcat.scrapers.web.cache import Cache, Record

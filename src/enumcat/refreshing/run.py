@@ -21,15 +21,15 @@ from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.catalogue.releases import in_order, is_moving
 from enumcat.changes.compare import compare, idle_globs
 from enumcat.changes.model import Diff
-from enumcat.extraction import Extraction, Observer, Session
-from enumcat.jobs import Job, Location, ValueOptions
-from enumcat.planning import Plan, plan
-from enumcat.safeguards import check_whole, pages_held, redirects
+from enumcat.project.jobs import Job, Location, ValueOptions
+from enumcat.project.session import Extraction, Observer, Session
+from enumcat.project.workspace import Workspace
+from enumcat.refreshing.guards import check_whole, pages_held, redirects
+from enumcat.refreshing.plan import Plan, plan
 from enumcat.scrapers.locations import same_origin
-from enumcat.workspace import Workspace
 
 if TYPE_CHECKING:
-    from enumcat.watching import Watch
+    from enumcat.refreshing.watching import Watch
 
 
 class Refreshed(Struct, frozen=True):
@@ -251,7 +251,7 @@ class Refresh:
 
     @cached_property
     def _watch(self) -> "Watch":
-        from enumcat.watching import Watch  # It loads the HTTP client.
+        from enumcat.refreshing.watching import Watch  # It loads the HTTP client.
 
         return Watch()
 

@@ -14,7 +14,6 @@ from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
 from enumcat.changes.model import FINDING_KINDS, SEVERITIES
 from enumcat.changes.policy import Accept
-from enumcat.jobs import Location, listed, location_of, paths_of
 from enumcat.mirrors.edits import Edits
 from enumcat.mirrors.files import Binding, find_files
 from enumcat.mirrors.fixing import Fixer, place_of
@@ -22,7 +21,8 @@ from enumcat.mirrors.judging import Judge, is_ignored
 from enumcat.mirrors.model import Check, Finding
 from enumcat.mirrors.pairing import Mirror, pair
 from enumcat.mirrors.upstream import Upstream
-from enumcat.workspace import Workspace
+from enumcat.project.jobs import Location, listed, location_of, paths_of
+from enumcat.project.workspace import Workspace
 
 _Key: TypeAlias = tuple[str, str, int, str | None]
 

@@ -16,9 +16,9 @@ from enumcat.catalogue.urls import (
     with_release,
 )
 from enumcat.changes.policy import Policy
-from enumcat.config import FILE_NAME, Config, read_config
-from enumcat.extraction import extract
-from enumcat.jobs import Job, Location, SourceCode
+from enumcat.project.config import FILE_NAME, Config, read_config
+from enumcat.project.jobs import Job, Location, SourceCode, location_of
+from enumcat.project.session import Session
 from enumcat.scrapers.intake import Selection
 from enumcat.scrapers.locations import common_folder, is_url
 
@@ -149,7 +149,8 @@ class Workspace:
         if stored := self.stored(os.fspath(reference)):
             is_name = reference == stored.library  # A catalogue's file needs no config.
             return stored, tuple(self.unstored(os.fspath(reference)) if is_name else ())
-        catalogue = extract(reference)
+        with Session() as session:
+            catalogue = session.run(Job([location_of(reference)])).catalogue
         return catalogue, catalogue.warnings
 
     def locations(self, library: str, release: str) -> list[str]:

@@ -11,11 +11,11 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue, Member, Notice, map_members
 from enumcat.changes.compare import compare
 from enumcat.changes.model import Diff
-from enumcat.config import DEFAULT_RELEASE
-from enumcat.extraction import Session
-from enumcat.jobs import Job, Location, ValueOptions, listed, location_of
+from enumcat.project.config import DEFAULT_RELEASE
+from enumcat.project.jobs import Job, Location, ValueOptions, listed, location_of
+from enumcat.project.session import Session
+from enumcat.project.workspace import Workspace
 from enumcat.scrapers.locations import same_origin
-from enumcat.workspace import Workspace
 
 Reference: TypeAlias = Catalogue | Location
 

@@ -11,10 +11,10 @@ from enumcat.catalogue.urls import (
 )
 from enumcat.changes.compare import compare
 from enumcat.changes.policy import Policy
-from enumcat.extraction import Extraction
-from enumcat.jobs import Job
 from enumcat.languages.registry import by_suffix
 from enumcat.parsers.registry import generators, is_listing
+from enumcat.project.jobs import Job
+from enumcat.project.session import Extraction
 from enumcat.scrapers.locations import is_url
 
 _LOST_PAGES = ("dead-link", "unreadable-page")

@@ -13,7 +13,8 @@ from enumcat.catalogue.files import read_bytes
 from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.catalogue.names import title
 from enumcat.changes.pairing import pair_enums
-from enumcat.jobs import Location, listed, location_of
+from enumcat.project.jobs import Location, listed, location_of
+from enumcat.project.workspace import Workspace
 from enumcat.reports.exports import (
     Exported,
     Prefixes,
@@ -23,7 +24,6 @@ from enumcat.reports.exports import (
     is_an_export,
 )
 from enumcat.reports.exports.prefixes import common_prefix, prefix_in_export
-from enumcat.workspace import Workspace
 
 
 class Order(NamedTuple):

@@ -14,11 +14,11 @@ from enumcat.catalogue.names import did_you_mean
 from enumcat.catalogue.urls import (
     with_release,
 )
-from enumcat.config import Library
-from enumcat.extraction import Session
+from enumcat.project.config import Library
+from enumcat.project.session import Session
+from enumcat.project.workspace import Workspace
 from enumcat.scrapers.locations import is_url, same_origin
 from enumcat.scrapers.templates import releases_on_disk
-from enumcat.workspace import Workspace
 
 if TYPE_CHECKING:
     from enumcat.scrapers.web.client import Access

@@ -6,8 +6,8 @@ from pathlib import Path
 from enumcat.catalogue import store
 from enumcat.catalogue.files import write_atomically
 from enumcat.catalogue.model import Catalogue
-from enumcat.jobs import Location, location_of
-from enumcat.workspace import Workspace
+from enumcat.project.jobs import Location, location_of
+from enumcat.project.workspace import Workspace
 
 
 def load(path: Location, *, config: Location | None = None) -> Catalogue:

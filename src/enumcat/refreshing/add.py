@@ -16,12 +16,12 @@ from enumcat.catalogue.urls import (
     PLACE,
     with_secrets,
 )
-from enumcat.config import DEFAULT_RELEASE, parse_config
-from enumcat.extraction import Session
+from enumcat.project.config import DEFAULT_RELEASE, parse_config
+from enumcat.project.session import Session
+from enumcat.project.workspace import Workspace
 from enumcat.scrapers.intake import CrawlMode
 from enumcat.scrapers.locations import is_url
 from enumcat.scrapers.templates import as_template, releases_on_disk
-from enumcat.workspace import Workspace
 
 NEWEST = 2
 _NO_RELEASE = (

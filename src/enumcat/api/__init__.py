@@ -1,0 +1,1 @@
+"""The functions that programs call, one module for each. The commands call them too."""
