@@ -144,3 +144,14 @@ def test_a_name_that_is_not_utf_8_gets_one_message(cli, command):
     result = cli(*command.format(name).split())
     assert result.code == 2
     assert "is not UTF-8" in result.err
+
+
+@pytest.mark.parametrize(
+    ("above", "code"),
+    [("# A licence.\n", 0), ("def mine(): pass\n", 2), ('# It says "', 2)],
+    ids=["a comment", "code", "a quote"],
+)
+def test_only_comments_may_stand_above_the_mark_of_an_export(cli, above, code):
+    Path("a.h").write_text("enum E { A };")
+    Path("out.py").write_text(above + '"""Written by enumcat. Do not edit."""\n')
+    assert cli("export", "a.h", "--to", "python", "-o", "out.py").code == code

@@ -143,6 +143,16 @@ def test_a_cookie_stays_with_its_own_port(tmp_path, serve):
     page = b"<html><pre>enum E { A };</pre></html>"
     first = serve(tmp_path, status(200, page, Set_Cookie="session=1"))
     second = serve(tmp_path, status(200, page))
-    enumcat.extract(first.url + "a.html", second.url + "a.html")
+    enumcat.extract(first.url + "a.html", first.url + "b.html", second.url + "a.html")
     assert first.log[-1].headers["Cookie"] == "session=1"
     assert [request for request in second.log if "Cookie" in request.headers] == []
+
+
+@pytest.mark.parametrize(
+    "mistyped",
+    ["127.0.0.1:{port}/a?token=SECRET", " http://u:SECRET@127.0.0.1:{port}/a", "http:/u:SECRET@127.0.0.1:{port}/a", "u:SECRET@127.0.0.1:{port}/a"],
+)  # fmt: skip
+def test_a_mistyped_url_keeps_its_secret(tmp_path, serve, cli, mistyped):
+    result = cli("extract", mistyped.format(port=serve(tmp_path).server_port))
+    assert result.code in (2, 3)
+    assert "SECRET" not in result.err

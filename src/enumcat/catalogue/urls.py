@@ -1,5 +1,6 @@
 """URLs as users give them. Their secrets come off here, where they come in."""
 
+import os
 import re
 from typing import Self
 from urllib.parse import quote, unquote_plus
@@ -13,6 +14,12 @@ _LOGIN = re.compile(
     r"""(?P<scheme> [^:/]+:// )
         (?P<login> [^/?\#:\[@]*+ : (?!\d*+(?:[/?\#]|$)) [^/?\#@]*+ [/?\#] .* | [^/?\#]* ) @""",
     re.VERBOSE | re.DOTALL,
+)
+_MISTYPED_URL = re.compile(
+    r"""https?:/                                  # http:/host/
+      | [\w.-]+ (?::\d+)? /[^?\s]* \?\S*=         # host/page?token=...
+      | [\w.-]+ :[^\s@/\\]+ @[\w.-]+ [:/]         # user:password@host/""",
+    re.VERBOSE,
 )
 # Any parameter may be a secret, so only one that plainly just picks a page is shown.
 _PICKS_A_PAGE = re.compile(
@@ -76,7 +83,11 @@ class Url(str):
 
 def hide_secrets(location: str) -> str:
     """A location that is safe to print: a `Url` if it has a scheme, or else the path itself."""
-    return Url(location) if _SCHEME.match(location) else location
+    if _SCHEME.match(location.lstrip()):
+        return location if isinstance(location, Url) else Url(location.strip())
+    if _MISTYPED_URL.match(location) and not os.path.lexists(location):
+        return location.partition("?")[0].rpartition("@")[2]
+    return location
 
 
 def hide_secrets_in(message: str) -> str:

@@ -1,5 +1,6 @@
 """A catalogue as code or as a sheet. No value is ever invented to make the result complete."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
@@ -31,10 +32,17 @@ def dialect_of(target: Target | Path) -> Dialect:
     return language.DIALECT if language else template.DIALECT
 
 
+# A licence may have been put above the mark, but no code.
+_MARKED = re.compile(
+    r"""(?> \s | \#(?!\w).* | //.* | /\*(?s:.*?)\*/ )*?
+        (?: \"{3} | (?://|/\*)\ The\ enums\ of\ .*\ ) Written\ by\ enumcat\.\ Do\ not\ edit\.""",
+    re.VERBOSE,
+)
+
+
 def is_an_export(text: str) -> bool:
     """Whether one of the built-in targets wrote the text."""
-    # A licence or a formatter's header may have been put above the mark.
-    return "Written by enumcat. Do not edit." in text[:2000] or text.startswith(sheet.START)
+    return bool(_MARKED.match(text)) or text.startswith(sheet.START)
 
 
 def export_enums(
