@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
+import enumcat
 from benchmarks.serving import served
 from benchmarks.timing import ENUMCAT, Command, once
 
@@ -50,7 +51,8 @@ def count_requests(title: str, site: Path, scratch: Path) -> None:
             statuses.clear()
             once(command, (0, _WGET_MET_A_DEAD_LINK))
             found = f"{len(json.loads(store.read_bytes())['enums']):5} enums" if store else ""
-            print(f"  {name:38} {len(statuses):5} {len(statuses) / pages:7.1%} {found}")
+            share, bodies = len(statuses) / pages, statuses.count(200)
+            print(f"  {name:38} {len(statuses):5} {share:7.1%} {bodies:5} bodies {found}")
 
         if wget := shutil.which("wget"):
             copy = scratch / f"{title}-wget"
@@ -66,6 +68,15 @@ def count_requests(title: str, site: Path, scratch: Path) -> None:
             for name in (f'refresh, crawl = "{crawl}"', "  an unchanged night"):
                 refresh: Command = [ENUMCAT, "refresh", "--config", config]
                 count(name, refresh, home / "output/site/latest.json")
+    whole, by_indexes = (_enums(scratch / f"{title}-{crawl}") for crawl in ("all", "indexes"))
+    missed = [enum for key, enum in whole.items() if key not in by_indexes]
+    documented = sum(bool(enum.description) for enum in missed)
+    print(f"    by indexes, {len(missed)} enums are missed, {documented} of them documented")
+
+
+def _enums(home: Path) -> dict[tuple[str | None, ...], enumcat.Enum]:
+    catalogue = enumcat.load(home / "output/site/latest.json")
+    return {(enum.name, *(m.name for m in enum.members)): enum for enum in catalogue.enums}
 
 
 def count_cpu(scratch: Path) -> None:

@@ -27,10 +27,6 @@ class Harvest:
         self.findings: list[Finding] = []
         self.formats: dict[str, str | None] = {}
         """For each page, the name of the parser that recognised it."""
-        self.landings: dict[str, str] = {}
-        """Where each URL's redirects have led."""
-        self.covered: dict[str, str] = {}
-        """By their URLs, the pages on which a new enum would show in an index."""
         self._digests: dict[str, int] = {}
         self.files: dict[str, str] = {}
         """The text of each source file that only supplies values. Few of them will be read."""

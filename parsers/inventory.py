@@ -8,7 +8,7 @@ from enumcat.parsers.protocol import Lead, Need
 
 FILE_NAME = "objects.inv"
 
-_LINE = re.compile(r"(?<=\s)(\w++:[\w-]++) ++-?\d++ (\S*+)")
+_LINE = re.compile(r"(?<=\s)(\w++:[\w-]++) ++-?\d++ (.*)")
 _ROLES = re.compile(r"c(?:pp)?:enum\w*|c:type|py:(?:class|enum|flag)")
 
 
@@ -47,10 +47,19 @@ def _items(data: bytes) -> list[_Item] | None:
     text = inflated(packed)
     if text is None:
         return None
+    matches = list(filter(None, map(_LINE.search, text.decode(errors="replace").splitlines())))
+    # The dirhtml builder leaves the spaces in a page's address, where a space also ends it.
+    documents = [_name(found) for found in matches if found[1] == "std:doc"]
+    spaced = sorted((name.removesuffix("index") for name in documents if " " in name), key=len)
     items = []
-    for line in text.decode(errors="replace").splitlines():
-        if found := _LINE.search(line):
-            name = line[: found.start()].strip()
-            target = found[2][:-1] + name if found[2].endswith("$") else found[2]
-            items.append(_Item(found[1], name, target.partition("#")[0]))
+    for found in matches:
+        start = next((name for name in reversed(spaced) if found[2].startswith(name)), "")
+        target = start + found[2].removeprefix(start).partition(" ")[0]
+        if target.endswith("$"):
+            target = target[:-1] + _name(found)
+        items.append(_Item(found[1], _name(found), target.partition("#")[0]))
     return items
+
+
+def _name(line: re.Match[str]) -> str:
+    return line.string[: line.start()].strip()

@@ -121,12 +121,9 @@ class Generator(Protocol):
         """
         return iter(())
 
-    def enum_indexes(self, page: Page) -> Iterator[list[str]]:
-        """Files at the root that name the pages with documented enums, though not those of others.
-
-        Each batch is an account of its own, and the cheapest comes first.
-        """
-        return iter(())
+    def enum_indexes(self, page: Page) -> list[str]:
+        """Files at the root that name the pages with documented enums, though not with others."""
+        return []
 
     def read_enum_index(self, index: Page) -> Iterator[Lead]:
         """The pages that such a file names, and its further parts, from the root."""

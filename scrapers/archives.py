@@ -8,12 +8,13 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatchcase
 from functools import partial
 from typing import IO, Any, BinaryIO, NamedTuple
 
 from enumcat.catalogue import limits
-from enumcat.catalogue.errors import InputError
-from enumcat.scrapers.containers import unwrapped
+from enumcat.catalogue.errors import DamagedError, InputError
+from enumcat.scrapers.containers import is_tar, unread_kind, unwrapped
 from enumcat.scrapers.intake import Intake, page_too_large
 from enumcat.scrapers.locations import is_asset
 
@@ -29,11 +30,16 @@ class _Member(NamedTuple):
 def read_archive(file: BinaryIO, name: str, intake: Intake) -> None:
     """Read the pages of an archive, or the one page of a compressed file."""
     file.seek(0)
-    magic = file.read(2)
+    head = file.read(32)
+    magic = head[:2]
     file.seek(0)
+    if kind := unread_kind(head):
+        raise _refusal(intake, kind)
     try:
         if magic == b"PK":
             with zipfile.ZipFile(file) as zipped:
+                if any(fnmatchcase(member, "pkg-*.tar.zst") for member in zipped.namelist()):
+                    raise _refusal(intake, "a conda package; unpack it with `cph extract`")
                 _read_members(_zip_members(zipped), intake)
         else:
             _read_stream(_decompressed(file, magic), name, intake)
@@ -41,7 +47,11 @@ def read_archive(file: BinaryIO, name: str, intake: Intake) -> None:
         cause = (
             "is encrypted" if "encrypted" in str(error) else f"is damaged or cut short ({error})"
         )
-        raise InputError(f"the archive {intake.location} {cause}; get it again") from None
+        raise DamagedError(f"the archive {intake.location} {cause}; get it again") from None
+
+
+def _refusal(intake: Intake, kind: str) -> InputError:
+    return InputError(f"{intake.location} is {kind}, and give the folder")
 
 
 def _decompressed(file: BinaryIO, magic: bytes) -> IO[bytes]:
@@ -56,7 +66,7 @@ def _decompressed(file: BinaryIO, magic: bytes) -> IO[bytes]:
 def _read_stream(stream: IO[bytes], name: str, intake: Intake) -> None:
     head = stream.read(tarfile.BLOCKSIZE)
     stream.seek(0)
-    if head[257:262] != b"ustar":
+    if not is_tar(head):
         intake.take(intake.page(name, *unwrapped(_bounded(stream, intake.location))))
         return
     with tarfile.open(fileobj=stream, mode="r:") as tar:

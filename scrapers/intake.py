@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Literal, TypeAlias
-
-from msgspec import Struct
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import InputError, LimitError, SelectorError
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Notice
+from enumcat.catalogue.settings import Settings
 from enumcat.parsers.harvest import Harvest
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import is_listing
@@ -21,64 +20,35 @@ _PROSE = re.compile(
     r"\.(?:x?html?|md|rst|txt|dox|po|mo|csv|ya?ml|cmake|mk|am|m4|sh)$", re.IGNORECASE
 )
 
-CrawlMode: TypeAlias = Literal["all", "indexes"]
-"""Whether a crawl reads every page that can hold an enum, or only those that indexes name."""
 
+@dataclass(kw_only=True)
+class Intake:
+    """The receiving end for one location."""
 
-class Selection(Struct, frozen=True):
-    """Which pages to read, and how to judge one that cannot be had."""
-
-    include: Sequence[str] = ()
-    exclude: Sequence[str] = ()
-    index: str | None = None
-    """A generator's index of its pages, relative to the location."""
-    crawl: CrawlMode = "all"
+    harvest: Harvest
+    settings: Settings
+    location: str
+    prefix: str = ""
+    """What goes before each page's name in the catalogue."""
     held: AbstractSet[str] = frozenset()
     """The pages that the stored catalogue rests on."""
     force: bool = False
     """Go on without pages that fail."""
     role: Role | None = None
     """What the enums on the pages are good for, whatever the pages make of them."""
-    watches: bool = False
-    """Read the enum indexes in any case, so that a later run can tell whether they changed."""
-
-    @property
-    def is_by_indexes(self) -> bool:
-        """Whether pages that no index names an enum on are left out."""
-        return self.crawl == "indexes" or bool(self.index)
-
-
-class Intake:
-    """The receiving end for one location."""
-
-    def __init__(
-        self,
-        harvest: Harvest,
-        selection: Selection,
-        location: str,
-        prefix: str = "",
-        progress: Callable[[int, int], None] | None = None,
-        tell: Callable[[str], None] | None = None,
-    ) -> None:
-        self.harvest = harvest
-        self.selection = selection
-        self.location = location
-        self.prefix = prefix
-        self.landing = location
-        """Where the location's redirects have led."""
-        self.progress = progress or (lambda done, total: None)
-        self.tell = tell or (lambda message: None)
-        """Says something to the user while the pages are still being read."""
+    progress: Callable[[int, int], None]
+    tell: Callable[[str], None]
+    """Says something to the user while the pages are still being read."""
 
     def excludes(self, name: str) -> bool:
         """Whether the user has ruled the page out."""
-        return self._matches(name, self.selection.exclude)
+        return self._matches(name, self.settings.exclude)
 
     def wants(self, name: str) -> bool:
         """`include` does not shut listings out: they add no enum, and keep values right."""
-        if self.selection.role is Role.SOURCE:
+        if self.role is Role.SOURCE:
             return not _PROSE.search(name)
-        include = self.selection.include
+        include = self.settings.include
         included = not include or self._matches(name, include) or is_listing(name)
         return included and not self.excludes(name)
 
@@ -118,7 +88,7 @@ class Intake:
 
     def _add(self, page: Page) -> None:
         try:
-            self.harvest.add(page, self.location, self.selection.role)
+            self.harvest.add(page, self.location, self.role)
         except (LookupError, ValueError, RuntimeError) as error:
             # Markup that a parser did not foresee must not cost the rest of the site.
             raise InputError(

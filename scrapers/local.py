@@ -5,15 +5,13 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import InputError, cause_of
-from enumcat.parsers.harvest import Harvest
 from enumcat.scrapers.containers import is_archive, unwrapped
-from enumcat.scrapers.intake import Intake, Selection, page_too_large
+from enumcat.scrapers.intake import Intake, page_too_large
 from enumcat.scrapers.locations import is_asset
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+]+://")
@@ -33,21 +31,6 @@ def read_local(intake: Intake) -> None:
     except OSError as error:
         hint = "; a URL must start with http:// or https://" if _SCHEME.match(location) else ""
         raise InputError(f"cannot read {location}: {cause_of(error)}{hint}") from None
-
-
-def digest_of(location: str) -> str:
-    """A digest of every file that reading the location could touch."""
-    from hashlib import file_digest, sha256
-
-    files = {"": location}
-    if Path(location).is_dir():
-        intake = Intake(Harvest(), Selection(), location)
-        files = {name: entry.path for name, entry in _walk(location, intake)}
-    digest = sha256()
-    for name, path in sorted(files.items()):
-        with suppress(OSError), Path(path).open("rb") as file:
-            digest.update(os.fsencode(name) + file_digest(file, "sha256").digest())
-    return digest.hexdigest()
 
 
 def _read_file(file: BinaryIO, name: str, intake: Intake) -> None:

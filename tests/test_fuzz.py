@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enumcat import InputError
+from enumcat.catalogue.settings import Settings
 from enumcat.catalogue.store import from_json, to_json
 from enumcat.languages.c import expression as c_expression
 from enumcat.languages.c.integers import Number
@@ -19,7 +20,6 @@ from enumcat.parsers.inventory import read_inventory
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import generators
 from enumcat.resolve.build import build
-from enumcat.resolve.rules import Rules
 from enumcat.scrapers.web.sitemaps import read_sitemap
 from support import PAGES, ROOT, SITES, SOURCES
 
@@ -140,7 +140,7 @@ def test_any_page_gives_a_sound_catalogue(data, parser):
         harvest.add(Page("page", data))
     except InputError:
         return
-    catalogue = build(harvest.findings, Rules())
+    catalogue = build(harvest.findings, Settings())
     assert from_json(to_json(catalogue), "page") == catalogue
     for enum in catalogue.enums:
         assert len({member.name for member in enum.members}) == len(enum.members)

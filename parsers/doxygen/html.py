@@ -69,7 +69,7 @@ class DoxygenHtml(Generator):
         for extension in dict.fromkeys([*shown, *files.USUAL_EXTENSIONS]):
             yield [name + extension for name in files.LISTS]
 
-    def enum_indexes(self, page: Page) -> Iterator[list[str]]:
+    def enum_indexes(self, page: Page) -> list[str]:
         return indexes.enum_indexes(page)
 
     def read_enum_index(self, index: Page) -> Iterator[Lead]:

@@ -21,7 +21,7 @@ UNUSED_DAYS = 90
 _OWN_FILE = re.compile(r"[0-9a-f]{32}\.(?:json|body)")
 
 
-class Record(msgspec.Struct, frozen=True):
+class Record(msgspec.Struct, frozen=True, kw_only=True):
     """What is kept of an answer beside its body. No request header is among it."""
 
     status: int
@@ -29,6 +29,7 @@ class Record(msgspec.Struct, frozen=True):
     etag: str | None = None
     modified: str | None = None
     location: str | None = None
+    next_page: str | None = None
     charset: str | None = None
     vary: tuple[str, ...] = ()
     request: str = ""
@@ -119,12 +120,8 @@ class Cache:
 
 
 def _digest(record: Record, body: BinaryIO) -> str:
-    return digest_of(msgspec.json.encode(msgspec.structs.replace(record, digest="")), body)
-
-
-def digest_of(head: bytes, body: BinaryIO) -> str:
-    """A digest of some bytes and then a body, which is left at its start."""
-    digest = hashlib.sha256(head)
+    """A digest of a record and its body, which is left at its start."""
+    digest = hashlib.sha256(msgspec.json.encode(msgspec.structs.replace(record, digest="")))
     body.seek(0)
     while chunk := body.read(2**20):
         digest.update(chunk)

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Mapping
+from collections.abc import Coroutine, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import lru_cache
@@ -20,7 +20,7 @@ from enumcat.catalogue.urls import (
     with_secrets,
 )
 from enumcat.catalogue.version import VERSION
-from enumcat.scrapers.web.cache import Cache, Record, digest_of
+from enumcat.scrapers.web.cache import Cache, Record
 from enumcat.scrapers.web.exchange import Exchange
 from enumcat.scrapers.web.politeness import AGENT, Host
 
@@ -38,10 +38,8 @@ class Access(Struct, frozen=True):
     home: str
     rate: float | None = None
     headers: Mapping[str, str] = {}
-    profile: str = ""
-    """Tells the answers to these headers from those to others, without their secret values."""
-    trusts_cache: bool = False
-    """A cached answer is taken without asking the host."""
+    written_headers: Mapping[str, str] = {}
+    """The same as the config has them. They tell cached answers apart, and hold no secret."""
 
     @property
     def site(self) -> Url:
@@ -57,11 +55,9 @@ class Answer(Struct, frozen=True):
     status: int
     body: BinaryIO
     charset: str | None
-
-    @property
-    def digest(self) -> str:
-        """The same for two answers that say the same, whatever their validators."""
-        return digest_of(f"{self.status} {self.url} {self.charset}".encode(), self.body)
+    cache_key: str
+    next_page: str | None
+    """Where a paged list goes on, by its `Link` header."""
 
     def read(self) -> bytes:
         """The whole body."""
@@ -69,21 +65,15 @@ class Answer(Struct, frozen=True):
             return self.body.read()
 
 
-class Seen(Struct, frozen=True):
-    """A request, and a digest of its answer."""
-
-    url: str
-    within: str | None
-    digest: str
-
-
 class Client:
     """Fetches URLs for a whole run, and counts its requests."""
 
-    def __init__(self, contact: str | None = None, *, offline: bool = False) -> None:
+    def __init__(
+        self, contact: str | None = None, *, offline: bool = False, reload: bool = False
+    ) -> None:
+        """With `reload` no validators are sent, since a host's may stay when a page changes."""
         self.requests = 0
-        self.seen: list[Seen] = []
-        """What `get` has been answered, in no certain order."""
+        self._reload = reload
         self._fresh: set[str] = set()
         self._cache = Cache()
         self._offline = offline
@@ -110,17 +100,29 @@ class Client:
 
     def get(self, url: str, access: Access, *, within: str | None = None) -> Future[Answer]:
         """Start on a URL. A redirect that leads out of `within` is not followed, but returned."""
-        return asyncio.run_coroutine_threadsafe(self._get(url, access, within), self._loop)
+        return self._start(self._follow(url, access, within, ask_robots=True))
+
+    def download(self, url: str, access: Access) -> Future[Answer]:
+        """Start on one file that the user has named. robots.txt is for crawls, so is not asked."""
+        return self._start(self._follow(url, access, None, ask_robots=False))
+
+    def check_robots(self, url: str, access: Access) -> None:
+        """Raise `ForbiddenError` unless robots.txt lets a crawl start at the URL."""
+        check = self._check_robots(parse_url(url), access)
+        asyncio.run_coroutine_threadsafe(check, self._loop).result()
 
     def gap(self, url: str, access: Access) -> float:
         """The seconds that each request to the URL's host takes at least."""
-        if self._offline or access.trusts_cache:
+        if self._offline:
             return 0
         return self._host(parse_url(url)).gap(access.rate)
 
-    def forget(self, url: str, access: Access) -> None:
+    def forget(self, answer: Answer) -> None:
         """Drop an answer that proved not to be the page, lest its validators keep it alive."""
-        self._cache.forget(_cache_key(_unmasked(parse_url(url), access), access))
+        self._cache.forget(answer.cache_key)
+
+    def _start(self, request: Coroutine[None, None, Answer]) -> Future[Answer]:
+        return asyncio.run_coroutine_threadsafe(request, self._loop)
 
     async def _shut_down(self) -> None:
         others = asyncio.all_tasks() - {asyncio.current_task()}
@@ -130,48 +132,61 @@ class Client:
         for http in self._connections.values():
             await http.aclose()
 
-    async def _get(self, url: str, access: Access, within: str | None) -> Answer:
-        async with self._slots:
-            answer = await self._follow(url, access, within, ask_robots=True)
-        self.seen.append(Seen(str(url), within, answer.digest))
-        return answer
-
     async def _follow(
         self, url: str, access: Access, within: str | None, *, ask_robots: bool
     ) -> Answer:
-        target = parse_url(url)
+        target, key = parse_url(url), ""
         for _ in range(limits.REDIRECTS + 1):
             target = _unmasked(target, access)
             if ask_robots:
                 await self._check_robots(target, access)
-            record, body = await self._exchange(target, access, archive=ask_robots and not within)
+            # A download may redirect to a URL that is signed anew each time. Such an answer is
+            # cached by the way that led to it, or else every night would add a copy.
+            may_be_signed = bool(key and target.query)
+            if may_be_signed:
+                key += " " + _cache_key(target.copy_with(query=None), access)
+            else:
+                key = _cache_key(target, access)
+            exchange = self._exchange(target, key, access)
+            exchange.trusts_dates = not may_be_signed
+            record, body = await self._perform(exchange, access, archive=within is None)
             if record.location:
                 target = parse_url(record.location, base=target)
             name = access.site.mask(_without_login(target))
             if not record.location or not name.startswith(within or ""):
-                return Answer(name, record.status, body, record.charset)
+                return Answer(name, record.status, body, record.charset, key, record.next_page)
             body.close()
         raise UpstreamError(f"{Url(url)}: more than {limits.REDIRECTS} redirects")
 
-    async def _exchange(
-        self, url: httpx.URL, access: Access, *, archive: bool
-    ) -> tuple[Record, BinaryIO]:
-        home, own, key = _parsed(access.site.whole), _is_own(url, access), _cache_key(url, access)
-        if own and home.userinfo:
+    def _exchange(self, url: httpx.URL, key: str, access: Access) -> Exchange:
+        home, is_own = _parsed(access.site.whole), _is_own(url, access)
+        if is_own and home.userinfo:
             url = url.copy_with(userinfo=home.userinfo)
-        exchange = Exchange(
-            self._http(url), self._cache, key, url, access.headers if own else {}, access.site.mask
+        return Exchange(
+            http=self._http(url),
+            cache=self._cache,
+            key=key,
+            url=url,
+            headers=access.headers if is_own else {},
+            mask=access.site.mask,
+            reload=self._reload,
         )
-        if self._offline:
-            return exchange.recall()
-        # A crawl that follows a look at a few of its pages does not ask for those again.
-        if (access.trusts_cache or key in self._fresh) and (cached := exchange.reuse()):
-            return cached
-        try:
-            answer = await exchange.perform(self._host(url), access.rate, archive=archive)
-        finally:
-            self.requests += exchange.tries
-        self._fresh.add(key)
+
+    async def _perform(
+        self, exchange: Exchange, access: Access, *, archive: bool
+    ) -> tuple[Record, BinaryIO]:
+        async with self._slots:
+            if self._offline:
+                return exchange.recall()
+            # A crawl that follows a look at a few of its pages does not ask for those again.
+            if exchange.key in self._fresh and (cached := exchange.reuse()):
+                return cached
+            host = self._host(exchange.url)
+            try:
+                answer = await exchange.perform(host, access.rate, archive=archive)
+            finally:
+                self.requests += exchange.tries
+        self._fresh.add(exchange.key)
         return answer
 
     async def _check_robots(self, url: httpx.URL, access: Access) -> None:
@@ -181,7 +196,7 @@ class Client:
             if host.rules is None:
                 robots = f"{_origin(url)}/robots.txt"
                 try:
-                    answer = await self._follow(robots, access, None, ask_robots=False)
+                    answer = await self._follow(robots, access, "", ask_robots=False)
                 except (UpstreamError, LimitError) as error:
                     raise UpstreamError(f"cannot fetch {name}, because of {error}") from None
                 rules = answer.read()
@@ -218,7 +233,8 @@ def parse_url(url: str, base: httpx.URL | None = None) -> httpx.URL:
     try:
         whole = with_secrets(url)
         parsed = (base.join(whole) if base else httpx.URL(whole)).copy_with(fragment=None)
-        if parsed.scheme in ("http", "https") and parsed.host and (parsed.port or 0) < 2**16:
+        has_host = parsed.host and "%" not in parsed.host  # httpx quotes what no host can hold.
+        if parsed.scheme in ("http", "https") and has_host and (parsed.port or 0) < 2**16:
             return parsed.copy_with(raw_path=parsed.raw_path)
     except (httpx.InvalidURL, ValueError):
         pass
@@ -247,7 +263,9 @@ def _without_login(url: httpx.URL) -> str:
 
 
 def _cache_key(url: httpx.URL, access: Access) -> str:
-    return _without_login(url) + (access.profile if _is_own(url, access) else "")
+    headers = access.written_headers if _is_own(url, access) else {}
+    lines = [f"{name}: {value}" for name, value in sorted(headers.items())]
+    return "\n".join([_without_login(url), *lines])
 
 
 def _origin(url: httpx.URL) -> str:

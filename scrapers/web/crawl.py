@@ -45,8 +45,6 @@ class Crawl:
         self.root = root
         self.intake = intake
         self.seen: set[str] = set()
-        self.visited: dict[str, None] = {}
-        """The paths that were asked for as pages, but for those that lead to another name."""
         self._client = client
         self._access = access
         self._home: Page | None = None
@@ -83,11 +81,6 @@ class Crawl:
         """Several of them at once."""
         return list(map(_content, [self._start(path) for path in paths]))
 
-    def pass_over(self, paths: Iterable[str]) -> None:
-        """Note pages whose changes an index would show, unless a catalogue rests on them."""
-        for path in paths:
-            self.intake.harvest.covered[self.root + path] = self.intake.prefix + page_name(path)
-
     def read(self, paths: Iterable[str | None], need: Need) -> None:
         """Fetch and read the pages that are due, without looking at their links."""
         due = [path for path in paths if path is not None and self.is_due(path)]
@@ -99,7 +92,6 @@ class Crawl:
         fresh = deque(filter(self._claim, paths))
         self.intake.check_totals(len(self.seen), self._size)
         self._announce(len(fresh))
-        self.visited |= dict.fromkeys(fresh)
         started: deque[tuple[str, Future[Answer]]] = deque()
         try:
             while fresh or started:
@@ -121,7 +113,7 @@ class Crawl:
 
     def check_nothing_is_lost(self) -> None:
         """A page that held enums and is still served must not drop out because a list failed."""
-        for name in sorted(self.intake.selection.held - self.intake.harvest.formats.keys()):
+        for name in sorted(self.intake.held - self.intake.harvest.formats.keys()):
             path = self.path_of(name)
             if path and self.is_due(path) and self._is_served(path):
                 url = self.root + path
@@ -129,7 +121,7 @@ class Crawl:
 
     def fail(self, name: str, cause: str) -> None:
         """Give up on the site or, under `--force`, on this page."""
-        if not self.intake.selection.force:
+        if not self.intake.force:
             raise UpstreamError(cause)
         self.intake.skip(name, cause)
 
@@ -137,7 +129,7 @@ class Crawl:
         seconds = pages * self._client.gap(self.root, self._access)
         if seconds >= _LONG_SECONDS and not self._has_announced:
             self._has_announced = True
-            hint = "" if self.intake.selection.is_by_indexes else _FEWER_PAGES
+            hint = "" if self.intake.settings.is_by_indexes else _FEWER_PAGES
             self.intake.tell(
                 f"{self.intake.location} has {pages:,} pages or more to read, which takes at least "
                 f"{seconds / 60:.0f} minutes at this site's rate{hint}"
@@ -174,7 +166,7 @@ class Crawl:
 
     def _settle(self, path: str, future: Future[Answer], need: Need) -> Iterator[tuple[str, Page]]:
         name = self.intake.prefix + page_name(path)
-        held = name in self.intake.selection.held
+        held = name in self.intake.held
         try:
             final, page = self._receive(path, future.result(), need, held=held)
         except (UpstreamError, LimitError) as error:
@@ -183,8 +175,6 @@ class Crawl:
             elif need != Need.GUESS:
                 self.intake.skip(name, str(error), "dead-link")
         else:
-            if final != path:
-                self.visited.pop(path, None)
             self._take(final, page)
             yield final, page
 
@@ -202,7 +192,7 @@ class Crawl:
             self._check_content(url, page, need, held=held)
         except UpstreamError:
             if held or need is Need.NAMED:
-                self._client.forget(answer.url, self._access)
+                self._client.forget(answer)
             raise
         return path, page
 

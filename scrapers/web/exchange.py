@@ -5,6 +5,7 @@ import hashlib
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from dataclasses import dataclass
 from http import HTTPStatus
 from typing import BinaryIO
 
@@ -30,37 +31,36 @@ class _TryAgainError(Exception):
         self.asked = asked
 
 
+@dataclass(kw_only=True)
 class Exchange:
     """The tries at one URL."""
 
-    def __init__(
-        self,
-        http: httpx.AsyncClient,
-        cache: Cache,
-        key: str,
-        url: httpx.URL,
-        headers: Mapping[str, str],
-        mask: Callable[[str], str],
-    ) -> None:
-        """`mask` takes the source's secrets out of a redirect before it is cached."""
-        self._mask = mask
-        self.tries = 0
-        self._http = http
-        self._cache = cache
-        self._key = key
-        self._url = url
-        self._name = Url(str(url))
-        self._headers = headers
+    http: httpx.AsyncClient
+    cache: Cache
+    key: str
+    url: httpx.URL
+    headers: Mapping[str, str]
+    mask: Callable[[str], str]
+    """Takes the source's secrets out of a link before it is cached."""
+    reload: bool
+    """Send no validators."""
+    trusts_dates: bool = True
+    """False if the key may stand for several files, which only an ETag tells apart."""
+    tries: int = 0
+
+    @property
+    def _name(self) -> Url:
+        return Url(str(self.url))
 
     def recall(self) -> tuple[Record, BinaryIO]:
         """The answer from the cache alone."""
-        if cached := self._cache.lookup(self._key):
+        if cached := self.cache.lookup(self.key):
             return cached
         raise UpstreamError(f"{self._name} is not in the cache; run once without --offline")
 
     def reuse(self) -> tuple[Record, BinaryIO] | None:
         """The answer from the cache, if it is one to a request like this."""
-        cached = self._cache.lookup(self._key)
+        cached = self.cache.lookup(self.key)
         if cached and not self._may_reuse(cached[0]):
             cached[1].close()
             return None
@@ -97,15 +97,15 @@ class Exchange:
         await asyncio.sleep(FIRST_BACKOFF_SECONDS * 2 ** (self.tries - 1))
 
     async def _try(self, *, archive: bool) -> tuple[Record, BinaryIO]:
-        cached = self._cache.lookup(self._key)
+        cached = self.cache.lookup(self.key)
         with ExitStack() as stale:
-            headers = dict(self._headers)
+            headers = dict(self.headers)
             if cached:
                 stale.enter_context(cached[1])
-                if self._may_reuse(cached[0]):
+                if self._may_reuse(cached[0]) and not self.reload:
                     headers |= _validators(cached[0])
             try:
-                async with self._http.stream("GET", self._url, headers=headers) as response:
+                async with self.http.stream("GET", self.url, headers=headers) as response:
                     if cached and response.status_code == HTTPStatus.NOT_MODIFIED:
                         stale.pop_all()
                         return cached
@@ -127,23 +127,24 @@ class Exchange:
         vary = tuple(response.headers.get_list("vary", split_commas=True))
         directives = response.headers.get_list("cache-control", split_commas=True)
         record = Record(
-            status,
+            status=status,
             etag=response.headers.get("etag") if whole else None,
-            modified=response.headers.get("last-modified") if whole else None,
+            modified=response.headers.get("last-modified") if whole and self.trusts_dates else None,
             location=response.headers.get("location") if response.is_redirect else None,
+            next_page=self.mask(response.links.get("next", {}).get("url", "")) or None,
             charset=response.charset_encoding,
             vary=vary,
             request=self._fingerprint(vary),
         )
-        with self._cache.drafting() as body:
+        with self.cache.drafting() as body:
             if whole:
                 await receive(response, body, self._name, archive=archive)
             if "no-store" in map(str.lower, directives):
-                self._cache.forget(self._key)
+                self.cache.forget(self.key)
                 body.seek(0)
             else:
-                location = record.location and self._mask(record.location)
-                self._cache.keep(self._key, replace(record, location=location), body)
+                location = record.location and self.mask(record.location)
+                self.cache.keep(self.key, replace(record, location=location), body)
         return record, body
 
     def _may_reuse(self, record: Record) -> bool:
@@ -151,9 +152,9 @@ class Exchange:
         return "*" not in record.vary and record.request == self._fingerprint(record.vary)
 
     def _fingerprint(self, vary: tuple[str, ...]) -> str:
-        sent = self._http.build_request("GET", self._url, headers=self._headers).headers
-        names = sorted({name.lower() for name in (*self._headers, *vary)})
-        asked = [self._url.userinfo, *((name, sent.get(name)) for name in names)]
+        sent = self.http.build_request("GET", self.url, headers=self.headers).headers
+        names = sorted({name.lower() for name in (*self.headers, *vary)})
+        asked = [self.url.userinfo, *((name, sent.get(name)) for name in names)]
         return hashlib.sha256(repr(asked).encode()).hexdigest()
 
 

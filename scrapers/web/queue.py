@@ -18,8 +18,9 @@ from enumcat.scrapers.web.addresses import folder_of_path, page_name
 from enumcat.scrapers.web.client import parse_url
 from enumcat.scrapers.web.crawl import Crawl
 from enumcat.scrapers.web.endless import Trail
-from enumcat.scrapers.web.indexes import indexed_pages
 from enumcat.scrapers.web.sitemaps import listed_pages
+
+_MOST_INDEX_PARTS = 1000
 
 
 class Queue:
@@ -34,10 +35,9 @@ class Queue:
         self._indexed: tuple[str, ...] = ()
         """The folders whose pages an index names, so that no link there need be followed."""
         self._in_an_index: set[str] = set()
-        self._is_by_indexes = crawl.intake.selection.is_by_indexes
+        self._is_by_indexes = crawl.intake.settings.is_by_indexes
         self._covered: tuple[str, ...] = ()
         """The folders that have an index of their enums, whether or not it ends the search."""
-        self._lists: set[str] = set()
         self._queued: dict[str, set[Lead]] = {}
         """By folder, the leads of its pages that have been taken up."""
         self._has_named = False
@@ -64,7 +64,7 @@ class Queue:
 
     @property
     def may_search(self) -> bool:
-        return self._crawl.intake.selection.crawl == "all"
+        return self._crawl.intake.settings.crawl == "all"
 
     def is_due(self, name: str) -> bool:
         path = self._crawl.path_of(name)
@@ -73,7 +73,7 @@ class Queue:
     def read_site(self, path: str, home: Page) -> None:
         """Read every page that can hold an enum, and then what those enums need."""
         self._home = home
-        if index := self._crawl.intake.selection.index:
+        if index := self._crawl.intake.settings.index:
             self._read_given_index(index)
         else:
             self._follow(path, home)
@@ -91,8 +91,6 @@ class Queue:
             for batch in generator.missing(self):
                 for need, leads in groupby(batch, key=lambda lead: lead.need):
                     self._read_named((lead.target for lead in leads), need)
-        pages = (each for each in self._crawl.visited if each not in self._lists)
-        self._crawl.pass_over(each for each in pages if each.startswith(self._covered))
 
     def read_related(self, *, listings_only: bool = False) -> None:
         """Read the pages that the enums found so far name as saying more about them."""
@@ -161,9 +159,7 @@ class Queue:
     def _check_home_leads_somewhere(self, home: Page) -> None:
         """A generator's home page alone is a site that is half deployed, or that has moved."""
         harvest, recognised = self._crawl.intake.harvest, registry.recognise(home)
-        is_alone = (
-            harvest.formats.keys() <= {home.name} and not self._crawl.intake.selection.include
-        )
+        is_alone = harvest.formats.keys() <= {home.name} and not self._crawl.intake.settings.include
         has_dead_links = any(isinstance(each, Notice) for each in self.findings)
         has_enums = any(isinstance(each, Declaration) for each in self.findings)
         if (
@@ -198,12 +194,29 @@ class Queue:
                 else:
                     self._has_partial_index = True
                 return
-        is_wanted = self._is_by_indexes or self._crawl.intake.selection.watches
-        if is_wanted and (leads := indexed_pages(self._crawl, generator, page, root)):
-            self._add_index(leads if self._is_by_indexes else [], root)
+        if self._is_by_indexes and (leads := self._indexed_pages(generator, page, root)):
+            self._add_index(leads, root)
         if not self._read_lists(generator, page, root) and page is self._home:
             cause = f"{self._crawl.root} has {generator.title}'s home page, but none of its lists"
             self._crawl.fail(page.name, cause)
+
+    def _indexed_pages(self, generator: Generator, page: Page, root: str) -> list[Lead]:
+        """The pages that a generator's enum indexes name. An index may come in many parts."""
+        pages: dict[Lead, None] = {}
+        asked: set[str] = set()
+        parts = generator.enum_indexes(page)
+        while parts and len(asked) < _MOST_INDEX_PARTS:
+            asked.update(parts)
+            further = set()
+            bodies = self._crawl.files(root + part for part in parts)
+            for part, body in zip(parts, bodies, strict=True):
+                for lead in generator.read_enum_index(Page(part, body or b"")):
+                    if lead.is_index:
+                        further.add(lead.target)
+                    else:
+                        pages[lead] = None
+            parts = sorted(further - asked)
+        return list(pages)
 
     def _read_lists(self, generator: Generator, page: Page, root: str) -> bool:
         """False if the generator has lists, and none of them can be had."""
@@ -211,7 +224,6 @@ class Queue:
         for names in generator.lists(page):
             has_lists = True
             paths = [root + name for name in names]
-            self._lists.update(paths)
             is_at_hand = any(map(self._is_at_hand, paths))
             if self._follow_lists(paths, generator) or is_at_hand:
                 return True

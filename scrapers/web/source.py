@@ -7,9 +7,8 @@ from http import HTTPStatus
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import (
     AbsentError,
+    DamagedError,
     InputError,
-    LimitError,
-    SelectorError,
     UpstreamError,
 )
 from enumcat.catalogue.urls import (
@@ -31,14 +30,14 @@ _VERSION_AT_THE_END = re.compile(r"/(?:v?\d[\w.-]*|latest|stable)(?<!html)(?<!ht
 _SITE = re.compile(r"[^?]*/(?:(?:\w+-)?index\.(?:x?html?|php))?(?:\?.*)?", re.IGNORECASE)
 
 
-def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
-    """Read whatever the URL leads to."""
+def read_url(url: str, client: Client, access: Access, intake: Intake) -> str:
+    """Read whatever the URL leads to. Returns where its redirects have led."""
     asked = given_url(url)
     answer = fetch(asked, client, access)
     with answer.body:
         if is_archive(answer.body.read(512)):
-            _read_download(answer, client, access, intake)
-            return
+            _read_download(answer, client, intake)
+            return url
         answer.body.seek(0)
         data = answer.body.read()
     for _ in range(limits.REDIRECTS):
@@ -55,7 +54,6 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
         landing = asked
     elif lost_its_slash and _VERSION_AT_THE_END.search(landing):
         landing += "/"
-    intake.landing = landing
     root = landing.partition("?")[0].rpartition("/")[0] + "/"
     path = without_noise(landing.removeprefix(root))
     # Pages are named from the URL that was given, so that the two together link to them.
@@ -64,15 +62,19 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> None:
     crawl = Crawl(client, access, root, intake)
     page = intake.page(page_name(path), data, answer.charset, root + path)
     if _SITE.fullmatch(asked) or _SITE.fullmatch(answer.url):
+        client.check_robots(answer.url, access)
         crawl.take_home(path, page)
         Queue(crawl).read_site(path, page)
         crawl.check_nothing_is_lost()
     else:
+        if not page.is_html:  # In `mode.h?raw=true`, the query would hide the file's type.
+            page = intake.page(page_name(path.partition("?")[0]), data, answer.charset, page.url)
         intake.take(page)
         crawl.seen.add(page_name(path))
         Queue(crawl).read_related(listings_only=True)
-    if page.name in intake.selection.held and not intake.harvest.formats.get(page.name, True):
-        client.forget(answer.url, access)
+    if page.name in intake.held and not intake.harvest.formats.get(page.name, True):
+        client.forget(answer)
+    return landing
 
 
 def given_url(url: str) -> Url:
@@ -84,8 +86,13 @@ def given_url(url: str) -> Url:
 
 
 def fetch(url: str, client: Client, access: Access) -> Answer:
-    """A URL without which nothing else can be done."""
-    answer = client.get(url, access).result()
+    """A location that the user has named: the home page of a site, or one file."""
+    request = client.get if _SITE.fullmatch(url) else client.download
+    return required(request(url, access).result())
+
+
+def required(answer: Answer) -> Answer:
+    """The answer, or an error if it is not the page that was asked for."""
     if answer.status != HTTPStatus.OK:
         answer.body.close()
         private = answer.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
@@ -95,12 +102,10 @@ def fetch(url: str, client: Client, access: Access) -> Answer:
     return answer
 
 
-def _read_download(answer: Answer, client: Client, access: Access, intake: Intake) -> None:
+def _read_download(answer: Answer, client: Client, intake: Intake) -> None:
     name = posixpath.basename(intake.location.partition("?")[0])
     try:
         read_archive(answer.body, name, intake)
-    except (LimitError, SelectorError):
-        raise
-    except InputError as error:
-        client.forget(answer.url, access)
+    except DamagedError as error:
+        client.forget(answer)
         raise UpstreamError(str(error)) from None

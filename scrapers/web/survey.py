@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import EnumcatError
+from enumcat.catalogue.releases import as_template, release_in
 from enumcat.catalogue.urls import (
     PLACE,
 )
@@ -16,9 +17,8 @@ from enumcat.parsers.page import Page
 from enumcat.parsers.registry import recognise
 from enumcat.scrapers.containers import is_archive
 from enumcat.scrapers.locations import folder_of, same_origin
-from enumcat.scrapers.templates import as_template, release_in
 from enumcat.scrapers.web.client import Access, Client, parse_url
-from enumcat.scrapers.web.source import fetch, given_url
+from enumcat.scrapers.web.source import fetch, given_url, required
 from enumcat.scrapers.web.versions import joined, linked_releases, list_releases
 
 # As in `json_url = '../switcher.json'`, `src="../version.js"` or `href="versions.html"`.
@@ -63,10 +63,11 @@ class Survey:
         for url in dict.fromkeys(self._likely_lists(template)):
             match = rf"""["'/]({prefix}{_NUMBER})["'/]""" if url.endswith(".js") else None
             with suppress(EnumcatError):
+                self._client.check_robots(url, self._access)  # The user has not named it.
                 listed = list_releases(url, match, template, self._client, self._access)
                 names = [each.name for each in listed if releases.is_safe(each.name)]
-                numbered = sum(not releases.is_moving(name) for name in names)
-                if numbered > most and (release in names or releases.is_moving(release)):
+                numbered = sum(map(releases.is_numbered, names))
+                if numbered > most and (release in names or not releases.is_numbered(release)):
                     best, most = ReleaseList(url, match, names), numbered
         return best
 
@@ -104,7 +105,7 @@ class Survey:
         )
 
     def _body(self, url: str) -> bytes:
-        return fetch(url, self._client, self._access).read()
+        return required(self._client.get(url, self._access).result()).read()
 
 
 def _newest_folder(page: Page) -> str | None:
@@ -113,8 +114,8 @@ def _newest_folder(page: Page) -> str | None:
     if not page.url.endswith("/") or (recognised and recognised.match.generator):
         return None
     found = [each for each in linked_releases(page, template) if as_template(each)[1] == each]
-    return template.replace(PLACE, releases.finals(found)[-1]) if found else None
+    return template.replace(PLACE, releases.newest(found)) if found else None
 
 
 def _is_within_a_release(url: str, template: str) -> bool:
-    return not releases.is_moving(release_in(url, template) or "")
+    return releases.is_numbered(release_in(url, template) or "")

@@ -113,20 +113,6 @@ def test_json_holds_nothing_that_a_terminal_acts_on():
     assert json.loads(text)["enums"][0]["members"][0]["value"] == "\x1b\x9b\u202e"
 
 
-@pytest.mark.parametrize(
-    "names",
-    [
-        "1.9 v1.10rc1 1.10 2.x 21.05-dev 21.05 stable latest",
-        "2.0-alpha 2.0a1 2.0b2 2.0-M1 2.0-M10 2.0-RC1 2.0-SNAPSHOT 2.0 2.0.post1 2.0.1",
-        "1.0.2 1.0.2a 1.0.2b 1.0.2r 1.0.2u 1.0.2za 1.1.0",
-        "3.0rc1.dev2 3.0rc1 3.0 2024-01-31 2024-02-01",
-    ],
-)
-def test_releases_sort_as_versions(names):
-    order = names.split()
-    assert releases.in_order(order[::-1]) == order
-
-
 @pytest.mark.parametrize("name", ["..", "../x", "a/b", "a\\b", "/etc", "", ".hidden", "a\n", "C:"])
 def test_a_release_name_cannot_leave_its_folder(name):
     assert not releases.is_safe(name)

@@ -1,4 +1,4 @@
-"""Noticing new releases, and asking for little on the nights between."""
+"""Noticing new releases, and changes to those that are stored."""
 
 import os
 import shutil
@@ -104,16 +104,15 @@ def publish(tmp_path, serve):
     return build
 
 
-def test_a_quiet_night_asks_only_for_indexes_and_the_pages_with_enums(publish):
+def test_an_unchanged_night_asks_for_every_page_and_gets_no_body(publish):
     server = publish(a=HEADER.format("E", "A, B"))
     configure(source=server.url)
-    (first,), (night,), (everything,) = (
-        enumcat.refresh(),
-        enumcat.refresh(),
-        enumcat.refresh(all=True),
-    )
-    assert (night.status, night.catalogue) == ("unchanged", first.catalogue)
-    assert 4 * night.requests < first.requests == everything.requests
+    (first,) = enumcat.refresh()
+    server.log.clear()
+    (night,) = enumcat.refresh()
+    assert night.status == "unchanged"
+    assert night.requests == first.requests
+    assert server.paths(200) == []
 
 
 @pytest.mark.parametrize(
@@ -124,35 +123,28 @@ def test_a_quiet_night_asks_only_for_indexes_and_the_pages_with_enums(publish):
     ],
     ids=["a page with an enum", "a new page"],
 )
-def test_a_change_ends_the_quiet(publish, headers, expected):
+def test_a_change_is_seen(publish, headers, expected):
     configure(source=publish(a=HEADER.format("E", "A")).url)
     enumcat.refresh()
     publish(**headers)
     assert values(enumcat.refresh()[0].catalogue) == expected
 
 
-def test_a_change_of_config_ends_the_quiet(site):
+def test_a_change_of_config_is_seen(site):
     configure(source=site.url)
     enumcat.refresh()
     configure(source=site.url, drop=["Cable"])
     assert statuses() == {"latest": "changed"}
 
 
-def test_after_a_month_there_is_a_crawl_in_any_case(publish, monkeypatch):
-    configure(source=publish(a=HEADER.format("E", "A")).url)
-    (first,), later = enumcat.refresh(), time.time() + 31 * DAY
-    monkeypatch.setattr(time, "time", lambda: later)
-    assert enumcat.refresh()[0].requests == first.requests
-
-
-def test_a_changed_rule_rebuilds_a_resting_release_from_the_cache(releases):
+def test_a_changed_rule_rebuilds_a_resting_release_even_without_the_cache(releases):
     releases('["1.0", "2.0"]')
     enumcat.refresh()
-    server = releases('["1.0", "2.0"]', drop=["Cable"])
-    server.log.clear()
+    shutil.rmtree(os.environ["ENUMCAT_CACHE_DIR"])
+    releases('["1.0", "2.0"]', drop=["Cable"])
     old, _ = enumcat.refresh()
-    assert (old.status, "Cable" in values(old.catalogue)) == ("changed", False)
-    assert [path for path in server.paths() if "1.0" in path] == []
+    assert old.status == "changed"
+    assert "Cable" not in values(old.catalogue)
 
 
 def test_a_crawl_by_indexes_finds_the_documented_enums_in_few_requests(publish):
@@ -220,8 +212,20 @@ def test_only_final_releases_take_the_places_of_the_newest(releases, cli, other)
 
 
 def test_a_pending_release_takes_no_place_among_the_newest(releases):
+    releases('["1.0", "2.0", "3.0"]', newest=1)
+    assert statuses() == {"2.0": "new", "3.0": "pending"}
+
+
+def test_two_missing_releases_in_a_row_mean_that_the_docs_have_moved(releases, cli):
     releases('["1.0", "2.0", "3.0", "4.0"]', newest=1)
-    assert statuses() == {"2.0": "new", "3.0": "pending", "4.0": "pending"}
+    result = cli("refresh")
+    assert result.code == 3
+    assert "nor is 3.0 there" in result.err
+
+
+def test_releases_from_before_the_first_docs_are_no_failure(releases, cli):
+    releases('["0.1", "0.2", "1.0"]')
+    assert cli("refresh").code == 0
 
 
 def test_a_switcher_gives_the_stable_release_its_number(releases):

@@ -71,7 +71,7 @@ def test_a_new_release_is_compared_with_the_one_before(releases, cli):
     releases("['1.10', '1.9']")
     result = cli("refresh", "--fail-on", "risky", "--format", "markdown")
     assert result.code == 1
-    assert result.out.startswith("### `lumen@1.9` → `lumen@1.10`")
+    assert "### `lumen@1.9` → `lumen@1.10`" in result.out
 
 
 @pytest.mark.parametrize(

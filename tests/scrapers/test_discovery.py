@@ -39,7 +39,7 @@ def test_doxygen_pages_that_cannot_hold_an_enum_are_not_fetched(site):
 
 
 def test_a_tag_file_names_the_few_pages_that_matter(site):
-    assert enumcat.extract(site.url, index="lumen.tag") == enumcat.extract(site.folder)
+    assert enumcat.extract(site.url, index="lumen.tag").enums == enumcat.extract(site.folder).enums
     assert not {"annotated.html", "structlumen_1_1Size.html"} & set(site.paths())
     assert "bounds_8h.html" in site.paths()  # It has a macro that an enum uses.
     with pytest.raises(enumcat.UpstreamError, match="not a Doxygen tag file"):

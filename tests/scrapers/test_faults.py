@@ -115,7 +115,7 @@ def test_a_page_renamed_upstream_is_no_change(site, cli):
         page.write_bytes(page.read_bytes().replace(b"1_1Camera.html", b"1_1_camera.html"))
     result = cli("refresh", "--fail-on", "docs")
     assert result.code == 0
-    assert "no changes" in result.out
+    assert "the same members and values" in result.out
 
 
 def test_other_libraries_are_still_refreshed(site, cli):

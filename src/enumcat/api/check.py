@@ -3,15 +3,17 @@
 import glob
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
+from enumcat.catalogue import releases
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
+from enumcat.catalogue.settings import listed
 from enumcat.changes.model import FINDING_KINDS, SEVERITIES
 from enumcat.changes.policy import Accept
 from enumcat.mirrors.edits import Edits
@@ -21,7 +23,7 @@ from enumcat.mirrors.judging import Judge, is_ignored
 from enumcat.mirrors.model import Check, Finding
 from enumcat.mirrors.pairing import Mirror, pair
 from enumcat.mirrors.upstream import Upstream
-from enumcat.project.jobs import Location, listed, location_of, paths_of
+from enumcat.project.jobs import Location, location_of, paths_of
 from enumcat.project.workspace import Workspace
 
 _Key: TypeAlias = tuple[str, str, int, str | None]
@@ -87,6 +89,17 @@ def check(
         patch=edits.patch() if diff else None,
         warnings=tuple(dict.fromkeys(each for result in results for each in result.warnings)),
     )
+
+
+def check_bindings(workspace: Workspace, series: Mapping[str, Catalogue], release: str) -> Check:
+    """Check a library's `bindings` against one of its releases, which need not be stored yet."""
+    order = releases.in_order(series)
+    earlier = [series[name] for name in order[: order.index(release)]]
+    task = _task(workspace, series[release], [])._replace(
+        upstream=Upstream(series[release], earlier)
+    )
+    result = _compared(task, list(map(Edits().read, task.files))).result
+    return replace(result, findings=tuple(sorted(result.findings, key=_worst_first)))
 
 
 def _key(finding: Finding) -> _Key:

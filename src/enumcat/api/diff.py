@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue, Member, Notice, map_members
+from enumcat.catalogue.settings import listed
 from enumcat.changes.compare import compare
 from enumcat.changes.model import Diff
 from enumcat.project.config import DEFAULT_RELEASE
-from enumcat.project.jobs import Job, Location, ValueOptions, listed, location_of
+from enumcat.project.jobs import Job, Location, ValueOptions, location_of
 from enumcat.project.session import Session
 from enumcat.project.workspace import Workspace
 from enumcat.scrapers.locations import same_origin
@@ -82,15 +83,21 @@ def _two_newest(workspace: Workspace, library: Reference) -> tuple[str, str, str
             "diff needs OLD and NEW, or the name of a library with two stored releases"
         )
     stored = workspace.known_releases(library)
-    settings = workspace.config.library.get(library)
-    if settings and isinstance(settings.releases, list) and len(settings.releases) > 1:
-        wanted = releases.in_order(settings.releases)[-2:]
-        for release in (each for each in wanted if each not in stored):
-            raise InputError(f"{library}@{release} is not stored; run enumcat refresh")
-        stored = wanted
-    if len(stored) < 2:
+    candidates = workspace.current_releases(library) or stored
+    table = workspace.config.library.get(library)
+    if table and isinstance(table.releases, list):
+        candidates = releases.in_order([*candidates, *table.releases])
+    new = releases.newest(candidates)
+    old = releases.previous(new, candidates) or releases.previous(new, stored)
+    if old is None:  # Beside one final release there are only later ones, such as `latest`.
+        new = candidates[-1]
+        old = releases.previous(new, candidates)
+    if old is None:
         raise InputError(f"{library} has one stored release, {stored[0]}, and diff needs two")
-    return library, f"{library}@{stored[-2]}", f"{library}@{stored[-1]}"
+    for release in (old, new):
+        if release not in stored:
+            raise InputError(f"{library}@{release} is not stored; run enumcat refresh")
+    return library, f"{library}@{old}", f"{library}@{new}"
 
 
 def _stored(workspace: Workspace, side: Reference) -> Catalogue | None:
@@ -103,12 +110,13 @@ def _label(side: Reference, default: str) -> str:
 
 def _job(workspace: Workspace, location: str, like: Catalogue | None, values: ValueOptions) -> Job:
     """A location that is compared with a library's catalogue is read by that library's rules."""
-    release = releases.named_in(location)
-    job = Job([location], release=release)
+    release = releases.as_template(location.replace(os.sep, "/"))[1]
+    job = Job(locations=[location], release=release)
     if like and like.library in workspace.config.library:
         job = workspace.job(like.library, release or like.release or DEFAULT_RELEASE)
         if any(same_origin(each, location) for each in job.locations):
-            job = replace(job, headers=workspace.config.library[like.library].secret_headers())
+            headers = workspace.config.library[like.library].secret_headers()
+            job = replace(job, secret_headers=headers)
         job = replace(job, locations=[location])
     # The location names itself in the diff.
     return replace(values.applied_to(job), library=None, release=None)

@@ -12,8 +12,9 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import read_bytes
 from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.catalogue.names import title
+from enumcat.catalogue.settings import listed
 from enumcat.changes.pairing import pair_enums
-from enumcat.project.jobs import Location, listed, location_of
+from enumcat.project.jobs import Location, location_of
 from enumcat.project.workspace import Workspace
 from enumcat.reports.exports import (
     Exported,
@@ -165,6 +166,7 @@ def _inputs(workspace: Workspace) -> Iterator[Path]:
     yield from workspace.output.glob("*/*.json")
     for name, library in workspace.config.library.items():
         yield from (workspace.path.parent / e.template for e in library.export if e.template)
+        yield from (workspace.path.parent / path for path in listed(library.bindings))
         for release in workspace.releases(name):
             job = workspace.job(name, release)
             yield from map(Path, [*job.locations, *(each.location for each in job.values_from)])

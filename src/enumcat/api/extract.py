@@ -5,11 +5,10 @@ from typing import get_args
 
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue, Value
+from enumcat.catalogue.settings import CrawlMode, Settings, listed
 from enumcat.catalogue.urls import Url
-from enumcat.project.jobs import Job, Location, ValueOptions, listed, paths_of
+from enumcat.project.jobs import Job, Location, ValueOptions, paths_of
 from enumcat.project.session import Session
-from enumcat.resolve.rules import Rules
-from enumcat.scrapers.intake import CrawlMode, Selection
 
 
 def extract(
@@ -42,15 +41,17 @@ def extract(
         raise InputError("extract needs at least one location")
     if crawl not in get_args(CrawlMode):
         raise InputError(f'crawl must be "all" or "indexes", not {crawl!r}')
-    counted = count if isinstance(count, bool) else listed(count)
-    job = Job(
-        flat,
-        library,
-        release,
-        Rules(listed(drop), dict(pin or {}), counted),
-        Selection(listed(include), listed(exclude), index and Url(index), crawl),
-        parser,
-        select,
+    settings = Settings(
+        include=listed(include),
+        exclude=listed(exclude),
+        select=select,
+        parser=parser,
+        index=index and Url(index),
+        crawl=crawl,
+        drop=listed(drop),
+        pin=dict(pin or {}),
+        count=count if isinstance(count, bool) else listed(count),
     )
+    job = Job(locations=flat, settings=settings, library=library, release=release)
     with Session() as session:
         return session.run(ValueOptions.of(values_from, define, assume).applied_to(job)).catalogue

@@ -20,7 +20,7 @@ class LimitError(InputError):
 
 
 class DamagedError(InputError):
-    """One of enumcat's own files is there, but does not hold what it should."""
+    """A catalogue or an archive is there, but does not hold what it should."""
 
 
 class SelectorError(InputError):

@@ -125,6 +125,8 @@ class Catalogue(Struct, frozen=True, kw_only=True):
     format: Literal[2] = 2
     library: str | None = None
     release: str | None = None
+    settings: str | None = None
+    """A digest of the settings that made the catalogue. Format 1 had none."""
     generators: tuple[str, ...] = ()
     enums: tuple[Enum, ...]
     warnings: tuple[Notice, ...] = ()

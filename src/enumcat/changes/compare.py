@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import starmap
 
+from msgspec.structs import replace
+
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.changes.members import compare_enums, compared_by_guess, uncompared
@@ -29,6 +31,9 @@ def compare(
         for pair in pairs
         for change in compare_enums(*pair)
     ]
+    if old.settings is None:
+        # Format 1 made some guesses that are no longer made. Upstream has not changed for that.
+        found = [(c, enums) for c, enums in found if not (c.kind == "value-hidden" and c.assumed)]
     changes, warnings = judge(found, policy, new.release)
     sides = _side(old, labels[0]), _side(new, labels[1])
     if not old.enums:
@@ -51,6 +56,24 @@ def compare(
         unguarded=checks_globs and not policy.guards(enums),
         warnings=tuple(warnings),
     )
+
+
+def other_differences(old: Catalogue, new: Catalogue) -> tuple[str, ...]:
+    """What differs between two catalogues whose diff has no changes."""
+    if old.release != new.release:
+        return ("the release",)
+    if old.settings is None:
+        return ("the catalogue's format",)
+    sources = [[enum.source for enum in side.enums] for side in (old, new)]
+    details = [[replace(enum, source=None) for enum in side.enums] for side in (old, new)]
+    aspects = {
+        "the settings": old.settings != new.settings,
+        "the generator": old.generators != new.generators,
+        "the warnings": old.warnings != new.warnings,
+        "the pages or anchors": sources[0] != sources[1],
+        "details such as notes, order or how a value is known": details[0] != details[1],
+    }
+    return tuple(name for name, differs in aspects.items() if differs) or ("the file's layout",)
 
 
 def _side(catalogue: Catalogue, label: str) -> Side:

@@ -130,6 +130,8 @@ class Diff(Struct, frozen=True, kw_only=True):
     """How many members were compared by a guess or an assumed value on either side."""
     unguarded: bool = False
     """`watch`, `only` and `ignore` leave no member on either side, so that no change could fail."""
+    other_differences: tuple[str, ...] = ()
+    """Why `refresh` writes a file though there are no changes, such as `the warnings`."""
 
     def fails(self, level: Level = "risky") -> bool:
         """Whether a watched change that is not accepted reaches the level, or none ever could."""

@@ -112,9 +112,17 @@ def _verdict(
     command.add_argument("--strict", action="store_true", help="exit 1 on any warning")
 
 
-def _values(command: argparse.ArgumentParser) -> None:
+def _parser(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--parser", metavar="NAME", help="read every page with this parser")
+
+
+def _values_from(command: argparse.ArgumentParser) -> None:
     where = "headers or Python source that settle values: a folder, archive, wheel or URL"
     _repeated(command, "--values-from", "LOCATION", where)
+
+
+def _values(command: argparse.ArgumentParser) -> None:
+    _values_from(command)
     for flag, metavar, read, help_text in (
         ("-D", "NAME[=VALUE]", _defined, "take a macro as defined"),
         ("-U", "NAME", _undefined, "take a macro as not defined"),
@@ -160,6 +168,10 @@ def _add(commands: "_Commands") -> None:
     where = "its documentation: a URL, folder, file or archive"
     command.add_argument("location", metavar="LOCATION", help=where)
     command.add_argument("--dry-run", action="store_true", help="print the table; write nothing")
+    command.add_argument("--force", action="store_true", help="follow it even if it has no enum")
+    _values_from(command)
+    _repeated(command, "--bindings", "PATH", "your own code, for enumcat check")
+    _parser(command)
     _crawl(command)
 
 
@@ -172,7 +184,7 @@ def _extract(commands: "_Commands") -> None:
     _output(command)
     command.add_argument("--library", metavar="NAME", help="the library's name, to record")
     command.add_argument("--release", metavar="NAME", help="the release's name, to record")
-    command.add_argument("--parser", metavar="NAME", help="read every page with this parser")
+    _parser(command)
     command.add_argument("--select", metavar="CSS", help="read only these parts of each page")
     _repeated(command, "--include", "GLOB", "read only these pages")
     _repeated(command, "--exclude", "GLOB", "leave these pages out")
@@ -190,7 +202,9 @@ def _refresh(commands: "_Commands") -> None:
     examples = "", "armnn@23.08 --fail-on risky --format markdown"
     command = _command(commands, "refresh", "bring the stored catalogues up to date", *examples)
     command.add_argument("targets", metavar="LIBRARY[@RELEASE]", nargs="*", help="default: all")
-    command.add_argument("--all", action="store_true", help="crawl every release, even if quiet")
+    command.add_argument(
+        "--all", action="store_true", help="fetch every page of every release anew"
+    )
     command.add_argument(
         "--check", action="store_true", help="write nothing; exit 1 if out of date"
     )

@@ -7,6 +7,7 @@ from collections import Counter
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import plural
+from enumcat.catalogue.settings import Settings
 from enumcat.catalogue.store import to_json
 from enumcat.catalogue.urls import (
     Url,
@@ -15,29 +16,26 @@ from enumcat.cli import console
 from enumcat.cli.progress import Display
 from enumcat.project.jobs import Job, ValueOptions
 from enumcat.project.session import Extraction, Session
-from enumcat.resolve.rules import Rules
-from enumcat.scrapers.intake import Selection
 
 
 def run(arguments: Namespace) -> int:
     """Print one catalogue."""
+    settings = Settings(
+        include=arguments.include,
+        exclude=arguments.exclude,
+        select=arguments.select,
+        parser=arguments.parser,
+        index=arguments.index and Url(arguments.index),
+        crawl=arguments.crawl,
+        drop=arguments.drop,
+        pin=dict(map(_pin, arguments.pin)),
+        count=arguments.count or True,
+    )
     job = Job(
-        arguments.locations,
-        arguments.library,
-        arguments.release,
-        Rules(
-            arguments.drop,
-            dict(map(_pin, arguments.pin)),
-            arguments.count or True,
-        ),
-        Selection(
-            arguments.include,
-            arguments.exclude,
-            arguments.index and Url(arguments.index),
-            arguments.crawl,
-        ),
-        arguments.parser,
-        arguments.select,
+        locations=arguments.locations,
+        settings=settings,
+        library=arguments.library,
+        release=arguments.release,
     )
     options = ValueOptions(arguments.values_from, dict(arguments.define), arguments.assume)
     with Display() as display, Session(observer=display) as session:

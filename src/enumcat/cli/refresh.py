@@ -6,13 +6,15 @@ from msgspec.structs import replace
 
 from enumcat.catalogue.errors import InputError, UpstreamError
 from enumcat.catalogue.model import Notice
-from enumcat.catalogue.names import plural
+from enumcat.catalogue.names import plural, title
 from enumcat.cli import console
 from enumcat.cli.progress import Display
 from enumcat.project.jobs import ValueOptions
 from enumcat.project.workspace import Workspace
 from enumcat.refreshing.run import Options, Refresh, Refreshed
-from enumcat.reports.diffs import render
+from enumcat.reports import checks
+from enumcat.reports.diffs import MARKDOWN_ROOM, render
+from enumcat.reports.escaping import markdown_code
 
 
 def run(arguments: Namespace) -> int:
@@ -27,7 +29,9 @@ def run(arguments: Namespace) -> int:
     warn(results, verbose=arguments.verbose)
     console.note_guesses(r.catalogue for r in results if r.catalogue and r.status != "resting")
     diffs = [result.diff for result in results if result.diff]
-    if diffs:
+    if arguments.format == "markdown":
+        console.emit(_pull_request(refresh, results, workspace))
+    elif diffs:
         # A library's first refresh is all history, unless it is what fails the run.
         history = [
             d for d in diffs if d.new.library not in known and not d.fails(arguments.fail_on)
@@ -36,8 +40,11 @@ def run(arguments: Namespace) -> int:
         console.emit(render(diffs, arguments.format, colour=colour, verbose=verbose, brief=history))
     results = refresh.store(results)
     summarise(results, check=arguments.check)
+    for library, unlisted in refresh.unlisted.items():
+        console.say(f"note: {library}: {_listing(unlisted)}")
 
-    stale = arguments.check and any(result.status in ("new", "changed") for result in results)
+    has_changed = any(result.status in ("new", "changed") for result in results)
+    stale = arguments.check and (has_changed or bool(refresh.unlisted))
     warned = arguments.strict and any(map(_warnings, results))
     failing = stale or warned or any(diff.fails(arguments.fail_on) for diff in diffs)
     codes = [int(failing), *(result.error.exit_code for result in results if result.error)]
@@ -45,6 +52,39 @@ def run(arguments: Namespace) -> int:
         console.error(f"{cause}, so --fail-on checks nothing")
         codes.append(InputError.exit_code)
     return max(codes)
+
+
+def _pull_request(refresh: Refresh, results: list[Refreshed], workspace: Workspace) -> str:
+    """First the user's own lines that are now wrong, and then why each file changes."""
+    sections = []
+    checked = refresh.check_bindings(results)
+    for library, check in checked.items():
+        if isinstance(check, InputError):
+            body = f"It could not be checked: {markdown_code(str(check))}\n"
+        else:
+            body = checks.render(check, "markdown", room=MARKDOWN_ROOM // 2 // len(checked))
+        sections.append(f"### Your code against {markdown_code(library)}\n\n{body}")
+    for library, unlisted in refresh.unlisted.items():
+        sections.append(f"{markdown_code(library)}: {markdown_code(_listing(unlisted))}\n")
+    links = {}
+    for result in results:
+        if result.catalogue and result.diff:
+            for enum in result.catalogue.enums:
+                if link := workspace.link(result.catalogue, enum):
+                    links[result.diff.new.label, title(enum.name, enum.scope)] = link
+        elif result.catalogue and result.status == "new":
+            name = markdown_code(_title(result))
+            sections.append(f"{name} is new, with {console.tally(result.catalogue)}.\n")
+    if diffs := [result.diff for result in results if result.diff]:
+        room = MARKDOWN_ROOM - sum(map(len, sections))
+        sections.append(render(diffs, "markdown", links=links, room=room))
+    return "\n".join(sections)
+
+
+def _listing(unlisted: list[str]) -> str:
+    if not unlisted:
+        return "upstream lists every stored release again"
+    return f"upstream no longer lists {', '.join(unlisted)}"
 
 
 def warn(results: list[Refreshed], *, verbose: bool = False) -> None:
@@ -97,7 +137,10 @@ def _title(result: Refreshed) -> str:
 def _outcome(result: Refreshed, *, check: bool) -> str:
     status = {"new": "not stored", "changed": "out of date"}.get(result.status) if check else None
     counts = f"{console.tally(result.catalogue)}, " if result.catalogue else ""
-    return f"{counts}{plural(result.requests, 'request')}: {status or result.status}"
+    line = f"{counts}{plural(result.requests, 'request')}: {status or result.status}"
+    if result.snapshot and result.status == "changed" and not check:
+        line += f"; the old one stays as {result.snapshot.release}"
+    return line
 
 
 def _way_out(result: Refreshed) -> str:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
+from msgspec.structs import asdict
 
 from enumcat.catalogue import limits, releases
 from enumcat.catalogue.decoding import decode
@@ -17,6 +18,7 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import read_bytes
 from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import did_you_mean, is_glob
+from enumcat.catalogue.settings import Macros, OneOrMore, Settings, listed
 from enumcat.catalogue.urls import (
     PLACE,
     Url,
@@ -24,8 +26,6 @@ from enumcat.catalogue.urls import (
 )
 from enumcat.changes.model import FINDING_KINDS, SEVERITY_OF
 from enumcat.changes.policy import Accept
-from enumcat.resolve.rules import Rules
-from enumcat.scrapers.intake import CrawlMode
 from enumcat.scrapers.locations import is_url
 
 FILE_NAME = "enumcat.toml"
@@ -33,8 +33,6 @@ DEFAULT_RELEASE = "latest"
 
 _ACCEPTABLE = (*SEVERITY_OF, *FINDING_KINDS)
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
-_Sources = Annotated[str, Meta(min_length=1)] | Annotated[list[str], Meta(min_length=1)]
-_MacroName = Annotated[str, Meta(pattern=r"\A[A-Za-z_]\w*\Z")]
 
 
 class Export(Struct, frozen=True):
@@ -51,17 +49,17 @@ class Export(Struct, frozen=True):
 class Release(Struct, frozen=True):
     """What differs for one release. Its `drop`, `pin` and `define` add to the library's."""
 
-    source: _Sources | None = None
+    source: OneOrMore | None = None
     drop: list[str] = field(default_factory=list)
     pin: dict[str, Value] = field(default_factory=dict)
     count: bool | list[str] | None = None
     assume: bool | None = None
-    values_from: _Sources | None = None
-    define: dict[_MacroName, bool | int | str] = field(default_factory=dict)
+    values_from: OneOrMore | None = None
+    define: Macros = field(default_factory=dict)
 
 
-class Library(Release, frozen=True):
-    """One `[library.NAME]` table."""
+class Library(Settings, frozen=True, kw_only=True):
+    """One `[library.NAME]` table: the settings of its catalogues, and how they are used."""
 
     releases: Annotated[list[str], Meta(min_length=1)] | str = field(
         default_factory=lambda: [DEFAULT_RELEASE]
@@ -69,42 +67,27 @@ class Library(Release, frozen=True):
     match: str | None = None
     newest: Annotated[int, Meta(ge=1)] | None = None
     release: dict[str, Release] = field(default_factory=dict)
-    include: list[str] = field(default_factory=list)
-    exclude: list[str] = field(default_factory=list)
-    select: str | None = None
-    parser: str | None = None
-    index: str | None = None
-    crawl: CrawlMode = "all"
     rate: Annotated[float, Meta(gt=0)] | None = None
-    headers: dict[str, str] = field(default_factory=dict)
     watch: list[str] | None = None
     accept: list[Accept] = field(default_factory=list)
-    bindings: _Sources | None = None
+    bindings: OneOrMore | None = None
     export: list[Export] = field(default_factory=list)
+
+    def settings(self, release: str) -> Settings:
+        """The settings of one release."""
+        own = self.release.get(release, Release())
+        shared = {key: getattr(self, key) for key in Settings.__struct_fields__}
+        replacing = {key: value for key, value in asdict(own).items() if value is not None}
+        adding: dict[str, Any] = {
+            "drop": self.drop + own.drop,
+            "pin": self.pin | own.pin,
+            "define": self.define | own.define,
+        }
+        return Settings(**(shared | replacing | adding))
 
     def templates(self, release: str) -> list[str]:
         """The locations of a release as written, with `{release}` still in them."""
-        source = self.release.get(release, self).source or self.source or []
-        return [source] if isinstance(source, str) else source
-
-    def source_code(self, release: str) -> list[str]:
-        """The `values_from` of a release as written."""
-        source = self.release.get(release, self).values_from or self.values_from or []
-        return [source] if isinstance(source, str) else source
-
-    def rules(self, release: str) -> Rules:
-        """The rules of a release."""
-        own = self.release.get(release, Release())
-        count = next((each for each in (own.count, self.count) if each is not None), True)
-        assume = next((each for each in (own.assume, self.assume) if each is not None), False)
-        return Rules(
-            [*self.drop, *own.drop], self.pin | own.pin, count, assume, self.define | own.define
-        )
-
-    @property
-    def header_profile(self) -> str:
-        """The headers as they are written, which tells their answers from others in the cache."""
-        return "".join(f"\n{name}: {value}" for name, value in sorted(self.headers.items()))
+        return listed(self.settings(release).source)
 
     def secret_headers(self) -> dict[str, str]:
         """The headers with their variables filled in. No message may quote the result."""
@@ -201,24 +184,24 @@ def _tables(value: object) -> list[tuple[object, dict[str, Any]]]:
 
 
 def _faults(name: object, library: Library) -> Iterator[str]:
-    listed = library.releases if isinstance(library.releases, list) else []
-    yield from _faults_of_names(str(name), listed)
+    names = library.releases if isinstance(library.releases, list) else []
+    yield from _faults_of_names(str(name), names)
     yield from _faults_of_list(library)
-    on_one_source = [each for each in listed if not library.release.get(each, Release()).source]
+    on_one_source = [each for each in names if not library.release.get(each, Release()).source]
     is_fixed = library.source and not any(PLACE in each for each in library.templates(""))
     if is_fixed and (len(on_one_source) > 1 or isinstance(library.releases, str)):
         yield "`source` has no {release}, so several releases would be read from the same pages"
-    for release in (each for each in library.release if listed and each not in listed):
-        yield f'release."{release}" is not among `releases`{did_you_mean(release, listed)}'
-    if not all(library.templates(release) for release in listed or [""]):
+    for release in (each for each in library.release if names and each not in names):
+        yield f'release."{release}" is not among `releases`{did_you_mean(release, names)}'
+    if not all(library.templates(release) for release in names or [""]):
         yield "`source` is missing: the folder, file, archive or URL of the documentation"
     for export in (each for each in library.export if bool(each.to) == bool(each.template)):
         yield f"the export to {export.file} needs either `to` or `template`"
     for header, value in library.headers.items():
         if not _VARIABLE.search(value) or not re.fullmatch(r"[A-Za-z0-9_-]+", header):
             yield f'header {header} must come from the environment, as in "Bearer ${{TOKEN}}"'
-    for table in (library, *library.release.values()):
-        for member, pin in table.pin.items():
+    for pins in (library.pin, *(own.pin for own in library.release.values())):
+        for member, pin in pins.items():
             if isinstance(pin, float) and not math.isfinite(pin):
                 yield f'the pin of "{member}" is not a finite number'
 
@@ -241,13 +224,13 @@ def _faults_of_list(library: Library) -> Iterator[str]:
             yield f"`match` is not a regular expression: {error}"
 
 
-def _faults_of_names(library: str, listed: list[str]) -> Iterator[str]:
-    unsafe = [each for each in listed if not releases.is_safe(each)]
+def _faults_of_names(library: str, names: list[str]) -> Iterator[str]:
+    unsafe = [each for each in names if not releases.is_safe(each)]
     if not releases.is_safe_folder(library):
         unsafe.append(library)
     for each in unsafe:
         yield f'"{each}" cannot be a file\'s name; use letters, digits and . _ + -'
-    for each in releases.twins(listed):
+    for each in releases.twins(names):
         yield f'"{each}" differs from another release only in case, so they may share a file'
 
 

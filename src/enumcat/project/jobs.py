@@ -2,19 +2,15 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.urls import (
-    PLACE,
-    hide_secrets,
-    with_release,
-)
-from enumcat.resolve.rules import Rules
-from enumcat.scrapers.intake import Selection
+from enumcat.catalogue.settings import Settings, listed
+from enumcat.catalogue.urls import PLACE, hide_secrets, with_release
 from enumcat.scrapers.locations import is_url, same_origin
 
 if TYPE_CHECKING:
@@ -31,35 +27,34 @@ class SourceCode(NamedTuple):
     location: str
 
 
-class Job(Struct, frozen=True):
-    """Everything that one catalogue is made from."""
+class Job(Struct, frozen=True, kw_only=True):
+    """The settings of one catalogue, with their locations filled in and made ready to read."""
 
     locations: Sequence[str]
+    settings: Settings = Settings()
     library: str | None = None
     release: str | None = None
-    rules: Rules = Rules()
-    selection: Selection = Selection()
-    parser: str | None = None
-    select: str | None = None
-    rate: float | None = None
-    headers: Mapping[str, str] = {}
-    header_profile: str = ""
     values_from: Sequence[SourceCode] = ()
-    trusts_cache: bool = False
-    """Ask the host only for what the cache lacks."""
+    rate: float | None = None
+    secret_headers: Mapping[str, str] = {}
+    """The settings' headers with their variables filled in."""
+    held: AbstractSet[str] = frozenset()
+    """The pages that the stored catalogue rests on."""
+    force: bool = False
+    """Go on without pages that fail."""
 
     @property
     def is_remote(self) -> bool:
         """Whether the job needs the network."""
-        return any(map(is_url, (*self.locations, *(each.location for each in self.values_from))))
+        return any(map(is_url, (*self.locations, *(code.location for code in self.values_from))))
 
     def access(self, location: str) -> "Access":
         """How to ask for a location. Only the hosts of the documentation get its headers."""
         from enumcat.scrapers.web.client import Access
 
-        if any(same_origin(each, location) for each in self.locations):
-            return Access(location, self.rate, self.headers, self.header_profile, self.trusts_cache)
-        return Access(location, self.rate, trusts_cache=self.trusts_cache)
+        if any(same_origin(own, location) for own in self.locations):
+            return Access(location, self.rate, self.secret_headers, self.settings.headers)
+        return Access(location, self.rate)
 
 
 class ValueOptions(Struct, frozen=True):
@@ -90,10 +85,13 @@ class ValueOptions(Struct, frozen=True):
                 )
             location = with_release(template, job.release or "")
             values_from.append(SourceCode(location, location))
-        define = {**job.rules.define, **self.define}
-        assume = job.rules.assume if self.assume is None else self.assume
-        rules = replace(job.rules, define=define, assume=assume)
-        return replace(job, rules=rules, values_from=values_from)
+        settings = replace(
+            job.settings,
+            values_from=[*listed(job.settings.values_from), *self.values_from] or None,
+            define={**job.settings.define, **self.define},
+            assume=job.settings.assume if self.assume is None else self.assume,
+        )
+        return replace(job, settings=settings, values_from=values_from)
 
 
 def location_of(given: Location) -> str:
@@ -103,9 +101,6 @@ def location_of(given: Location) -> str:
 
 def paths_of(given: Location | Iterable[Location]) -> list[str]:
     """One location or several, as a list."""
-    return list(map(location_of, [given] if isinstance(given, str | os.PathLike) else given))
-
-
-def listed(names: Iterable[str]) -> list[str]:
-    """Names as a list. One string is one name, not a name for each of its letters."""
-    return [names] if isinstance(names, str) else list(names)
+    if isinstance(given, str | os.PathLike):
+        return [location_of(given)]
+    return [location_of(location) for location in given]

@@ -11,6 +11,7 @@ from enumcat.catalogue.errors import EnumcatError, UpstreamError
 from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
+from enumcat.catalogue.settings import Settings
 from enumcat.catalogue.urls import (
     with_secrets,
 )
@@ -18,7 +19,7 @@ from enumcat.parsers.harvest import Harvest
 from enumcat.project.jobs import Job
 from enumcat.resolve.build import build
 from enumcat.resolve.supplied import Tree
-from enumcat.scrapers.intake import Intake, Selection
+from enumcat.scrapers.intake import Intake
 from enumcat.scrapers.local import read_local
 from enumcat.scrapers.locations import is_url, page_prefix
 
@@ -36,7 +37,7 @@ class Observer:
         """Something that the user should know before the run ends."""
 
 
-class Extraction(Struct, frozen=True):
+class Extraction(Struct, frozen=True, kw_only=True):
     """A catalogue, and what tells whether its pages were read whole."""
 
     catalogue: Catalogue
@@ -47,18 +48,22 @@ class Extraction(Struct, frozen=True):
     """Those that an enum's page names as saying more about it."""
     landings: dict[str, str]
     """Where each URL's redirects have led."""
-    covered: dict[str, str]
-    """By their URLs, the pages on which a new enum would show in an index."""
 
 
 class Session(ExitStack):
     """What the jobs of one run share. The HTTP client is made only if a job needs it."""
 
     def __init__(
-        self, contact: str | None = None, *, offline: bool = False, observer: Observer | None = None
+        self,
+        contact: str | None = None,
+        *,
+        offline: bool = False,
+        reload: bool = False,
+        observer: Observer | None = None,
     ) -> None:
         super().__init__()
         self._contact = contact
+        self._reload = reload
         self.offline = offline
         self.observer = observer or Observer()
         self._client: Client | None = None
@@ -72,7 +77,8 @@ class Session(ExitStack):
         if self._client is None:
             from enumcat.scrapers.web.client import Client
 
-            self._client = self.enter_context(Client(self._contact, offline=self.offline))
+            client = Client(self._contact, offline=self.offline, reload=self._reload)
+            self._client = self.enter_context(client)
         return self._client
 
     @property
@@ -82,32 +88,35 @@ class Session(ExitStack):
 
     def run(self, job: Job) -> Extraction:
         """Read the job's locations and make their catalogue."""
+        settings = job.settings
         trees, listings = self._read_source_code(job)
-        harvest = Harvest(job.parser, job.select)
-        for location in {with_secrets(each): each for each in job.locations}.values():
-            self._read(location, job, harvest, page_prefix(location, job.locations))
-        catalogue = build([*harvest.judged(), *listings], job.rules, trees)
-        is_puzzled = any(each.code == "unknown-value" for each in catalogue.warnings)
-        if is_puzzled and job.is_remote and job.selection.crawl == "indexes":
+        harvest = Harvest(settings.parser, settings.select)
+        landings = {}
+        for location in {with_secrets(location): location for location in job.locations}.values():
+            intake = self._intake(location, job, harvest)
+            intake.prefix, intake.held = page_prefix(location, job.locations), job.held
+            landings[location] = self._read(intake, job)
+        catalogue = build([*harvest.judged(), *listings], settings, trees)
+        has_unknowns = any(warning.code == "unknown-value" for warning in catalogue.warnings)
+        if has_unknowns and job.is_remote and settings.crawl == "indexes":
             self.observer.tell('crawl = "all" may find macros that the unknown values need')
-        named = replace(
-            catalogue,
-            library=job.library,
-            release=job.release,
-            generators=harvest.generators(),
-            warnings=(*harvest.not_understood(catalogue), *catalogue.warnings),
-        )
-        related = (
-            each.origin.related for each in harvest.findings if isinstance(each, Declaration)
-        )
-        named_pages = {page for pages in related for page in pages}
+        named_pages: set[str] = set()
+        for finding in harvest.findings:
+            if isinstance(finding, Declaration):
+                named_pages.update(finding.origin.related)
         return Extraction(
-            named,
-            harvest.formats,
-            harvest.copies_of_home(),
-            named_pages,
-            harvest.landings,
-            harvest.covered,
+            catalogue=replace(
+                catalogue,
+                library=job.library,
+                release=job.release,
+                settings=settings.digest(),
+                generators=harvest.generators(),
+                warnings=(*harvest.not_understood(catalogue), *catalogue.warnings),
+            ),
+            formats=harvest.formats,
+            copies_of_home=harvest.copies_of_home(),
+            named_pages=named_pages,
+            landings=landings,
         )
 
     def _read_source_code(self, job: Job) -> tuple[list[Tree], list[Finding]]:
@@ -116,34 +125,36 @@ class Session(ExitStack):
         listings: list[Finding] = []
         for name, location in job.values_from:
             harvest = Harvest()
-            selection = Selection(force=job.selection.force, role=Role.SOURCE)
-            own = replace(job, selection=selection)
+            intake = self._intake(location, job, harvest)
+            intake.settings, intake.role = Settings(), Role.SOURCE
             try:
-                self._read(location, own, harvest, "")
+                self._read(intake, job)
             except EnumcatError as error:
                 # Source that is not there is a fault, unlike documentation that is not there yet.
                 kind = UpstreamError if isinstance(error, UpstreamError) else type(error)
                 raise kind(f"values_from: {error}") from None
             if harvest.files or not harvest.findings:
                 trees.append(Tree(str(name), harvest.files))
-                listings += (each for each in harvest.findings if isinstance(each, Notice))
+                listings += (found for found in harvest.findings if isinstance(found, Notice))
             else:
                 listings += harvest.findings
         return trees, listings
 
-    def _read(self, location: str, job: Job, harvest: Harvest, prefix: str) -> None:
-        intake = Intake(
-            harvest,
-            job.selection,
-            location,
-            prefix,
-            partial(self.observer.progress, location),
-            self.observer.tell,
+    def _intake(self, location: str, job: Job, harvest: Harvest) -> Intake:
+        return Intake(
+            harvest=harvest,
+            settings=job.settings,
+            location=location,
+            force=job.force,
+            progress=partial(self.observer.progress, location),
+            tell=self.observer.tell,
         )
-        if not is_url(location):
+
+    def _read(self, intake: Intake, job: Job) -> str:
+        """Read one location. Returns where its redirects have led."""
+        if not is_url(intake.location):
             read_local(intake)
-            return
+            return intake.location
         from enumcat.scrapers.web.source import read_url
 
-        read_url(location, self.client, job.access(location), intake)
-        harvest.landings[location] = intake.landing
+        return read_url(intake.location, self.client, job.access(intake.location), intake)

@@ -2,16 +2,20 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import quote
+
+from msgspec.structs import replace
 
 from enumcat.catalogue import limits, releases, store
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.files import read_stream
-from enumcat.catalogue.model import Catalogue, Notice
+from enumcat.catalogue.files import read_bytes, read_stream, write_atomically
+from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.catalogue.names import did_you_mean
+from enumcat.catalogue.settings import listed
 from enumcat.catalogue.urls import (
     with_release,
 )
@@ -19,8 +23,9 @@ from enumcat.changes.policy import Policy
 from enumcat.project.config import FILE_NAME, Config, read_config
 from enumcat.project.jobs import Job, Location, SourceCode, location_of
 from enumcat.project.session import Session
-from enumcat.scrapers.intake import Selection
 from enumcat.scrapers.locations import common_folder, is_url
+
+_UNLISTED = "unlisted.txt"
 
 
 class Workspace:
@@ -56,31 +61,47 @@ class Workspace:
         return releases.in_order(path.stem for path in (self.output / library).glob("[!.]*.json"))
 
     def current_releases(self, library: str) -> list[str]:
-        """The stored releases that the config still lists, oldest first."""
-        settings = self.config.library.get(library)
-        if settings is None or isinstance(settings.releases, str):
-            return self.releases(library)
-        return [release for release in self.releases(library) if release in settings.releases]
+        """The stored releases that are still listed, with their snapshots, oldest first."""
+        stored = self.releases(library)
+        names = self._listed_in_config(library)
+        if names is None:
+            names = set(stored) - set(self.unlisted(library))
+            return [name for name in stored if (releases.snapshot_of(name) or name) in names]
+        return [name for name in stored if name in names or releases.snapshot_of(name) in names]
+
+    def unlisted(self, library: str) -> list[str]:
+        """The stored releases that upstream's list did not name at the last refresh."""
+        path = self.output / library / _UNLISTED
+        if not path.exists():
+            return []
+        return decode(read_bytes(path, limits.CONFIG_BYTES, "a list of releases")).splitlines()
+
+    def record_unlisted(self, library: str, names: Sequence[str]) -> None:
+        """Note these in the store, so that `check` and `export` know without asking upstream."""
+        path = self.output / library / _UNLISTED
+        if names:
+            write_atomically(path, "".join(f"{name}\n" for name in names))
+        else:
+            path.unlink(missing_ok=True)
 
     def strays(self, library: str) -> list[Notice]:
         """A warning for each stored release that the config does not list."""
+        if self._listed_in_config(library) is None:
+            return []
         current = self.current_releases(library)
         advice = "is not among `releases`, so it is never refreshed; list it or delete it"
         return [
             Notice("stray-release", None, f"{self.file(library, release)} {advice}")
             for release in self.releases(library)
-            if release not in current
+            if release not in current and not releases.snapshot_of(release)
         ]
 
     def unstored(self, library: str) -> list[Notice]:
         """A warning if the newest release that the config lists is not in the store."""
-        settings = self.config.library.get(library)
-        if settings is None or isinstance(settings.releases, str):
+        names = self._listed_in_config(library)
+        if names is None or releases.newest(names) in self.releases(library):
             return []
-        newest = releases.in_order(settings.releases)[-1]
-        if newest in self.releases(library):
-            return []
-        message = f"{library}@{newest} is not stored; run enumcat refresh"
+        message = f"{library}@{releases.newest(names)} is not stored; run enumcat refresh"
         return [Notice("unstored-release", None, message)]
 
     def series(self, library: str) -> dict[str, Catalogue]:
@@ -138,9 +159,8 @@ class Workspace:
             raise InputError(
                 f"{library} has no stored release {release}. Stored: {', '.join(known)}"
             )
-        return store.load(
-            self.file(library, release or (self.current_releases(library) or known)[-1])
-        )
+        release = release or releases.newest(self.current_releases(library) or known)
+        return store.load(self.file(library, release))
 
     def opened(self, reference: Catalogue | Location) -> tuple[Catalogue, tuple[Notice, ...]]:
         """The catalogue of a reference and, if that is a location, the warnings of reading it."""
@@ -150,7 +170,7 @@ class Workspace:
             is_name = reference == stored.library  # A catalogue's file needs no config.
             return stored, tuple(self.unstored(os.fspath(reference)) if is_name else ())
         with Session() as session:
-            catalogue = session.run(Job([location_of(reference)])).catalogue
+            catalogue = session.run(Job(locations=[location_of(reference)])).catalogue
         return catalogue, catalogue.warnings
 
     def locations(self, library: str, release: str) -> list[str]:
@@ -159,38 +179,53 @@ class Workspace:
         return [self._located(template, release) for template in templates]
 
     def job(self, library: str, release: str) -> Job:
-        """How the config says that a release's catalogue is made. It has no headers yet."""
-        settings = self.config.library[library]
-        index = settings.index and with_release(settings.index, release)
+        """How the config says that a release's catalogue is made. It has no secrets yet."""
+        table = self.config.library[library]
+        settings = table.settings(release)
+        if settings.index:
+            settings = replace(settings, index=with_release(settings.index, release))
         return Job(
-            self.locations(library, release),
-            library,
-            release,
-            settings.rules(release),
-            Selection(settings.include, settings.exclude, index, settings.crawl),
-            settings.parser,
-            settings.select,
-            settings.rate,
-            header_profile=settings.header_profile,
+            locations=self.locations(library, release),
+            settings=settings,
+            library=library,
+            release=release,
             values_from=[
                 SourceCode(with_release(template, release), self._located(template, release))
-                for template in settings.source_code(release)
+                for template in listed(settings.values_from)
             ],
+            rate=table.rate,
         )
 
     def upstream(self, library: str, release: str) -> str | None:
         """The URL or folder that a release's pages are relative to, if there is one such."""
-        found = self.locations(library, release) if library in self.config.library else []
+        if library not in self.config.library or releases.snapshot_of(release):
+            return None
+        found = self.locations(library, release)
         kinds = {is_url(location) for location in found}
         packed = any(
             each.endswith((".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2")) for each in found
         )
         return common_folder(found, urls=kinds.pop()) if len(kinds) == 1 and not packed else None
 
+    def link(self, catalogue: Catalogue, enum: Enum) -> str | None:
+        """The address of an enum's page on the web, if it has one."""
+        base = self.upstream(str(catalogue.library), str(catalogue.release))
+        if not (base and is_url(base) and enum.source):
+            return None
+        link = base + quote(enum.source.page, safe="/?=&")
+        return f"{link}#{enum.source.anchor}" if enum.source.anchor else link
+
     def policy(self, library: str | None) -> Policy:
         """The `watch` and `accept` of a library."""
         settings = self.config.library.get(library) if library else None
         return Policy(watch=settings.watch, accept=settings.accept) if settings else Policy()
+
+    def _listed_in_config(self, library: str) -> Collection[str] | None:
+        """None if the config leaves the names to a URL or a glob, or lacks the library."""
+        settings = self.config.library.get(library)
+        if settings is None or isinstance(settings.releases, str):
+            return None
+        return settings.releases
 
     def _located(self, template: str, release: str) -> str:
         if is_url(template):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,16 +13,18 @@ from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import read_bytes, write_atomically
 from enumcat.catalogue.names import plural
+from enumcat.catalogue.releases import as_template
+from enumcat.catalogue.settings import CrawlMode
 from enumcat.catalogue.urls import (
     PLACE,
     with_secrets,
 )
+from enumcat.mirrors.files import find_files
 from enumcat.project.config import DEFAULT_RELEASE, parse_config
 from enumcat.project.session import Session
 from enumcat.project.workspace import Workspace
-from enumcat.scrapers.intake import CrawlMode
+from enumcat.refreshing.plan import releases_on_disk
 from enumcat.scrapers.locations import is_url
-from enumcat.scrapers.templates import as_template, releases_on_disk
 
 NEWEST = 2
 _NO_RELEASE = (
@@ -45,6 +48,13 @@ class Proposal(Struct):
     """What was found and what was guessed, for the user."""
 
     @property
+    def targets(self) -> list[str]:
+        """What to refresh first. The given release is stored too, so its patches are followed."""
+        if releases.is_numbered(self.release):
+            return [self.name, f"{self.name}@{self.release}"]
+        return [self.name]
+
+    @property
     def table(self) -> str:
         """The table as TOML."""
         name = self.name if re.fullmatch(r"[A-Za-z0-9_-]+", self.name) else _spelled(self.name)
@@ -52,14 +62,23 @@ class Proposal(Struct):
         return f"[library.{name}]\n{''.join(lines)}"
 
 
+class Wishes(Struct, frozen=True, kw_only=True):
+    """The keys that the user gives as flags. Paths start at the current folder."""
+
+    crawl: CrawlMode = "all"
+    parser: str | None = None
+    values_from: Sequence[str] = ()
+    bindings: Sequence[str] = ()
+
+
 def propose(
-    workspace: Workspace, name: str, location: str, crawl: CrawlMode, session: Session
+    workspace: Workspace, name: str, location: str, wishes: Wishes, session: Session
 ) -> Proposal:
     """Look around a location. Raises if the name is taken, or if the location cannot be had."""
     _check_name_is_free(workspace, name)
     if not releases.is_safe_folder(name):
         raise InputError(f'"{name}" cannot be a folder\'s name; use letters, digits and . _ + -')
-    if with_secrets(location).partition("#")[0].removesuffix("?") != location and is_url(location):
+    if any(map(_has_secret, (location, *wishes.values_from))):
         raise InputError(
             "the URL has a password or a query that may be secret, which does not belong in "
             "enumcat.toml; leave it off, and give a secret through `headers`"
@@ -75,8 +94,7 @@ def propose(
         proposal.remarks.append(
             f"`source` still holds {other}, so a release that changes it will go unseen"
         )
-    if crawl != "all":
-        proposal.keys["crawl"] = crawl
+    _add_wishes(proposal, wishes, workspace.path.parent)
     return proposal
 
 
@@ -89,6 +107,42 @@ def write_table(workspace: Workspace, proposal: Proposal) -> None:
     """Append the table to the config as it is now, since it may have been edited meanwhile."""
     _check_name_is_free(Workspace(workspace.path, may_be_new=True), proposal.name)
     write_atomically(workspace.path, _with_table(workspace.path, proposal))
+
+
+def _has_secret(location: str) -> bool:
+    whole = with_secrets(location).partition("#")[0].removesuffix("?")
+    return is_url(location) and whole != location
+
+
+def _add_wishes(proposal: Proposal, wishes: Wishes, home: Path) -> None:
+    if wishes.crawl != "all":
+        proposal.keys["crawl"] = wishes.crawl
+    if wishes.parser:
+        proposal.keys["parser"] = wishes.parser
+    values_from = []
+    for location in wishes.values_from:
+        location = _from_config(location, home)
+        template, release = as_template(location)
+        # One release's headers must not settle the values of another.
+        values_from.append(template if release == proposal.release else location)
+    has_releases = PLACE in str(proposal.keys["source"])
+    if has_releases and any(PLACE not in location for location in values_from):
+        proposal.remarks.append("`values_from` has no {release}, so every release shares it")
+    if wishes.bindings:
+        find_files(wishes.bindings)  # A misspelt path is refused now.
+    bindings = [_from_config(path, home) for path in wishes.bindings]
+    for key, locations in (("values_from", values_from), ("bindings", bindings)):
+        if locations:
+            proposal.keys[key] = locations[0] if len(locations) == 1 else locations
+
+
+def _from_config(location: str, home: Path) -> str:
+    """A location as the config in the folder `home` has to spell it."""
+    if is_url(location):
+        return location
+    if Path(location).is_absolute():
+        return Path(location).as_posix()
+    return Path(os.path.relpath(location, home)).as_posix()
 
 
 def _with_table(path: Path, proposal: Proposal) -> bytes:
@@ -113,7 +167,7 @@ def _check_name_is_free(workspace: Workspace, name: str) -> None:
 def _survey_folder(proposal: Proposal, location: str, home: Path) -> None:
     if not Path(location).exists():
         raise InputError(f"cannot read {location}: no such file or directory")
-    source = Path(location if Path(location).is_absolute() else os.path.relpath(location, home))
+    source = Path(_from_config(location, home))
     if source.name == "index.html":  # As in a URL, it stands for the site.
         source = source.parent
     template, release = as_template(source.as_posix())
@@ -146,12 +200,14 @@ def _survey_site(proposal: Proposal, location: str, session: Session) -> None:
         if listing.match:
             proposal.keys["match"] = listing.match
             proposal.remarks.append("guessed `match`, for the versions that it quotes")
-        if releases.is_moving(release):
+        chosen = releases.finals(listing.names)[-NEWEST:]
+        if releases.is_numbered(release):
+            chosen.append(release)
+        else:
             proposal.remarks.append(
                 f"{release} itself is not followed, unless you once run enumcat refresh "
                 f"{proposal.name}@{release}"
             )
-        chosen = releases.finals(listing.names)[-NEWEST:]
     elif survey.location != location:
         template = proposal.keys["source"] = location  # Its redirect moves on with each release.
         proposal.remarks.append(
@@ -181,7 +237,7 @@ def _guessed(release: str) -> str:
 
 
 def _found(names: list[str], where: str) -> str:
-    numbered = releases.finals(names)
+    numbered = releases.finals(names) or releases.in_order(names)
     return (
         f"found {plural(len(numbered), 'release')} at {where}; "
         f"starting with {' and '.join(numbered[-NEWEST:])}"

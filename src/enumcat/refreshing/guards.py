@@ -58,14 +58,15 @@ def redirects(extraction: Extraction, job: Job) -> Iterator[Notice]:
     release = job.release or ""
     for asked, landing in extraction.landings.items():
         before, found, _ = asked.rpartition(f"/{release}")
-        if releases.is_moving(release) or not found or not landing.startswith(f"{before}/"):
+        if not releases.is_numbered(release) or not found or not landing.startswith(f"{before}/"):
             continue
         other = landing.removeprefix(f"{before}/").partition("/")[0]
         if other == asked.removeprefix(f"{before}/").partition("/")[0]:
             continue
         message = f"{asked} redirects to {Url(landing)}, which may be another release"
-        is_alias = releases.is_moving(other) or other.removeprefix("v").startswith(f"{release}.")
-        if not is_alias and not job.selection.force:
+        is_patch = other.removeprefix("v").startswith(f"{release.removesuffix('.x')}.")
+        is_alias = is_patch or releases.is_moving(other)
+        if not is_alias and not job.force:
             raise UpstreamError(message)
         yield Notice("redirected-release", None, message)
 

@@ -1,9 +1,10 @@
 """Which releases a refresh takes up."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+import glob
+from collections.abc import Iterator, Sequence
 from os.path import lexists
-from typing import TYPE_CHECKING, TypeAlias
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -11,48 +12,52 @@ from enumcat.catalogue import releases
 from enumcat.catalogue.errors import AbsentError, EnumcatError, InputError, UpstreamError
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import did_you_mean
-from enumcat.catalogue.urls import (
-    with_release,
-)
-from enumcat.project.config import Library
+from enumcat.catalogue.urls import with_release
 from enumcat.project.session import Session
 from enumcat.project.workspace import Workspace
 from enumcat.scrapers.locations import is_url, same_origin
-from enumcat.scrapers.templates import releases_on_disk
 
 if TYPE_CHECKING:
     from enumcat.scrapers.web.client import Access
 
-_Offered: TypeAlias = dict[str, str | None]
-"""What `releases` names, each with a location of its own if its list gives one."""
 _MOST_PENDING = 10
 
 
-class Plan(Struct, frozen=True):
-    """One release to refresh, or the failure of a library's version list."""
+class Planned(Struct, frozen=True, kw_only=True):
+    """One release to refresh."""
+
+    release: str
+    may_rest: bool
+    """It is not fetched again if it is stored, and its settings are the same."""
+    may_wait: bool
+    """A list names it, maybe before its documentation is there."""
+    location: str | None
+    """Where its list says that it lives, if not at the library's `source`."""
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """What to do for one library."""
 
     library: str
-    release: str | None
-    may_rest: bool = False
-    """It is not fetched again if it is stored."""
-    may_wait: bool = False
-    """A list names it, maybe before its documentation is there."""
-    location: str | None = None
-    """Where its list says that it lives, if not at the library's `source`."""
+    releases: Sequence[Planned] = ()
+    """Oldest first."""
+    unlisted: list[str] | None = None
+    """The stored releases that upstream's list no longer names. None if no list was read."""
     error: UpstreamError | None = None
+    """The list could not be read, or not all of it."""
     warnings: tuple[Notice, ...] = ()
 
 
 def plan(
     workspace: Workspace, session: Session, targets: Sequence[str], *, everything: bool
 ) -> list[Plan]:
-    """The releases that the targets name, each library's oldest first."""
+    """A plan for each library that the targets name or, with no targets, for all."""
     libraries = workspace.config.library
     if not libraries:
         state = "lists no library" if workspace.path.exists() else "is not in this folder or above"
         raise InputError(f"{workspace.path} {state}; start with enumcat add NAME FOLDER-OR-URL")
-    asked: dict[str, set[str]] = {} if targets else {name: {""} for name in libraries}
-    for target in targets:
+    asked: dict[str, set[str]] = {}
+    for target in targets or libraries:
         name, _, release = target.partition("@")
         if name not in libraries:
             hint = did_you_mean(name, libraries) or "."
@@ -61,134 +66,169 @@ def plan(
             )
         asked.setdefault(name, set()).add(release)
     return [
-        each
+        _Planner(workspace, name, session).plan(named - {""}, "" in named, everything=everything)
         for name, named in asked.items()
-        for each in _plan_library(workspace, name, named, session, everything=everything)
     ]
 
 
-def _plan_library(
-    workspace: Workspace, name: str, named: set[str], session: Session, *, everything: bool
-) -> Iterator[Plan]:
-    """`named` holds an empty name if the whole library is asked for."""
-    library = workspace.config.library[name]
-    try:
-        offered = _offered(workspace, library, session)
-    except UpstreamError as error:
-        yield Plan(name, None, error=error)
-        return
-    unsafe = [each for each in offered if not releases.is_safe(each)] + releases.twins(offered)
-    known = releases.in_order(each for each in offered if each not in unsafe)
-    for release in sorted(named - {"", *known}):
-        raise InputError(f"{name} has no release {release}. It has {', '.join(known)}")
-    numbered = [release for release in known if not releases.is_moving(release)]
-    is_listed = isinstance(library.releases, str)
-    # Finding out may take a request.
-    located = cache(partial(_location, workspace, name, offered=offered, session=session))
-    wanted = set(named)
-    if "" in named:
-        wanted.update(_newest(workspace, name, known, located, session), workspace.releases(name))
-    awake = {*named, *numbered[-1:], *releases.finals(known)[-1:]}
-    warnings = tuple(_doubts(library, known)) if is_listed else ()
-    for release in (each for each in known if each in wanted):
-        current = everything or release in awake or releases.is_moving(release)
-        remote = any(map(is_url, library.templates(release)))
-        may_wait = is_listed and release not in named
-        location = located(release)
-        yield Plan(name, release, remote and not current, may_wait, location, None, warnings)
-        warnings = ()
-    if "" in named and unsafe:
-        cause = f"{library.releases} lists {unsafe[0][:80]!r}, which cannot be a file's name"
-        yield Plan(name, None, error=UpstreamError(f"{cause}; that release is left out"))
+def releases_on_disk(pattern: str, template: str, folder: Path) -> list[str]:
+    """The releases of the paths that a glob finds. Both it and the template start at `folder`."""
+    template, pattern = (Path(text).expanduser().as_posix() for text in (template, pattern))
+    paths = [Path(found) for found in glob.glob(pattern, root_dir=folder)]  # noqa: PTH207 - may be absolute
+    # A README beside the folders is no release.
+    paths = [path for path in paths if (folder / path).is_dir()] or paths
+    return [name for path in paths if (name := releases.release_in(path.as_posix(), template))]
 
 
-def _newest(
-    workspace: Workspace,
-    name: str,
-    known: list[str],
-    located: Callable[[str], str | None],
-    session: Session,
-) -> list[str]:
-    """The releases that `newest` leaves. One that is not there yet uses up no place."""
-    room = workspace.config.library[name].newest
-    if room is None:
-        return known
-    ranked, stored = releases.finals(known) or known, workspace.releases(name)
-    later = known[known.index(ranked[-1]) + 1 :] if ranked else []
-    if passed := [each for each in later if not releases.is_moving(each) and each not in stored]:
-        some = ", ".join(passed[-3:])
-        session.observer.tell(f"{name}: `newest` takes only final releases, and leaves out {some}")
-    chosen: list[str] = []
-    for release in reversed(ranked[-room - _MOST_PENDING :]):
-        if room:
-            chosen.append(release)
-            location = located(release) or workspace.locations(name, release)[0]
-            if release in stored or _is_there(location, workspace.config.library[name], session):
-                room -= 1
-    return chosen
+class _Planner:
+    def __init__(self, workspace: Workspace, name: str, session: Session) -> None:
+        self._workspace = workspace
+        self._name = name
+        self._library = workspace.config.library[name]
+        self._session = session
+        self._stored = [r for r in workspace.releases(name) if not releases.snapshot_of(r)]
+        self._listed: dict[str, str | None] = {}
+        """What `releases` names, each with a location of its own if its list gives one."""
 
-
-def _location(
-    workspace: Workspace, name: str, release: str, offered: _Offered, session: Session
-) -> str | None:
-    """Where the list says that a release lives. A mirror's list names the original's host."""
-    listed = offered[release]
-    usual = workspace.locations(name, release)[0]
-    if listed is None or same_origin(listed, usual):
-        return listed
-    return None if _is_there(usual, workspace.config.library[name], session) else listed
-
-
-def _is_there(location: str, library: Library, session: Session) -> bool:
-    if not is_url(location):
-        return lexists(location)
-    from enumcat.scrapers.web.source import fetch
-
-    try:
-        fetch(location, session.client, _access(library, session)).body.close()
-    except EnumcatError as error:
-        return not isinstance(error, AbsentError)  # The crawl will say what else is wrong.
-    return True
-
-
-def _access(library: Library, session: Session) -> "Access":
-    """The headers belong to the host of `source`, or for a local one to that of the list."""
-    from enumcat.scrapers.web.client import Access
-
-    template = next(iter(library.templates("")), "")
-    home = with_release(template, "x") if is_url(template) else _list_url(library)
-    headers = {} if session.offline else library.secret_headers()
-    return Access(home, library.rate, headers, library.header_profile)
-
-
-def _list_url(library: Library) -> str:
-    return library.releases if isinstance(library.releases, str) else ""
-
-
-def _offered(workspace: Workspace, library: Library, session: Session) -> _Offered:
-    if isinstance(library.releases, list):
-        return dict.fromkeys(library.releases)
-    template = library.templates("")[0]
-    if not is_url(library.releases):
-        found = releases_on_disk(library.releases, template, workspace.path.parent)
-        if not found:
-            raise InputError(f"releases {library.releases} finds nothing that fits {template}")
-        return dict.fromkeys(found)
-    from enumcat.scrapers.web.versions import list_releases
-
-    access = _access(library, session)
-    return dict(list_releases(library.releases, library.match, template, session.client, access))
-
-
-def _doubts(library: Library, known: list[str]) -> Iterator[Notice]:
-    where = library.releases
-    if all(map(releases.is_moving, known)):
-        message = (
-            f"{where} lists no numbered release, so a new one would go unseen. Read the Docs may "
-            "serve one version's own sitemap there; give `releases` another page that names the "
-            "versions, with `match` if it has no links to them"
+    def plan(self, named: set[str], whole_library: bool, *, everything: bool) -> Plan:
+        try:
+            self._listed = self._read_list()
+        except UpstreamError as error:
+            return Plan(library=self._name, error=error)
+        unsafe = [name for name in self._listed if not releases.is_safe(name)]
+        unsafe += releases.twins(self._listed)
+        known = releases.in_order(self._listed.keys() - unsafe)
+        if unknown := sorted(named - set(known)):
+            raise InputError(f"{self._name} has no release {unknown[0]}. It has {', '.join(known)}")
+        wanted = named | self._followed(known) if whole_library else named
+        awake = set(known) if everything else named | self._awake(known)
+        has_list = isinstance(self._library.releases, str)
+        planned = [
+            Planned(
+                release=release,
+                may_rest=release not in awake and self._is_remote(release),
+                may_wait=has_list and release not in named,
+                location=self._location(release),
+            )
+            for release in known
+            if release in wanted
+        ]
+        if not has_list:
+            return Plan(library=self._name, releases=planned)
+        return Plan(
+            library=self._name,
+            releases=planned,
+            unlisted=[release for release in self._stored if release not in known],
+            error=self._unsafe_name_error(unsafe[0]) if unsafe and whole_library else None,
+            warnings=tuple(self._doubts(known)),
         )
-        yield Notice("no-numbered-release", None, message)
-    for release in (each for each in library.release if each not in known):
-        message = f'release."{release}" is not among those of {where}{did_you_mean(release, known)}'
-        yield Notice("unmatched-rule", None, message)
+
+    def _followed(self, known: list[str]) -> set[str]:
+        """The releases that a refresh of the whole library takes up."""
+        if self._library.newest is None:
+            return set(known)
+        newest_patches = {releases.series_of(name): name for name in releases.finals(known)}
+        patches = {newest_patches.get(releases.series_of(name), name) for name in self._stored}
+        newest = self._newest(known, self._library.newest)
+        return {*newest, *self._stored, *patches, *self._in_use()}
+
+    def _newest(self, known: list[str], places: int) -> list[str]:
+        """The releases that `newest` leaves. One that is not there yet takes up no place."""
+        ranked = releases.finals(known) or known
+        later = known[known.index(ranked[-1]) + 1 :] if ranked else []
+        left_out = [r for r in later if r not in releases.ALIASES and r not in self._stored]
+        if left_out:
+            self._session.observer.tell(
+                f"{self._name}: `newest` takes only final releases, and leaves out "
+                + ", ".join(left_out[-3:])
+            )
+        chosen = []
+        for release in reversed(ranked[-places - _MOST_PENDING :]):
+            chosen.append(release)
+            if release in self._stored or self._is_there(
+                self._location(release) or self._usual_location(release)
+            ):
+                places -= 1
+            if not places:
+                break
+        return chosen
+
+    def _awake(self, known: list[str]) -> set[str]:
+        """The releases that are fetched every time."""
+        numbered = [name for name in known if releases.is_numbered(name)]
+        moving = [name for name in known if releases.is_moving(name)]
+        return {*numbered[-1:], *releases.finals(known)[-1:], *moving, *self._in_use()}
+
+    def _in_use(self) -> set[str]:
+        """The releases that the user's own code goes by."""
+        return {export.release for export in self._library.export if export.release}
+
+    def _is_remote(self, release: str) -> bool:
+        return any(map(is_url, self._library.templates(release)))
+
+    def _usual_location(self, release: str) -> str:
+        return self._workspace.locations(self._name, release)[0]
+
+    def _location(self, release: str) -> str | None:
+        """Where the list says that a release lives. A mirror's list names the original's host."""
+        listed, usual = self._listed[release], self._usual_location(release)
+        if listed is None or same_origin(listed, usual) or not self._is_there(usual):
+            return listed
+        return None
+
+    def _is_there(self, location: str) -> bool:
+        if not is_url(location):
+            return lexists(location)
+        from enumcat.scrapers.web.source import fetch
+
+        try:
+            fetch(location, self._session.client, self._access()).body.close()
+        except EnumcatError as error:
+            return not isinstance(error, AbsentError)  # The crawl will say what else is wrong.
+        return True
+
+    def _access(self) -> "Access":
+        """The headers belong to the host of `source`, or for a local one to that of the list."""
+        from enumcat.scrapers.web.client import Access
+
+        library = self._library
+        template = next(iter(library.templates("")), "")
+        home = with_release(template, "x")
+        if not is_url(template) and isinstance(library.releases, str):
+            home = library.releases
+        headers = {} if self._session.offline else library.secret_headers()
+        return Access(home, library.rate, headers, library.headers)
+
+    def _read_list(self) -> dict[str, str | None]:
+        where = self._library.releases
+        if isinstance(where, list):
+            return dict.fromkeys(where)
+        template = self._library.templates("")[0]
+        if not is_url(where):
+            found = releases_on_disk(where, template, self._workspace.path.parent)
+            if not found:
+                raise InputError(f"releases {where} finds nothing that fits {template}")
+            return dict.fromkeys(found)
+        from enumcat.scrapers.web.versions import list_releases
+
+        client, match = self._session.client, self._library.match
+        return dict(list_releases(where, match, template, client, self._access()))
+
+    def _unsafe_name_error(self, name: str) -> UpstreamError:
+        cause = f"{self._library.releases} lists {name[:80]!r}, which cannot be a file's name"
+        return UpstreamError(f"{cause}; that release is left out")
+
+    def _doubts(self, known: list[str]) -> Iterator[Notice]:
+        where = self._library.releases
+        if not any(map(releases.is_numbered, known)):
+            message = (
+                f"{where} lists no numbered release, so a new one would go unseen. Read the Docs "
+                "may serve one version's own sitemap there; give `releases` another page that "
+                "names the versions, with `match` if it has no links to them"
+            )
+            yield Notice("no-numbered-release", None, message)
+        for release in self._library.release:
+            if release not in known:
+                hint = did_you_mean(release, known)
+                message = f'release."{release}" is not among those of {where}{hint}'
+                yield Notice("unmatched-rule", None, message)

@@ -1,14 +1,15 @@
 """Keeping the store current, without ever losing a catalogue to a failed fetch."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from datetime import UTC, datetime
 from os.path import lexists
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enumcat.catalogue import store
+from enumcat.api.check import check_bindings
+from enumcat.catalogue import releases, store
 from enumcat.catalogue.errors import (
     AbsentError,
     DamagedError,
@@ -18,18 +19,18 @@ from enumcat.catalogue.errors import (
 )
 from enumcat.catalogue.files import write_atomically
 from enumcat.catalogue.model import Catalogue, Enum, Notice
-from enumcat.catalogue.releases import in_order, is_moving
-from enumcat.changes.compare import compare, idle_globs
+from enumcat.changes.compare import compare, idle_globs, other_differences
 from enumcat.changes.model import Diff
+from enumcat.changes.policy import Policy
+from enumcat.mirrors.model import Check
 from enumcat.project.jobs import Job, Location, ValueOptions
 from enumcat.project.session import Extraction, Observer, Session
 from enumcat.project.workspace import Workspace
 from enumcat.refreshing.guards import check_whole, pages_held, redirects
-from enumcat.refreshing.plan import Plan, plan
+from enumcat.refreshing.plan import Plan, Planned, plan
 from enumcat.scrapers.locations import same_origin
 
-if TYPE_CHECKING:
-    from enumcat.refreshing.watching import Watch
+_LEAVES_MEMBERS_ALONE = ("description-changed", "deprecated", "value-revealed")
 
 
 class Refreshed(Struct, frozen=True):
@@ -45,6 +46,8 @@ class Refreshed(Struct, frozen=True):
     error: EnumcatError | None = None
     warnings: tuple[Notice, ...] = ()
     """About the store and the config. The catalogue and the diff have their own."""
+    snapshot: Catalogue | None = None
+    """The replaced catalogue of a moving release, under the name by which it stays."""
 
 
 class Options(Struct, frozen=True):
@@ -82,12 +85,15 @@ def refresh(
     return run.store(run.fetch(targets))
 
 
-class _Step(Struct):
-    plan: Plan
-    release: str
+class _Step(Struct, kw_only=True):
+    """A release that is ready to be read."""
+
+    library: str
+    planned: Planned
     job: Job
     stored: Catalogue | None
     extraction: Extraction | None = None
+    """Local documentation is read at once."""
 
 
 class Refresh:
@@ -96,136 +102,160 @@ class Refresh:
     def __init__(self, workspace: Workspace, options: Options) -> None:
         self._workspace = workspace
         self._options = options
-        self._made: dict[tuple[str, str], Catalogue] = {}
+        self._read_so_far: dict[str, dict[str, Catalogue]] = {}
+        self.unlisted: dict[str, list[str]] = {}
+        """For each library in which that has changed, the stored releases that are not listed."""
 
     def fetch(self, targets: Sequence[str], observer: Observer | None = None) -> list[Refreshed]:
         """Read each release and compare it. Nothing is written."""
-        contact, offline = self._workspace.config.contact, self._options.offline
-        with Session(contact, offline=offline, observer=observer) as session:
+        options, contact = self._options, self._workspace.config.contact
+        reload = options.everything or options.force
+        with Session(contact, offline=options.offline, reload=reload, observer=observer) as session:
             return self.fetch_in(session, targets)
 
     def fetch_in(self, session: Session, targets: Sequence[str]) -> list[Refreshed]:
         """The same within a session that has begun."""
         plans = plan(self._workspace, session, targets, everything=self._options.everything)
         # Whatever can be wrong on this machine is found before the first page is fetched.
-        steps = [self._prepare(each, session) for each in plans]
-        results = [self._finish(step, session) for step in steps]
-        for library in dict.fromkeys(e.library for e in results if e.status == "pending"):
-            self._stand_in(library, plans, results, session)
-        results = [
-            replace(result, warnings=planned.warnings + result.warnings)
-            for planned, result in zip(plans, results, strict=True)
-        ]
-        newest = {each.library: at for at, each in enumerate(results) if each.catalogue}
-        for library, at in newest.items():
-            about_library = (*self._workspace.strays(library), *self._idle_rules(library, results))
-            results[at] = replace(results[at], warnings=results[at].warnings + about_library)
+        steps = {
+            own.library: [self._prepare(own.library, planned, session) for planned in own.releases]
+            for own in plans
+        }
+        results = []
+        for own in plans:
+            results += self._fetch_library(own, steps[own.library], session)
         return results
 
     def store(self, results: Sequence[Refreshed]) -> list[Refreshed]:
         """Write what is new or changed. A release that cannot be written comes back as failed."""
-        return list(results) if self._options.check else [self._write(each) for each in results]
+        if self._options.check:
+            return list(results)
+        written = [self._write(result) for result in results]
+        for library, names in self.unlisted.items():
+            self._workspace.record_unlisted(library, names)
+        return written
 
     def unwatched(self, results: Sequence[Refreshed]) -> list[str]:
         """The libraries whose `watch` matches nothing, so that no change could fail the run."""
-        libraries = dict.fromkeys(each.library for each in results if each.catalogue)
-        return [
-            library
-            for library in libraries
-            if self._workspace.policy(library).watch is not None
-            and not self._workspace.policy(library).guards(self._enums(library, results))
-        ]
+        libraries = []
+        for library in dict.fromkeys(result.library for result in results if result.catalogue):
+            policy = self._workspace.policy(library)
+            if policy.watch is not None and not policy.guards(self._recent_enums(library)):
+                libraries.append(library)
+        return libraries
 
-    def _enums(self, library: str, results: Sequence[Refreshed]) -> list[Enum]:
-        """Those of the newest release, and of what it is compared with."""
-        own = [each for each in results if each.library == library and each.catalogue]
-        catalogues = [each.catalogue for each in own[-2:]]
-        if own[-1].diff and own[-1].release:
-            catalogues.append(
-                self._stored(library, own[-1].release)
-                or self._predecessor(library, own[-1].release)
-            )
-        return [enum for each in catalogues if each for enum in each.enums]
+    def check_bindings(self, results: Sequence[Refreshed]) -> dict[str, Check | InputError]:
+        """For each library that has changed and has `bindings`, how those compare with it now."""
+        checks: dict[str, Check | InputError] = {}
+        changed = [result.library for result in results if result.status in ("new", "changed")]
+        for library in dict.fromkeys([*changed, *self.unlisted]):
+            if not self._workspace.config.library[library].bindings:
+                continue
+            known = self._workspace.series(library) if self._workspace.releases(library) else {}
+            for result in results:
+                if result.library == library and result.snapshot:
+                    known[str(result.snapshot.release)] = result.snapshot
+            fresh = self._read_so_far.get(library, {})
+            unlisted = self.unlisted.get(library, ())
+            current = {*self._workspace.current_releases(library), *fresh}.difference(unlisted)
+            try:
+                checks[library] = check_bindings(
+                    self._workspace, known | fresh, releases.newest(current or known)
+                )
+            except InputError as error:
+                checks[library] = error
+        return checks
 
-    def _idle_rules(self, library: str, results: Sequence[Refreshed]) -> list[Notice]:
-        return list(idle_globs(self._workspace.policy(library), self._enums(library, results)))
+    def _fetch_library(
+        self, own: Plan, steps: Sequence[_Step | Refreshed], session: Session
+    ) -> list[Refreshed]:
+        results = [self._finish(step, session) for step in steps]
+        if any(result.status == "pending" for result in results):
+            self._wake_newest_published(own, results, session)
+            results = _judge_pending(results)
+        if own.unlisted is not None and own.unlisted != self._workspace.unlisted(own.library):
+            self.unlisted[own.library] = own.unlisted
+        warnings = list(own.warnings)
+        if own.library in self._read_so_far:
+            warnings += self._workspace.strays(own.library)
+            policy = self._workspace.policy(own.library)
+            warnings += idle_globs(policy, self._recent_enums(own.library))
+        if results:
+            results[-1] = replace(results[-1], warnings=(*results[-1].warnings, *warnings))
+        if own.error:
+            results.append(Refreshed(own.library, None, "failed", error=own.error))
+        return results
 
-    def _stand_in(
-        self, library: str, plans: Sequence[Plan], results: list[Refreshed], session: Session
-    ) -> None:
-        """While the newest release is pending, the one before may not rest."""
-        own = [at for at, each in enumerate(results) if each.library == library]
-        there = [at for at in own if results[at].status != "pending"]
-        if not there:  # No release at all is no wait, but a wrong `source`.
-            cause = f"{results[own[-1]].error}, and no other listed release is there"
-            results[own[-1]] = replace(
-                results[own[-1]], status="failed", error=UpstreamError(cause)
-            )
-        for at in [at for at in there if not is_moving(plans[at].release or "")][-1:]:
-            if results[at].status == "resting":
-                awake = self._prepare(replace(plans[at], may_rest=False), session)
-                results[at] = self._finish(awake, session)
-        for at in own:
-            if results[at].status == "pending":
-                results[at] = replace(results[at], error=None)
+    def _wake_newest_published(self, own: Plan, results: list[Refreshed], session: Session) -> None:
+        """Keep fetching the previous release until the new one is published."""
+        published = [str(result.release) for result in results if result.status != "pending"]
+        if not published:
+            return
+        at = [result.release for result in results].index(releases.newest(published))
+        if results[at].status == "resting":
+            step = self._prepare(own.library, replace(own.releases[at], may_rest=False), session)
+            results[at] = self._finish(step, session)
 
-    def _prepare(self, planned: Plan, session: Session) -> _Step | Refreshed:
-        library, release = planned.library, planned.release
-        if release is None:
-            return Refreshed(library, None, "failed", error=planned.error)
-        stored, job = self._stored(library, release), self._job(planned, release)
-        if planned.may_rest and stored and stored.enums:
-            if not self._watch.has_other_rules(stored, job):
-                return Refreshed(library, release, "resting", stored)
-            job = replace(job, trusts_cache=True)
+    def _recent_enums(self, library: str) -> list[Enum]:
+        """The enums of the last two releases read, and of what the last is compared with."""
+        recent = list(self._read_so_far[library].items())[-2:]
+        last = recent[-1][0]
+        baseline = self._stored(library, last) or self._predecessor(library, last)
+        enums = list(baseline.enums) if baseline else []
+        for _, catalogue in recent:
+            enums += catalogue.enums
+        return enums
+
+    def _prepare(self, library: str, planned: Planned, session: Session) -> _Step | Refreshed:
+        release = planned.release
+        stored, job = self._stored(library, release), self._job(library, planned)
+        is_made_alike = stored and stored.enums and stored.settings == job.settings.digest()
+        if planned.may_rest and is_made_alike:
+            return Refreshed(library, release, "resting", stored)
+        step = _Step(library=library, planned=planned, job=job, stored=stored)
         if not job.is_remote:
             if planned.may_wait and not stored and not all(map(lexists, job.locations)):
                 error = AbsentError(f"{', '.join(job.locations)} is not there")
                 return Refreshed(library, release, "pending", error=error)
-            return _Step(planned, release, job, stored, session.run(job))
-        if job.header_profile and not self._options.offline:
-            job = replace(job, headers=self._workspace.config.library[library].secret_headers())
-        return _Step(planned, release, job, stored)
+            step.extraction = session.run(job)
+        elif not self._options.offline and self._may_send_headers(library, job):
+            headers = self._workspace.config.library[library].secret_headers()
+            step.job = replace(job, secret_headers=headers)
+        return step
 
-    def _job(self, planned: Plan, release: str) -> Job:
-        job = self._options.values.applied_to(self._workspace.job(planned.library, release))
-        own = self._workspace.config.library[planned.library].release.get(release)
+    def _job(self, library: str, planned: Planned) -> Job:
+        job = self._options.values.applied_to(self._workspace.job(library, planned.release))
+        own = self._workspace.config.library[library].release.get(planned.release)
         if planned.location and not (own and own.source):
-            # A list must not be able to send the headers to another host.
-            profile = job.header_profile if same_origin(job.locations[0], planned.location) else ""
-            job = replace(
-                job, locations=[planned.location, *job.locations[1:]], header_profile=profile
-            )
-        force, watches = self._options.force, not self._options.offline
-        return replace(job, selection=replace(job.selection, force=force, watches=watches))
+            job = replace(job, locations=[planned.location, *job.locations[1:]])
+        return replace(job, force=self._options.force)
+
+    def _may_send_headers(self, library: str, job: Job) -> bool:
+        """A list of releases must not be able to send the headers to another host."""
+        configured = self._workspace.locations(library, str(job.release))[0]
+        return configured == job.locations[0] or same_origin(configured, job.locations[0])
 
     def _finish(self, step: _Step | Refreshed, session: Session) -> Refreshed:
         if isinstance(step, Refreshed):
-            return step
-        library, before = step.plan.library, session.requests
-        try:
-            result = self._read(step, session)
-        except (UpstreamError, InputError) as error:
-            if step.job.trusts_cache:  # What failed may be an old answer.
-                return self._finish(
-                    replace(step, job=replace(step.job, trusts_cache=False)), session
-                )
-            is_early = isinstance(error, AbsentError) and step.plan.may_wait and not step.stored
-            result = Refreshed(
-                library, step.release, "pending" if is_early else "failed", error=error
-            )
-        if result.catalogue:
-            self._made[library, step.release] = result.catalogue
-        return replace(result, requests=session.requests - before)
+            result = step
+        else:
+            requests_before = session.requests
+            try:
+                result = self._read(step, session)
+            except (UpstreamError, InputError) as error:
+                result = Refreshed(step.library, step.planned.release, "failed", error=error)
+                if isinstance(error, AbsentError) and step.planned.may_wait and not step.stored:
+                    result = replace(result, status="pending")
+            result = replace(result, requests=session.requests - requests_before)
+        if result.catalogue and result.release:
+            self._read_so_far.setdefault(result.library, {})[result.release] = result.catalogue
+        return result
 
     def _read(self, step: _Step, session: Session) -> Refreshed:
-        library, release, stored = step.plan.library, step.release, step.stored
-        if stored and self._is_quiet(stored, step.job, session):
-            return Refreshed(library, release, "unchanged", stored)
+        library, release, stored = step.library, step.planned.release, step.stored
         previous = None if stored else self._predecessor(library, release)
         baseline = stored or previous
-        job = replace(step.job, selection=replace(step.job.selection, held=pages_held(baseline)))
-        start = len(session.client.seen) if job.is_remote else 0
+        job = replace(step.job, held=pages_held(baseline))
         extraction = step.extraction or session.run(job)
         warnings = list(redirects(extraction, job))
         if not self._options.force:
@@ -233,36 +263,39 @@ class Refresh:
         catalogue = extraction.catalogue
         if not catalogue.enums:
             warnings.append(Notice("no-enums", None, "no enum is found, so no change can be seen"))
-        if job.is_remote:
-            # What needs a warning or --force must come up again on the next night.
-            is_sound = job.selection.watches and not warnings and not self._options.force
-            self._watch.keep(extraction, job, session.client.seen[start:] if is_sound else ())
-        result = Refreshed(library, release, "unchanged", catalogue, warnings=tuple(warnings))
+        result = Refreshed(library, release, "new", catalogue, warnings=tuple(warnings))
         if stored and store.holds(self._workspace.file(library, release), catalogue):
-            return result
-        policy = self._workspace.policy(library)
-        changes = compare(baseline, catalogue, policy, checks_globs=False) if baseline else None
-        return replace(result, status="changed" if stored else "new", diff=changes)
+            return replace(result, status="unchanged")
+        if baseline:
+            diff = compare(baseline, catalogue, self._workspace.policy(library), checks_globs=False)
+            if not diff.changes:
+                diff = replace(diff, other_differences=other_differences(baseline, catalogue))
+            result = replace(result, diff=diff)
+        if stored:
+            result = replace(result, status="changed", snapshot=self._snapshot(stored, catalogue))
+        return result
 
-    def _is_quiet(self, stored: Catalogue, job: Job, session: Session) -> bool:
-        options = self._options
-        must_crawl = options.everything or options.force or options.offline or not job.is_remote
-        return not must_crawl and self._watch.is_current(stored, job, session.client)
-
-    @cached_property
-    def _watch(self) -> "Watch":
-        from enumcat.refreshing.watching import Watch  # It loads the HTTP client.
-
-        return Watch()
+    def _snapshot(self, stored: Catalogue, fresh: Catalogue) -> Catalogue | None:
+        """What to keep of a moving release, if upstream has changed its members or values."""
+        library, release = str(fresh.library), str(fresh.release)
+        if not releases.is_moving(release) or stored.settings not in (None, fresh.settings):
+            return None
+        changes = compare(stored, fresh, Policy()).changes
+        if all(change.kind in _LEAVES_MEMBERS_ALONE for change in changes):
+            return None
+        today, taken = datetime.now(UTC).date(), self._workspace.releases(library)
+        return replace(stored, release=releases.snapshot_name(release, today, taken))
 
     def _write(self, result: Refreshed) -> Refreshed:
-        if result.release and result.status in ("new", "changed"):
-            path = self._workspace.file(result.library, result.release)
-            try:
+        if result.status not in ("new", "changed"):
+            return result
+        try:
+            for catalogue in filter(None, (result.snapshot, result.catalogue)):
+                path = self._workspace.file(result.library, str(catalogue.release))
                 # A link would lead to another release's file.
-                write_atomically(path, store.to_json(result.catalogue), through_links=False)
-            except InputError as error:
-                return replace(result, status="failed", error=error)
+                write_atomically(path, store.to_json(catalogue), through_links=False)
+        except InputError as error:
+            return replace(result, status="failed", error=error)
         return result
 
     def _stored(self, library: str, release: str) -> Catalogue | None:
@@ -275,8 +308,32 @@ class Refresh:
             raise
 
     def _predecessor(self, library: str, release: str) -> Catalogue | None:
-        made = [name for owner, name in self._made if owner == library]
-        order = in_order([*self._workspace.releases(library), *made, release])
-        for earlier in order[: order.index(release)][-1:]:
-            return self._made.get((library, earlier)) or self._stored(library, earlier)
-        return None
+        fresh = self._read_so_far.get(library, {})
+        older = releases.previous(release, [*self._workspace.releases(library), *fresh])
+        if older is None:
+            return None
+        return fresh.get(older) or self._stored(library, older)
+
+
+def _judge_pending(results: list[Refreshed]) -> list[Refreshed]:
+    """One missing release is not published yet. With more in a row, the docs have moved."""
+    pending = {str(result.release) for result in results if result.status == "pending"}
+    finals = releases.finals(str(result.release) for result in results)
+    missing: list[str] = []
+    while finals and finals[-1] in pending:
+        missing.insert(0, finals.pop())
+    failing, cause = None, ""
+    if len(pending) == len(results):
+        failing, cause = results[-1].release, "no other listed release is there"
+    elif len(missing) > 1:
+        failing = missing[-1]
+        cause = f"nor is {missing[-2]} there; if the documentation has moved, correct `source`"
+    judged = []
+    for result in results:
+        if result.release == failing:
+            error = UpstreamError(f"{result.error}, and {cause}")
+            result = replace(result, status="failed", error=error)
+        elif result.status == "pending":
+            result = replace(result, error=None)
+        judged.append(result)
+    return judged

@@ -29,14 +29,21 @@ class _Row(NamedTuple):
         return "".join(span.text for span in self.spans)
 
 
-def render(result: Check, form: str, *, verbose: bool = False, colour: bool = False) -> str:
+def render(
+    result: Check,
+    form: str,
+    *,
+    verbose: bool = False,
+    colour: bool = False,
+    room: int = MARKDOWN_ROOM,
+) -> str:
     """A check in one of the formats. `verbose` lists the pairs too."""
     if form == "json":
         return to_json(result)
     if form == "github":
         lines = _github(result)
     elif form == "markdown":
-        lines = _markdown(result)
+        lines = _markdown(result, room)
     else:
         lines = _text(result, colour)
     return "".join(line + "\n" for line in (*(_pairs(result, form) if verbose else ()), *lines))
@@ -76,9 +83,9 @@ def _fixed(finding: Finding) -> str:
     return f"{finding.name} was {spelled(finding.value)}, and is now {spelled(finding.expected)}"
 
 
-def _markdown(result: Check) -> Iterator[str]:
+def _markdown(result: Check, room: int) -> Iterator[str]:
     yield f"**{_summary(result)}**"
-    rows, room = list(_rows(result.findings)), MARKDOWN_ROOM
+    rows = list(_rows(result.findings))
     if rows:
         yield from ("", "| severity | kind | place | finding |", "|---|---|---|---|")
     for at, (first, spans) in enumerate(rows):

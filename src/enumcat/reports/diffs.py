@@ -1,8 +1,10 @@
 """The formats of `diff` and `refresh`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
+from urllib.parse import quote
 
-from enumcat.catalogue.names import plural
+from enumcat.catalogue.names import plural, title
 from enumcat.catalogue.store import to_json
 from enumcat.changes.model import SEVERITIES, Diff
 from enumcat.reports.escaping import markdown_code, printable
@@ -14,6 +16,9 @@ _HEADLINES = 3
 _LONG_ROW = 5_000
 MARKDOWN_ROOM = 60_000  # GitHub refuses a pull request whose body is over 65,536 characters.
 
+Links: TypeAlias = Mapping[tuple[str, str], str]
+"""Upstream's page for an enum, by the label of a diff's new side and the enum's title."""
+
 
 def render(
     diffs: Sequence[Diff],
@@ -22,10 +27,13 @@ def render(
     colour: bool = False,
     verbose: bool = False,
     brief: Sequence[Diff] = (),
+    links: Links | None = None,
+    room: int = MARKDOWN_ROOM,
 ) -> str:
     """One or more diffs in one of the formats. As JSON, each is a document of its own.
 
     Text is folded unless it is `verbose`, and gives the diffs that are `brief` one line each.
+    Markdown takes at most `room` characters, and links to the enums that `links` has.
     """
     if form == "json":
         return "".join(map(to_json, diffs))
@@ -35,7 +43,7 @@ def render(
         sections = [(diff, verdict(diff), list(rows(diff))) for diff in diffs]
         return render_page("diff.html", sections=sections)
     if form == "markdown":
-        blocks = list(_markdown(diffs))
+        blocks = list(_markdown(diffs, links or {}, room))
     elif form == "github":
         blocks = [list(_github(diffs))]
     else:
@@ -65,7 +73,10 @@ def _headline(diff: Diff) -> str:
 
 def _text(diff: Diff, colour: bool, *, verbose: bool) -> Iterator[str]:
     yield painted(printable(_headline(diff)), "1", colour)
-    lines = list(rows(diff, folded=not verbose))
+    lines = []
+    for row in rows(diff, folded=not verbose):
+        is_unfolded = verbose and row.kind == "value-revealed" and row.parts
+        lines += row.parts if is_unfolded else [row]
     kinds = max((len(row.kind) for row in lines), default=0)
     for row in lines:
         severity = painted(
@@ -79,15 +90,17 @@ def _text(diff: Diff, colour: bool, *, verbose: bool) -> Iterator[str]:
         )
 
 
-def _markdown(diffs: Sequence[Diff]) -> Iterator[list[str]]:
+def _markdown(diffs: Sequence[Diff], links: Links, room: int) -> Iterator[list[str]]:
     """A section for each diff. The room goes to the worst changes, and last to the quiet diffs."""
     sections: dict[int, list[str]] = {}
-    room, left_out = MARKDOWN_ROOM, 0
+    left_out = 0
     quiet = [(at, None) for at in reversed(range(len(diffs))) if not diffs[at].changes]
     for at, row in [*_worst_first(diffs), *quiet]:
         lines = [] if at in sections else _markdown_heading(diffs[at])
         if row:
-            lines.append(_markdown_row(row))
+            first = row.changes[0]
+            link = links.get((diffs[at].new.label, title(first.enum, first.scope)))
+            lines.append(_markdown_row(row, link))
         size = sum(len(line) + 2 for line in lines)
         if size <= room:
             room -= size
@@ -101,13 +114,15 @@ def _markdown(diffs: Sequence[Diff]) -> Iterator[list[str]]:
 
 
 def _markdown_heading(diff: Diff) -> list[str]:
-    title = f"### {markdown_code(diff.old.label)} → {markdown_code(diff.new.label)}"
+    heading = f"### {markdown_code(diff.old.label)} → {markdown_code(diff.new.label)}"
     table = ["", "| severity | kind | change |", "|---|---|---|"] if diff.changes else []
-    return [title, "", f"**{verdict(diff)}**", *table]
+    return [heading, "", f"**{verdict(diff)}**", *table]
 
 
-def _markdown_row(row: Row) -> str:
+def _markdown_row(row: Row, link: str | None) -> str:
     text = "".join(markdown_code(span.text) if span.quoted else span.text for span in row.spans)
+    if link:
+        text += f" ([upstream]({quote(link, safe='/:#?&=%')}))"
     urgent = row.severity in LEVELS and not row.settled
     return f"| {f'**{row.severity}**' if urgent else row.severity} | {row.kind} | {text} |"
 

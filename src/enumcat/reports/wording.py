@@ -89,6 +89,8 @@ def verdict(diff: Diff) -> str:
         f"{counts[key]:,} {key}" for key in (*SEVERITIES, "accepted", "unwatched") if counts[key]
     )
     line = f"{names.plural(len(diff.changes), 'change')}: {found}" if found else "no changes"
+    if diff.other_differences:
+        line = f"the same members and values; what differs is {', '.join(diff.other_differences)}"
     if diff.uncompared:
         line += f"; {names.plural(diff.uncompared, 'member')} could not be compared (value unknown)"
     if diff.assumed:
@@ -103,6 +105,8 @@ def _shift(change: Change) -> int | None:
 
 
 def _run_key(change: Change, *, folded: bool) -> Hashable:
+    if change.kind == "value-revealed":
+        return change.kind, change.accepted, change.watched
     shift = _shift(change)
     is_description = change.kind == "description-changed" and change.member
     if shift is None and not is_description and not (folded and change.kind == "member-added"):
@@ -131,6 +135,11 @@ def _row(run: Sequence[Change], spans: Iterator[Span]) -> Row:
 
 def _run_spans(run: Sequence[Change]) -> Iterator[Span]:
     first, last = run[0], run[-1]
+    if first.kind == "value-revealed":
+        enums = list(dict.fromkeys(names.title(change.enum, change.scope) for change in run))
+        yield Span(f"{len(run):,} values are now known, in {names.plural(len(enums), 'enum')}: ")
+        yield _some(enums)
+        return
     yield Span(names.title(first.enum, first.scope), quoted=True)
     yield Span(f": {names.plural(len(run), 'member')}")
     if first.kind == "description-changed":

@@ -7,20 +7,23 @@ from msgspec.structs import replace
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Finding, Note
 from enumcat.catalogue.model import Catalogue, Enum, Member, Notice, value_key
+from enumcat.catalogue.settings import Settings
 from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Resolver, Ruling
 from enumcat.resolve import explain, guesses
-from enumcat.resolve.rules import Rules, apply_rules
+from enumcat.resolve.rules import apply_rules, macro_settings
 from enumcat.resolve.site import Site
 from enumcat.resolve.supplied import Tree, idle, reconciled, supplied_findings
 
 
-def build(findings: Iterable[Finding], rules: Rules, trees: Sequence[Tree] = ()) -> Catalogue:
+def build(findings: Iterable[Finding], settings: Settings, trees: Sequence[Tree] = ()) -> Catalogue:
     """Merge what the pages show, apply the user's rules, and work out every value."""
-    site = Site([*findings, *rules.settings()])
+    site = Site([*findings, *macro_settings(settings)])
     helped = site.with_source(supplied_findings(trees, site)) if trees else site
     # Rules may name what the documentation shows, or a true name that only the source has.
-    rulings, notices = apply_rules(rules, [_with_true_names(enum, helped) for enum in site.enums])
+    rulings, notices = apply_rules(
+        settings, [_with_true_names(enum, helped) for enum in site.enums]
+    )
     resolved, _ = _resolve(site, rulings)
     if trees:
         settled, sources = _resolve(helped, rulings)
@@ -28,7 +31,7 @@ def build(findings: Iterable[Finding], rules: Rules, trees: Sequence[Tree] = ())
         resolved = list(map(reconciled, resolved, settled, sources))
     resolved = [each for each in resolved if not each.ruling.omitted]
 
-    notices += _idle_settings(rules, [*site.resolvers.values(), *helped.resolvers.values()])
+    notices += _idle_settings(settings, [*site.resolvers.values(), *helped.resolvers.values()])
     notes: dict[str, list[Note]] = {}
     for note in site.notes:
         notes.setdefault(note.page, []).append(note)
@@ -38,7 +41,7 @@ def build(findings: Iterable[Finding], rules: Rules, trees: Sequence[Tree] = ())
         for each in resolved
         if any(e.listed for e in each.enum.entries) or not each.enum.entries
     )
-    enums = sorted((_enum(each, helped, notes, rules) for each in shown), key=_sort_key)
+    enums = sorted((_enum(each, helped, notes, settings) for each in shown), key=_sort_key)
     notices += explain.namesakes(enums)
     notices += [*site.notices, *explain.unknown_values(resolved), *explain.unread(site.unreadable)]
     return Catalogue(
@@ -88,16 +91,16 @@ def _idle_trees(
                 yield tree
 
 
-def _idle_settings(rules: Rules, resolvers: list[Resolver]) -> Iterator[Notice]:
+def _idle_settings(settings: Settings, resolvers: list[Resolver]) -> Iterator[Notice]:
     """A `define` changes nothing on a page that shows no source, and the user should know."""
     used = {name for resolver in resolvers for name in resolver.settings_used()}
-    for name in rules.define.keys() - used:
+    for name in settings.define.keys() - used:
         message = f'define "{name}" has no effect: no source at hand uses it for an enum'
         yield Notice("unmatched-rule", None, message)
 
 
 def _enum(
-    resolved: explain.Resolved, site: Site, notes: dict[str, list[Note]], rules: Rules
+    resolved: explain.Resolved, site: Site, notes: dict[str, list[Note]], settings: Settings
 ) -> Enum:
     enum = resolved.enum
     record = Enum(
@@ -109,18 +112,20 @@ def _enum(
         deprecated=enum.deprecated,
         ordered=enum.form.ordered,
         source=enum.source,
-        members=tuple(_members(resolved, notes.get(enum.source.page, []), rules)),
+        members=tuple(_members(resolved, notes.get(enum.source.page, []), settings)),
     )
     return site.resolvers[enum.language].described(record, enum)
 
 
-def _members(resolved: explain.Resolved, notes: Sequence[Note], rules: Rules) -> Iterator[Member]:
+def _members(
+    resolved: explain.Resolved, notes: Sequence[Note], settings: Settings
+) -> Iterator[Member]:
     first_with: dict[object, str] = {}
     listed: dict[str, Member] = {}
     for entry, outcome in zip(resolved.enum.entries, resolved.outcomes, strict=True):
         if not entry.listed or entry.name in resolved.ruling.dropped:
             continue
-        member = guesses.valued_member(entry.name, outcome, assume=rules.assume)
+        member = guesses.valued_member(entry.name, outcome, assume=settings.assume)
         listed[entry.name] = replace(
             member,
             expression=entry.expression,

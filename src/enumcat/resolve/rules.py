@@ -1,49 +1,41 @@
 """What the user knows and the pages do not say: `drop`, `pin`, `count` and `define`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
-
-from msgspec import Struct
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Setting
-from enumcat.catalogue.model import Notice, Value
+from enumcat.catalogue.model import Notice
+from enumcat.catalogue.settings import Settings
 from enumcat.languages.protocol import Ruling
 
 _Target: TypeAlias = tuple[int, str]  # The index of an enum, and a member's name or "" for itself.
 _MOST_HINTS = 20  # Each is a search through all names.
 
 
-class Rules(Struct, frozen=True):
-    """The rules for one release, as the user wrote them."""
-
-    drop: Sequence[str] = ()
-    pin: Mapping[str, Value] = {}
-    count: bool | Sequence[str] = True
-    assume: bool = False
-    define: Mapping[str, bool | int | str] = {}
-
-    def settings(self) -> Iterator[Setting]:
-        """`define`, as a compiler's flags would have it: true is 1, and false is not defined."""
-        for name, value in self.define.items():
-            if isinstance(value, bool):
-                yield Setting(name, "1" if value else None)
-            else:
-                yield Setting(name, str(value))
+def macro_settings(settings: Settings) -> Iterator[Setting]:
+    """`define`, as a compiler's flags would have it: true is 1, and false is not defined."""
+    for name, value in settings.define.items():
+        if isinstance(value, bool):
+            yield Setting(name, "1" if value else None)
+        else:
+            yield Setting(name, str(value))
 
 
-def apply_rules(rules: Rules, enums: Sequence[Declaration]) -> tuple[list[Ruling], list[Notice]]:
+def apply_rules(
+    settings: Settings, enums: Sequence[Declaration]
+) -> tuple[list[Ruling], list[Notice]]:
     """A ruling for each enum, and a warning for each rule that names no one thing."""
-    rulings = [Ruling(may_count=rules.count is not False) for _ in enums]
+    rulings = [Ruling(may_count=settings.count is not False) for _ in enums]
     matcher = _Matcher(enums)
-    for pattern in rules.drop:
+    for pattern in settings.drop:
         for index, member in matcher.find("drop", pattern, members=True, whole=True):
             rulings[index].dropped.add(member)
             rulings[index].omitted |= not member
-    for pattern, value in rules.pin.items():
+    for pattern, value in settings.pin.items():
         for index, member in matcher.find("pin", pattern, members=True, whole=False):
             rulings[index].pins[member] = value
-    for pattern in () if isinstance(rules.count, bool) else rules.count:
+    for pattern in () if isinstance(settings.count, bool) else settings.count:
         for index, _ in matcher.find("count", pattern, members=False, whole=True):
             rulings[index].vouched = True
     return rulings, matcher.notices
