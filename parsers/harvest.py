@@ -11,11 +11,11 @@ from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
 from enumcat.languages.registry import by_suffix
-from enumcat.parsers.markup import narrowed
+from enumcat.parsers.common.markup import narrowed
+from enumcat.parsers.common.signing import signers
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
 from enumcat.parsers.registry import Recognised, generator_named, recognise
-from enumcat.parsers.signing import signers
 
 _ENUM = re.compile(r"\b[Ee]num(?:s|erations?)?\b")
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote, urljoin
 
 from enumcat.catalogue.decoding import decode
-from enumcat.parsers.markup import Element, parse_html
+from enumcat.parsers.common.markup import Element, parse_html
 
 if TYPE_CHECKING:
-    from enumcat.parsers.rendering import Line
+    from enumcat.parsers.common.rendering import Line
 
 _HEAD = 4096
 _BINARY = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")
@@ -94,7 +94,7 @@ class Page:
     @cached_property
     def lines(self) -> "list[Line]":
         """The content as plain lines, whichever tool rendered it to text."""
-        from enumcat.parsers.rendering import plain_lines
+        from enumcat.parsers.common.rendering import plain_lines
 
         return plain_lines(self.text)
 

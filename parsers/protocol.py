@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from enumcat.catalogue.findings import Finding
-from enumcat.parsers.links import links
+from enumcat.parsers.common.links import links
 from enumcat.parsers.page import Page
 
 

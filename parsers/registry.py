@@ -12,24 +12,24 @@ from enumcat.parsers.protocol import Generator, Match, Strength
 
 # Of two matches that are equally strong, the earlier wins.
 FOR_HTML = (
-    "enumcat.parsers.doxygen.html:DoxygenHtml",
-    "enumcat.parsers.qdoc:QdocHtml",
-    "enumcat.parsers.gtkdoc:GtkdocHtml",
-    "enumcat.parsers.gidocgen:GidocgenHtml",
-    "enumcat.parsers.pdoc:PdocHtml",
-    "enumcat.parsers.pydoctor:PydoctorHtml",
-    "enumcat.parsers.rendered.mcss:McssHtml",
-    "enumcat.parsers.rendered.mkdoxy:MkdoxyHtml",
-    "enumcat.parsers.rendered.doxyrest:DoxyrestHtml",
-    "enumcat.parsers.mkdocs.html:MkdocsHtml",
-    "enumcat.parsers.sphinx.html:SphinxHtml",
-    "enumcat.parsers.code.html:CodeHtml",
+    "enumcat.parsers.generators.doxygen.html:DoxygenHtml",
+    "enumcat.parsers.generators.qdoc:QdocHtml",
+    "enumcat.parsers.generators.gtkdoc:GtkdocHtml",
+    "enumcat.parsers.generators.gidocgen:GidocgenHtml",
+    "enumcat.parsers.generators.pdoc:PdocHtml",
+    "enumcat.parsers.generators.pydoctor:PydoctorHtml",
+    "enumcat.parsers.generators.mcss:McssHtml",
+    "enumcat.parsers.generators.mkdoxy:MkdoxyHtml",
+    "enumcat.parsers.generators.doxyrest:DoxyrestHtml",
+    "enumcat.parsers.generators.mkdocs.html:MkdocsHtml",
+    "enumcat.parsers.generators.sphinx.html:SphinxHtml",
+    "enumcat.parsers.common.code.html:CodeHtml",
 )
 FOR_TEXT = (
-    "enumcat.parsers.mkdocs.text:MkdocsText",
-    "enumcat.parsers.sphinx.text:SphinxText",
-    "enumcat.parsers.doxygen.text:DoxygenText",
-    "enumcat.parsers.code.text:CodeText",
+    "enumcat.parsers.text.mkdocs:MkdocsText",
+    "enumcat.parsers.text.sphinx:SphinxText",
+    "enumcat.parsers.text.doxygen:DoxygenText",
+    "enumcat.parsers.text.code:CodeText",
 )
 
 

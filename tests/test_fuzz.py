@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 from enumcat import InputError
 from enumcat.catalogue.settings import Settings
 from enumcat.catalogue.store import from_json, to_json
-from enumcat.languages.c import expression as c_expression
-from enumcat.languages.c.integers import Number
-from enumcat.languages.c.tokens import texts, tokenize
+from enumcat.languages.c.syntax.tokens import texts, tokenize
+from enumcat.languages.c.values import expression as c_expression
+from enumcat.languages.c.values.integers import Number
 from enumcat.languages.integers import INT
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.python import expression as python_expression
-from enumcat.parsers.doxygen.tags import read_tags
+from enumcat.parsers.common.inventory import read_inventory
+from enumcat.parsers.generators.doxygen.indexes import read_tags
 from enumcat.parsers.harvest import Harvest
-from enumcat.parsers.inventory import read_inventory
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import generators
 from enumcat.resolve.build import build

@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 from enumcat.catalogue.errors import AbsentError, InputError, LimitError, UpstreamError
 from enumcat.catalogue.urls import Url
-from enumcat.parsers.links import refresh_target
-from enumcat.parsers.markup import prose
+from enumcat.parsers.common.links import refresh_target
+from enumcat.parsers.common.markup import prose
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Need
 from enumcat.parsers.registry import recognise

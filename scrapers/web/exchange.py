@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import time
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -13,16 +14,44 @@ import httpx
 from msgspec.structs import replace
 
 from enumcat.catalogue import limits
-from enumcat.catalogue.errors import UpstreamError
+from enumcat.catalogue.errors import LimitError, UpstreamError
 from enumcat.catalogue.urls import (
     Url,
 )
-from enumcat.scrapers.web.bodies import receive
+from enumcat.parsers.common.packed import Inflater
+from enumcat.scrapers.containers import is_archive
+from enumcat.scrapers.intake import page_too_large
 from enumcat.scrapers.web.cache import Cache, Record
 from enumcat.scrapers.web.politeness import Host, retry_after
 
 FIRST_BACKOFF_SECONDS = 0.5
 GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+
+_STEP = 2**20
+
+
+async def receive(response: httpx.Response, into: BinaryIO, name: str, *, archive: bool) -> None:
+    """Write the decoded body. It may be past a page's limit only if it is a welcome `archive`."""
+    coding = response.headers.get("content-encoding", "identity").lower()
+    if coding not in ("identity", "gzip", "x-gzip", "deflate", "utf-8", "none", ""):
+        raise httpx.DecodingError(f"the body is in the encoding {coding}, which was not asked for")
+    inflater = Inflater() if "gzip" in coding or coding == "deflate" else None
+    head, size = b"", 0
+    try:
+        async for raw in response.aiter_raw():
+            for chunk in inflater.feed(raw) if inflater else [raw]:
+                head += chunk[: 512 - len(head)]
+                size += len(chunk)
+                _check(size, name, is_archive=archive and is_archive(head))
+                into.write(chunk)
+    except zlib.error as error:
+        raise httpx.DecodingError(f"the compressed body is damaged ({error})") from None
+    if inflater and not inflater.is_whole:
+        raise httpx.DecodingError("the compressed body is cut short")
+    # With no length and no chunks, a dropped connection looks like the end of the page.
+    framed = inflater or {"content-length", "transfer-encoding"} & set(response.headers)
+    if not framed and _stops_early(into, size):
+        raise httpx.DecodingError("the page is cut short")
 
 
 class _TryAgainError(Exception):
@@ -166,3 +195,18 @@ def describe(status: int) -> str:
 def _validators(record: Record) -> dict[str, str]:
     known = {"If-None-Match": record.etag, "If-Modified-Since": record.modified}
     return {name: value for name, value in known.items() if value and value.isascii()}
+
+
+def _check(size: int, name: str, *, is_archive: bool) -> None:
+    if size > limits.SOURCE_BYTES:
+        raise LimitError(f"{name} is larger than {limits.SOURCE_BYTES // 2**30} GiB, the limit")
+    if size > limits.PAGE_BYTES and not is_archive:
+        raise page_too_large(name)
+
+
+def _stops_early(body: BinaryIO, size: int) -> bool:
+    """Whoever closes `<head>` closes `<html>` too."""
+    body.seek(0)
+    closes_tags = b"</head>" in body.read(_STEP).lower()
+    body.seek(max(size - _STEP, 0))
+    return closes_tags and b"</html" not in body.read().lower()

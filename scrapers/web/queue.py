@@ -11,16 +11,20 @@ from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.urls import Url
 from enumcat.parsers import registry
-from enumcat.parsers.links import links
+from enumcat.parsers.common.links import links
+from enumcat.parsers.common.markup import prose
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Lead, Need
 from enumcat.scrapers.web.addresses import folder_of_path, page_name
 from enumcat.scrapers.web.client import parse_url
 from enumcat.scrapers.web.crawl import Crawl
-from enumcat.scrapers.web.endless import Trail
 from enumcat.scrapers.web.sitemaps import listed_pages
 
 _MOST_INDEX_PARTS = 1000
+
+_LONGEST_CHAIN = 250
+_MOST_IN_A_ROW = 3_000
+_DEEP = 10  # Even the largest manual has each page within so many links of its home.
 
 
 class Queue:
@@ -276,3 +280,31 @@ class Queue:
             else:
                 self._waiting[lead.need][lead.target] = None
                 self._has_named |= lead.need is Need.NAMED
+
+
+class Trail:
+    """How far the links have led since the last page that held an enum."""
+
+    def __init__(self) -> None:
+        self._depths: dict[str, int] = {}
+        self._in_a_row = 0
+        self._shown: set[tuple[str, int]] = set()
+
+    def is_repeat(self, path: str, page: Page) -> bool:
+        """Whether the page was seen before under another query, which then means nothing."""
+        if "?" not in path or not page.is_html:
+            return False
+        key = path.partition("?")[0], hash(prose(page.tree))
+        is_repeat = key in self._shown
+        self._shown.add(key)
+        return is_repeat
+
+    def goes_on(self, path: str, targets: list[str], *, held_enums: bool) -> bool:
+        """Note a page and where it leads. False if its links should not be followed."""
+        depth = 0 if held_enums else self._depths.get(path, 0)
+        self._in_a_row = 0 if held_enums else self._in_a_row + 1
+        if depth > _LONGEST_CHAIN or (depth > _DEEP and self._in_a_row > _MOST_IN_A_ROW):
+            return False
+        for target in targets:
+            self._depths.setdefault(target, depth + 1)
+        return True

@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from enumcat.parsers.links import canonical
-from enumcat.parsers.packed import inflated, xml_root
+from enumcat.parsers.common.links import canonical
+from enumcat.parsers.common.packed import inflated, xml_root
 from enumcat.parsers.page import Page
 from enumcat.scrapers.web.crawl import Crawl
 

@@ -14,7 +14,7 @@ from enumcat.catalogue.errors import (
 from enumcat.catalogue.urls import (
     Url,
 )
-from enumcat.parsers.links import refresh_target
+from enumcat.parsers.common.links import refresh_target
 from enumcat.parsers.page import Page
 from enumcat.scrapers.archives import read_archive
 from enumcat.scrapers.containers import is_archive

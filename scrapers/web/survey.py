@@ -12,7 +12,7 @@ from enumcat.catalogue.releases import as_template, release_in
 from enumcat.catalogue.urls import (
     PLACE,
 )
-from enumcat.parsers.links import refresh_target
+from enumcat.parsers.common.links import refresh_target
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import recognise
 from enumcat.scrapers.containers import is_archive

@@ -16,7 +16,7 @@ from enumcat.catalogue.urls import (
     Url,
     with_release,
 )
-from enumcat.parsers.links import links
+from enumcat.parsers.common.links import links
 from enumcat.parsers.page import Page
 from enumcat.scrapers.locations import is_url, same_origin
 from enumcat.scrapers.web.client import Access, Client

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from enumcat.api.export import export
     from enumcat.api.extract import extract
     from enumcat.api.files import load, save
+    from enumcat.bindings.model import Check, Finding
     from enumcat.catalogue.errors import EnumcatError, InputError, UpstreamError
     from enumcat.catalogue.model import Catalogue, Enum, Member
     from enumcat.changes.model import Change, Diff
-    from enumcat.mirrors.model import Check, Finding
     from enumcat.refreshing.run import Refreshed, refresh
     from enumcat.reports.exports import Exported
 
@@ -52,7 +52,7 @@ _HOMES = {
     "api.export": ("export",),
     "reports.exports": ("Exported",),
     "api.check": ("check",),
-    "mirrors.model": ("Check", "Finding"),
+    "bindings.model": ("Check", "Finding"),
     "api.diff": ("diff",),
     "api.extract": ("extract",),
     "refreshing.run": ("Refreshed", "refresh"),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from enumcat.mirrors.files import binding_of
+from enumcat.bindings.files import binding_of
 from support import compiled_values, program, run_compiled
 
 

@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 
 import enumcat
-from enumcat.mirrors.fixing import SPOILS
+from enumcat.bindings.fixing import SPOILS
 from support import ENUMCAT, ROOT, program, write_files
 
 UPSTREAM = """

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import enumcat
-from enumcat.mirrors import fixing
+from enumcat.bindings import fixing
 from support import program, write_files
 
 OLD = (

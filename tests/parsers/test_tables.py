@@ -2,7 +2,7 @@
 
 import pytest
 
-from enumcat.parsers.markdown import as_html
+from enumcat.parsers.common.markdown import as_html
 from support import codes, likely, member, read, values
 
 

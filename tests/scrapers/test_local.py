@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 import enumcat
-from enumcat.parsers.code.html import CodeHtml
+from enumcat.parsers.common.code.html import CodeHtml
 from support import ENUMCAT, SITES, codes, values, write_files
 
 SITE = SITES / "doxygen-lumen-1.0"

@@ -9,6 +9,13 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
+from enumcat.bindings.edits import Edits
+from enumcat.bindings.files import Binding, find_files
+from enumcat.bindings.fixing import Fixer, place_of
+from enumcat.bindings.judging import Judge, is_ignored
+from enumcat.bindings.model import Check, Finding
+from enumcat.bindings.pairing import Mirror, pair
+from enumcat.bindings.upstream import Upstream
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue, Notice
@@ -16,13 +23,6 @@ from enumcat.catalogue.names import plural
 from enumcat.catalogue.settings import listed
 from enumcat.changes.model import FINDING_KINDS, SEVERITIES
 from enumcat.changes.policy import Accept
-from enumcat.mirrors.edits import Edits
-from enumcat.mirrors.files import Binding, find_files
-from enumcat.mirrors.fixing import Fixer, place_of
-from enumcat.mirrors.judging import Judge, is_ignored
-from enumcat.mirrors.model import Check, Finding
-from enumcat.mirrors.pairing import Mirror, pair
-from enumcat.mirrors.upstream import Upstream
 from enumcat.project.jobs import Location, location_of, paths_of
 from enumcat.project.workspace import Workspace
 

@@ -24,7 +24,7 @@ from enumcat.reports.exports import (
     export_enums,
     is_an_export,
 )
-from enumcat.reports.exports.prefixes import common_prefix, prefix_in_export
+from enumcat.reports.exports.shaping import common_prefix, prefix_in_export
 
 
 class Order(NamedTuple):

@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
+from enumcat.bindings.model import Check
 from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.store import schema_of, to_json
 from enumcat.changes.history import History
 from enumcat.changes.model import Diff
 from enumcat.cli import console
-from enumcat.mirrors.model import Check
 
 
 def run(arguments: Namespace) -> int:

@@ -1,7 +1,7 @@
-"""The result of working out one value, in any language."""
+"""The result of working out one value in any language, and the order in which that is done."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -101,3 +101,22 @@ def pinned(value: Value, from_page: Outcome) -> Outcome:
     if from_page.unproven or value_key(from_page.value) == value_key(value):
         return Outcome(value, "pinned")
     return Outcome(value, "pinned", overruled=from_page.value)
+
+
+class NeededFirstError(Exception):
+    """Raised by a task to have another one run, after which it is called again."""
+
+    def __init__(self, task: Callable[[], None]) -> None:
+        self.task = task
+
+
+def run_all(tasks: Iterable[Callable[[], None]]) -> None:
+    """Run each task to its end. A task that meets a cycle must not wait."""
+    for first in tasks:
+        stack = [first]
+        while stack:
+            try:
+                stack[-1]()
+                stack.pop()
+            except NeededFirstError as needed:
+                stack.append(needed.task)

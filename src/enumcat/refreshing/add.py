@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from enumcat.bindings.files import find_files
 from enumcat.catalogue import limits, releases
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
@@ -19,7 +20,6 @@ from enumcat.catalogue.urls import (
     PLACE,
     with_secrets,
 )
-from enumcat.mirrors.files import find_files
 from enumcat.project.config import DEFAULT_RELEASE, parse_config
 from enumcat.project.session import Session
 from enumcat.project.workspace import Workspace

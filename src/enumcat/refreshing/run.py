@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.api.check import check_bindings
+from enumcat.bindings.model import Check
 from enumcat.catalogue import releases, store
 from enumcat.catalogue.errors import (
     AbsentError,
@@ -22,7 +23,6 @@ from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.changes.compare import compare, idle_globs, other_differences
 from enumcat.changes.model import Diff
 from enumcat.changes.policy import Policy
-from enumcat.mirrors.model import Check
 from enumcat.project.jobs import Job, Location, ValueOptions
 from enumcat.project.session import Extraction, Observer, Session
 from enumcat.project.workspace import Workspace

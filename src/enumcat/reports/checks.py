@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from enumcat.bindings.judging import shift_of
+from enumcat.bindings.model import Check, Finding
 from enumcat.catalogue import names
 from enumcat.catalogue.store import to_json
 from enumcat.changes.model import SEVERITIES
-from enumcat.mirrors.judging import shift_of
-from enumcat.mirrors.model import Check, Finding
 from enumcat.reports.diffs import COLOURS, MARKDOWN_ROOM, painted
 from enumcat.reports.escaping import markdown_code, printable
 from enumcat.reports.github import LEVELS, Annotation, annotations

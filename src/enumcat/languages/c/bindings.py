@@ -19,11 +19,11 @@ from enumcat.languages.bindings import (
     unless_disputed,
 )
 from enumcat.languages.c.details import NAME, CDetails, c_details
-from enumcat.languages.c.directives import Macro, Place
-from enumcat.languages.c.integers import type_named
 from enumcat.languages.c.language import C
-from enumcat.languages.c.macros import Macros
-from enumcat.languages.c.tokens import code_tokens, texts
+from enumcat.languages.c.preprocess.directives import Macro, Place
+from enumcat.languages.c.preprocess.macros import Macros
+from enumcat.languages.c.syntax.tokens import code_tokens, texts
+from enumcat.languages.c.values.integers import type_named
 from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Code, Ruling
 

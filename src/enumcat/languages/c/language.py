@@ -9,20 +9,22 @@ from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding, interleaved
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum
-from enumcat.languages.c import guess_guards, traces
-from enumcat.languages.c.bodies import preprocessed
-from enumcat.languages.c.checking import checked
-from enumcat.languages.c.conditionals import with_gaps_at_conditions
 from enumcat.languages.c.details import NAME, c_details
-from enumcat.languages.c.entries import read_entries
-from enumcat.languages.c.enums import resolve_c
-from enumcat.languages.c.macros import Macros
-from enumcat.languages.c.needs import names_used
-from enumcat.languages.c.ordering import with_uses_last
-from enumcat.languages.c.scopes import home_of_members
-from enumcat.languages.c.source import read_c
-from enumcat.languages.c.supply import relevant_findings
-from enumcat.languages.c.tokens import tokenize
+from enumcat.languages.c.documented import (
+    checked,
+    with_uses_last,
+    without_macros,
+    without_squeezed_tags,
+)
+from enumcat.languages.c.preprocess.bodies import preprocessed, with_gaps_at_conditions
+from enumcat.languages.c.preprocess.macros import Macros
+from enumcat.languages.c.supply import names_used, relevant_findings
+from enumcat.languages.c.syntax.members import read_entries
+from enumcat.languages.c.syntax.source import read_c
+from enumcat.languages.c.syntax.tokens import tokenize
+from enumcat.languages.c.values import guess_guards
+from enumcat.languages.c.values.enums import resolve_c
+from enumcat.languages.c.values.scopes import home_of_members
 from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Code, Language, Resolver, Ruling, SourceOf
 
@@ -74,13 +76,13 @@ class _Resolver(Resolver):
         return [_completed(enum, source_of) for enum in merged]
 
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
-        enum = traces.without_squeezed_tags(enum)
+        enum = without_squeezed_tags(enum)
         if source:
             return checked(enum, source, self._macros)
         if not enum.form.ordered and not ruling.vouched:
             enum = with_uses_last(enum)
         enum = guess_guards.without_placeholder(enum, self._macros, vouched=ruling.vouched)
-        enum = traces.without_macros(enum, self._macros)
+        enum = without_macros(enum, self._macros)
         return enum if ruling.vouched else guess_guards.without_inner_defines(enum, self._macros)
 
     def outcomes(
@@ -88,7 +90,7 @@ class _Resolver(Resolver):
     ) -> list[list[Outcome]]:
         taken = {c_details(enum).place for enum in enums}
         helpers = [
-            traces.without_macros(self.settled(each), self._macros)
+            without_macros(self.settled(each), self._macros)
             for each in self._in_source
             if c_details(each).place not in taken and self.is_compiled(each)
         ]

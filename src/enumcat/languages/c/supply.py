@@ -1,4 +1,7 @@
-"""Choosing the files of `values_from` that can matter, since a large tree is slow to read."""
+"""What some enums' values rest on, and which files of `values_from` can hold it.
+
+Only those files are read, since a large tree is slow to read whole.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,18 +9,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.languages.c.details import c_details
-from enumcat.languages.c.directives import Header
-from enumcat.languages.c.includes import IncludeIndex
-from enumcat.languages.c.needs import undefined_names
-from enumcat.languages.c.source import read_c
+from enumcat.languages.c.preprocess.directives import Header
+from enumcat.languages.c.preprocess.macros import IncludeIndex, Macros
+from enumcat.languages.c.syntax.source import read_c
+from enumcat.languages.c.syntax.tokens import texts
+from enumcat.languages.c.values.integers import standard_constant, type_named
 from enumcat.languages.protocol import Code
 from enumcat.languages.registry import by_suffix
-from enumcat.languages.words import Vocabulary
 
 _ENUM_NAME = re.compile(r"enum\s++(?:class\s++|struct\s++)?(\w++)\s*+[:{]")
 _TYPEDEF_NAME = re.compile(r"\}\s*+(\w++)\s*+;")
 _MACRO_NAME = re.compile(r"define[ \t]++(\w++)")
 _ROUNDS = 4
+
+_TEST = re.compile(r"#\s*+(?:el)?if\w*+(.*)")
+_BUILT_IN = frozenset({"static_cast", "sizeof", "std", "numeric_limits", "min", "max", "lowest"})
+
+_ONLY_WORDS = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else ord(" ")
+    for byte in range(256)
+)
 
 
 def relevant_findings(files: Sequence[Code], enums: Sequence[Declaration]) -> Iterator[Finding]:
@@ -99,3 +110,53 @@ def _homes(files: list[Code], enums: Sequence[Declaration]) -> Iterator[Code]:
         candidates = {id(members): members for word in found for members in holders[word]}
         if any(2 * len(found & members) > len(members) for members in candidates.values()):
             yield file
+
+
+def names_used(enums: Sequence[Declaration], macros: Macros) -> set[str]:
+    """The unqualified names in the enums' initialisers and conditions, and in their macros."""
+    entries = [entry for enum in enums for entry in enum.entries]
+    pending = [name for entry in entries for name in (*_names_in(entry.expression), *entry.suffix)]
+    for enum in enums:
+        for test in _TEST.findall(c_details(enum).body or ""):
+            pending += (name for name in _names_in(test) if macros.definitions(name))
+    used: set[str] = set()
+    while pending:
+        if (name := pending.pop()) not in used:
+            used.add(name)
+            for macro in macros.definitions(name):
+                pending += (n for n in _names_in(macro.body) if n not in (macro.parameters or ()))
+    return used
+
+
+def undefined_names(enums: Sequence[Declaration], findings: Sequence[Finding]) -> set[str]:
+    """Those of the names used that are no macro, member, constant or type among the findings."""
+    macros = Macros(findings)
+    declarations = [*enums, *(each for each in findings if isinstance(each, Declaration))]
+    members = {entry.name for each in declarations for entry in each.entries}
+    unknown = names_used(enums, macros) - members
+    return {name for name in unknown if not (macros.definitions(name) or macros.integer_type(name))}
+
+
+def _names_in(expression: str | None) -> Iterator[str]:
+    tokens = ["", *texts(expression or ""), ""]
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        known = (
+            token in _BUILT_IN
+            or token.startswith("__")
+            or type_named([token])
+            or standard_constant(token)
+        )
+        if token.isidentifier() and "::" not in (before, after) and not known:
+            yield token
+
+
+class Vocabulary:
+    """Some identifiers, to be looked for in many texts."""
+
+    def __init__(self, words: set[str]) -> None:
+        self._words = {word.encode(errors="replace") for word in words}
+
+    def found_in(self, text: str) -> set[str]:
+        """Those that stand in the text as whole words."""
+        words = text.encode(errors="replace").translate(_ONLY_WORDS).split()
+        return {word.decode() for word in self._words.intersection(words)}

@@ -23,7 +23,7 @@ from enumcat.languages.bindings import (
 )
 from enumcat.languages.python.expression import dotted, is_auto, is_literal
 from enumcat.languages.python.namespace import Namespace
-from enumcat.languages.python.recovery import parse_leniently
+from enumcat.languages.python.source import parse_leniently
 
 _COUNTING_BASES = ("Enum", "IntEnum", "Flag", "IntFlag")
 _INTEGER_TYPE = re.compile(r"int|c_u?(?:byte|short|int\d*|long|longlong)|c_s?size_t")

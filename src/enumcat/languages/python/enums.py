@@ -12,10 +12,12 @@ from enumcat.catalogue.findings import Declaration, Doubt, Entry
 from enumcat.catalogue.model import Basis, Value, integer_of
 from enumcat.languages.outcome import (
     NOT_COUNTED,
+    NeededFirstError,
     Outcome,
     UnknownValueError,
     agree,
     pinned,
+    run_all,
 )
 from enumcat.languages.protocol import Ruling
 from enumcat.languages.python import expression as expressions
@@ -27,7 +29,6 @@ from enumcat.languages.python.details import (
     UNSEEN_NEW,
     class_details,
 )
-from enumcat.languages.worklist import NeededFirstError, run_all
 
 # pybind11 and some Sphinx extensions print a member's repr where its value belongs.
 _REPR = re.compile(r"<[\w.|]+: (.+)>")

@@ -11,8 +11,7 @@ from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum
 from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Code, Language, Resolver, Ruling, SourceOf
-from enumcat.languages.python.checking import checked, with_source_details
-from enumcat.languages.python.classes import Classes, only_members
+from enumcat.languages.python.classes import Classes, checked, only_members, with_source_details
 from enumcat.languages.python.details import NAME, class_details
 from enumcat.languages.python.enums import resolve_python
 from enumcat.languages.python.source import read_classes

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.reports.exports import c, python, rust, sheet, template
-from enumcat.reports.exports.prefixes import common_prefix, without_prefix
-from enumcat.reports.exports.shaping import Dialect, shape
+from enumcat.reports.exports.shaping import Dialect, common_prefix, shape, without_prefix
 
 Target: TypeAlias = Literal["python", "c", "rust", "csv"]
 Prefixes: TypeAlias = bool | str | Sequence[str]

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from enumcat.catalogue.model import Value, integer_of
 from enumcat.catalogue.search import is_flags
-from enumcat.languages.c.integers import narrowest, type_named
-from enumcat.languages.c.tokens import texts
+from enumcat.languages.c.public import narrowest, texts, type_named
 from enumcat.languages.integers import INT128, IntType
 from enumcat.reports.escaping import printable
 from enumcat.reports.exports.shaping import Constant, Dialect, Shaped

@@ -1,0 +1,1 @@
+"""What the generators share: markup, links, headings, tables and code blocks."""

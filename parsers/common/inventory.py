@@ -1,0 +1,65 @@
+"""`objects.inv`, which Sphinx and mkdocstrings both write."""
+
+import re
+from typing import NamedTuple
+
+from enumcat.parsers.common.packed import inflated
+from enumcat.parsers.protocol import Lead, Need
+
+FILE_NAME = "objects.inv"
+
+_LINE = re.compile(r"(?<=\s)(\w++:[\w-]++) ++-?\d++ (.*)")
+_ROLES = re.compile(r"c(?:pp)?:enum\w*|c:type|py:(?:class|enum|flag)")
+
+
+class _Item(NamedTuple):
+    role: str
+    name: str
+    page: str
+
+
+def read_inventory(data: bytes) -> list[Lead] | None:
+    """The pages with objects that may be enums, then the others. None if it is not whole."""
+    items = _items(data)
+    if items is None:
+        return None
+    classes = {item.name for item in items if item.role == "py:class"}
+    pages = [
+        item.page
+        for item in items
+        if _ROLES.fullmatch(item.role)
+        or (item.role == "py:attribute" and item.name.rpartition(".")[0] in classes)
+    ]
+    if pages:  # Exhale's copies of the headers give the values that Breathe hides.
+        pages += [item.page for item in items if "program_listing" in item.page]
+    named = dict.fromkeys(pages)
+    prose = dict.fromkeys(item.page for item in items if item.role == "std:doc")
+    return [
+        *(Lead(page, Need.NAMED) for page in named),
+        *(Lead(page, Need.LINK, unlikely=True) for page in prose if page not in named),
+    ]
+
+
+def _items(data: bytes) -> list[_Item] | None:
+    *header, packed = data.split(b"\n", 4)
+    if len(header) < 4 or header[0].strip() != b"# Sphinx inventory version 2":
+        return None
+    text = inflated(packed)
+    if text is None:
+        return None
+    matches = list(filter(None, map(_LINE.search, text.decode(errors="replace").splitlines())))
+    # The dirhtml builder leaves the spaces in a page's address, where a space also ends it.
+    documents = [_name(found) for found in matches if found[1] == "std:doc"]
+    spaced = sorted((name.removesuffix("index") for name in documents if " " in name), key=len)
+    items = []
+    for found in matches:
+        start = next((name for name in reversed(spaced) if found[2].startswith(name)), "")
+        target = start + found[2].removeprefix(start).partition(" ")[0]
+        if target.endswith("$"):
+            target = target[:-1] + _name(found)
+        items.append(_Item(found[1], _name(found), target.partition("#")[0]))
+    return items
+
+
+def _name(line: re.Match[str]) -> str:
+    return line.string[: line.start()].strip()

@@ -1,0 +1,1 @@
+"""One module or package for each documentation generator, which reads its HTML."""

@@ -1,0 +1,209 @@
+"""Enums in Sphinx's C and C++ domains: from Breathe, from kernel-doc, or written by hand."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import forms, names
+from enumcat.catalogue.findings import Declaration, Entry, Origin
+from enumcat.catalogue.model import Source
+from enumcat.languages.c.public import NAME, Macro, macro_in, with_c_details
+from enumcat.parsers.common.markup import Element, find, has_class, prose
+from enumcat.parsers.generators.sphinx import by_hand, objects, signatures
+from enumcat.parsers.page import Page
+
+_DOXYGEN_ID = re.compile(r"_1g?a[0-9a-f]{32}$")
+# As in `(0x01) The first flag.`
+_LEADING_VALUE = re.compile(r"\((-?(?:0[xX][\da-fA-F]+|0|[1-9]\d*))\) ?(.*)")
+_PART = re.compile(r"(Ut)?(\d+)_?|St")
+
+
+def enums(page: Page, parser: str) -> Iterator[Declaration]:
+    """The enums of a page."""
+    strays: dict[str, list[Entry]] = {}
+    found: list[Declaration] = []
+    for block in page.tree.iter("dl"):
+        domain = objects.kind_of(block)[0]
+        term = block.find("dt")
+        if domain not in ("c", "cpp") or term is None:
+            continue
+        if _is_enumerator(block):
+            parent = objects.parent_of(block)
+            if parent is None or not _declares_enum(parent):
+                owner = "::".join((_path_in_id(term.get("id", "")) or [])[:-1])
+                if not owner and found and domain == "c" and _follows_enum(block):
+                    owner = found[-1].name or ""
+                strays.setdefault(owner, []).extend(_enumerators(block))
+        elif _declares_enum(block):
+            found.append(_enum(block, term, Source(page.name, term.get("id"), parser)))
+    # By hand, `.. cpp:enumerator:: Mode::Fast` may stand beside its enum instead of within it.
+    for enum in found:
+        yield replace(enum, entries=enum.entries + tuple(strays.get(enum.name or "-", ())))
+
+
+def macros(page: Page) -> Iterator[Macro]:
+    """The macros that Breathe documents. It shows their bodies only if it is set to."""
+    for block in page.tree.iter("dl"):
+        term = block.find("dt")
+        if (
+            objects.kind_of(block)[1] == "macro"
+            and term is not None
+            and _is_from_breathe(term, None)
+        ):
+            macro = macro_in(objects.signature_of(term), page.name)
+            if macro:
+                yield replace(macro, body=macro.body or None)
+
+
+def _follows_enum(enumerator: Element) -> bool:
+    """C has no qualified names, so only its place can say which enum a lone enumerator is of."""
+    before = enumerator.itersiblings("dl", preceding=True)
+    nearest = next((each for each in before if objects.kind_of(each)[1] != "enumerator"), None)
+    return nearest is not None and _declares_enum(nearest) and nearest.find(".//dl") is None
+
+
+def _is_enumerator(block: Element) -> bool:
+    """Some projects write an enum as a type, and each of its members as an empty enum within it."""
+    kind = objects.kind_of(block)[1]
+    if kind != "enum" or block.find("dd/dl[@class]") is not None:
+        return kind == "enumerator"
+    parent = objects.parent_of(block)
+    return parent is not None and objects.kind_of(parent) == ("c", "type")
+
+
+def _declares_enum(block: Element) -> bool:
+    """Before Sphinx 3 the C domain had no enums, so kernel-doc declared them as types."""
+    kind, term = objects.kind_of(block)[1], block.find("dt")
+    if kind == "type" and term is not None:
+        has_members = any(map(_is_enumerator, objects.children(block.find("dd"))))
+        return has_members or bool(re.fullmatch(r"enum \w+", objects.signature_of(term)))
+    return kind in ("enum", "enum-class", "enum-struct")
+
+
+def _enum(block: Element, term: Element, source: Source) -> Declaration:
+    body, text = block.find("dd"), objects.signature_of(term)
+    if objects.kind_of(block)[1] == "type":
+        text = (
+            f"enum {prose(find(term, None, 'descname'))}" if not text.startswith("enum") else text
+        )
+    enum = signatures.c_enum(text, source) or Declaration(text, (), forms.LIST, source, NAME)
+    path = _path(block)
+    own = [] if not enum.name else [names.last(enum.name)]
+    scope = "::".join(filter(None, path[:-1])) or None
+    members = filter(_is_enumerator, objects.children(body))
+    entries = tuple(entry for member in members for entry in _enumerators(member))
+    form = forms.SUMMARY if _is_from_breathe(term, body) else forms.LIST
+    if not entries:
+        entries, form = tuple(_constants(block)), forms.TABLE
+    if not entries and (table := by_hand.members_in_body(block)):
+        entries, form = table.entries, forms.LIST
+    if objects.kind_of(block)[0] == "c":
+        enum = with_c_details(enum, dialect="c")
+    elif scope:  # Breathe puts C headers in the C++ domain too, unless it is told otherwise.
+        enum = with_c_details(enum, dialect="c++")
+    return replace(
+        enum,
+        name=names.qualify(scope, own[0]) if own else None,
+        scope=None if own else scope,
+        entries=entries,
+        form=form,
+        description=objects.description_of(body),
+        deprecated=objects.deprecation_of(body),
+        origin=Origin(
+            source.anchor if own and _path_in_id(source.anchor or "") else None,
+            may_lack_scope=form == forms.SUMMARY and not scope and not _is_of_a_file(term),
+        ),
+    )
+
+
+def _path(block: Element) -> list[str]:
+    """Breathe 5 drops the namespace from signatures; the id still has it."""
+    path: list[str] = []
+    current: Element | None = block
+    while current is not None and (term := current.find("dt")) is not None:
+        if whole := _path_in_id(term.get("id", "")):
+            return whole + path
+        # The second showing of an object has no id.
+        parts = (find(term, None, "descclassname"), find(term, None, "descname"))
+        shown = "".join(prose(part) or "" for part in parts).replace("[anonymous]", "@")
+        own = ["" if "@" in part else part for part in names.split(shown)]
+        if own and own[-1]:
+            own[-1] += _template_arguments(objects.signature_of(term), own[-1])
+        path = own + path
+        current = objects.parent_of(current)
+    return path
+
+
+def _template_arguments(signature: str, name: str) -> str:
+    """A specialisation has enums of its own, so `template<> struct Rank<int>` is not `Rank`."""
+    head = re.split(r"\s:\s", signature)[0]
+    found = re.search(rf"(?:struct|class|union) (?:\w++::)*+{re.escape(name)}(<.*>)", head)
+    return found[1] if found else ""
+
+
+def _is_from_breathe(term: Element, body: Element | None) -> bool:
+    targets = (span.get("id", "") for span in term.iter("span") if has_class(span, "target"))
+    rubrics = () if body is None else body.findall("p/em")
+    return any(map(_DOXYGEN_ID.search, targets)) or any(prose(em) == "Values:" for em in rubrics)
+
+
+def _is_of_a_file(term: Element) -> bool:
+    """Doxygen's id tells a global enum from one of a group, whose namespace Breathe leaves off."""
+    return any(re.search(r"_8\w+?_1a", span.get("id", "")) for span in term.iter("span"))
+
+
+def _enumerators(block: Element) -> Iterator[Entry]:
+    body = block.find("dd")
+    said, deprecated = objects.description_of(body), objects.deprecation_of(body)
+    for text in map(objects.signature_of, block.findall("dt")):
+        entry = signatures.enumerator(text.removeprefix("enum "), said, deprecated)
+        value = _LEADING_VALUE.match(said or "")
+        if value and text.startswith("enum ") and not entry.expression:
+            entry = replace(entry, expression=value[1], description=value[2] or None)
+        yield entry
+
+
+def _constants(block: Element) -> Iterator[Entry]:
+    """kernel-doc lists the members after the enum, and in newer kernels within it."""
+    inside = block.xpath("dd//p[normalize-space(strong) = 'Constants']")
+    after = block.xpath(
+        "following-sibling::*[1]/descendant-or-self::p[normalize-space(strong) = 'Constants']"
+    )
+    for heading in (inside + after)[:1]:
+        for term in _terms(heading):
+            if re.fullmatch(r"\w+", name := prose(term) or ""):
+                below = term.getnext()
+                describes = below is not None and below.tag in ("dd", "blockquote")
+                yield Entry(name, description=prose(below) if describes else None)
+
+
+def _terms(heading: Element) -> Iterator[Element]:
+    """A description that starts with a blank line turns its term into a paragraph and a quote."""
+    for part in heading.itersiblings():
+        if part.tag == "dl" and not objects.kind_of(part)[0]:
+            yield from part.findall("dt")
+        elif part.tag == "p" and len(part) == 1 and prose(part) == prose(part.find("code")):
+            yield part
+        elif part.tag != "blockquote":
+            return
+
+
+def _path_in_id(identifier: str) -> list[str] | None:
+    """`_CPPv4N2ns4ModeE` and `c.ns.Mode` give [ns, Mode]. An anonymous part is empty."""
+    if identifier.startswith("c."):
+        return ["" if part.startswith("@") else part for part in identifier[2:].split(".")]
+    if not re.match(r"_CPPv\d", identifier):
+        return None
+    text = identifier[6:]
+    if text.startswith("N"):
+        text = text[1:].removesuffix("E")
+    parts, at = [], 0
+    while at < len(text):
+        part = _PART.match(text, at)
+        if part is None:
+            return None  # A template, whose mangling is not worth undoing: the page nests it too.
+        start = part.end() if part[1] or not part[2] else part.end(2)
+        at = start + int(part[2] or 0)
+        parts.append("" if part[1] else text[start:at] or "std")
+    return parts

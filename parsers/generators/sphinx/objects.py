@@ -1,0 +1,75 @@
+"""The markup that all of Sphinx's domains share: a `<dl>` with signatures and a body."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from enumcat.parsers.common.markup import Element, has_class, prose, signature
+
+_DOMAINS = ("c", "cpp", "py")
+
+
+def kind_of(element: Element) -> tuple[str, str]:
+    """An object's domain and type, such as (cpp, enum), or two empty strings for anything else."""
+    classes = element.get("class", "").split() if element.tag == "dl" else []
+    if len(classes) > 1 and classes[0] in _DOMAINS:
+        return classes[0], classes[1]
+    # Before Sphinx 3, the Python domain did not name itself.
+    return ("py", classes[0]) if classes in (["class"], ["attribute"], ["method"]) else ("", "")
+
+
+def signature_of(term: Element) -> str:
+    """The text of a `<dt>`, without its permalink and its link to the source."""
+    text = signature(term, _is_link)
+    # A wrapped signature has its parameters in a `<dl>`, at which lxml closes the `<dt>`.
+    wrapped = term.getnext() if term.tag == "dt" else None
+    if wrapped is None or wrapped.tag != "dl":
+        return text
+    rest = takewhile(lambda part: part.tag not in ("dt", "dd"), wrapped.itersiblings())
+    ending = "".join(
+        (signature(part) if not _is_link(part) else "") + (part.tail or "") for part in rest
+    )
+    return text + signature(wrapped).rstrip(",") + ending.strip()
+
+
+def children(body: Element | None) -> Iterator[Element]:
+    """The objects that a body holds, but not those within them."""
+    pending = [] if body is None else list(reversed(body))
+    while pending:
+        element = pending.pop()
+        if kind_of(element)[0]:
+            yield element
+        elif element.tag != "p":
+            pending += reversed(element)
+
+
+def parent_of(element: Element) -> Element | None:
+    """The object in whose body this one stands."""
+    return next((up for up in element.iterancestors("dl") if kind_of(up)[0]), None)
+
+
+def description_of(body: Element | None) -> str | None:
+    """A body's own prose."""
+    return prose(body, _is_not_prose)
+
+
+def deprecation_of(body: Element | None) -> str | None:
+    """What Sphinx's `deprecated` directive, or Breathe's rendering of `@deprecated`, says."""
+    for part in () if body is None else body:
+        notes = () if kind_of(part)[0] else part.iter("div", "dl")
+        for note in notes:
+            if has_class(note, "deprecated"):
+                return prose(note)
+            if note.tag == "dl" and (prose(note.find("dt")) or "").startswith("Deprecated"):
+                return prose(note.find("dd")) or "deprecated"
+    return None
+
+
+def _is_link(element: Element) -> bool:
+    return has_class(element, "headerlink") or has_class(element, "viewcode-link")
+
+
+def _is_not_prose(element: Element) -> bool:
+    if element.tag == "p":
+        text = prose(element) or ""
+        return text == "Values:" or text.startswith("Bases:") or has_class(element, "rubric")
+    return bool(kind_of(element)[0]) or has_class(element, "autosummary")

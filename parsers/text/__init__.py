@@ -1,0 +1,1 @@
+"""Generators' pages as plain text or Markdown, as a browser's copy or a converter gives them."""

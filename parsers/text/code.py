@@ -1,0 +1,60 @@
+"""Code in Markdown or plain text: fenced, bare, or flattened to one line."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Finding
+from enumcat.catalogue.model import Source
+from enumcat.languages.protocol import Code
+from enumcat.languages.registry import by_suffix, language_named
+from enumcat.parsers.common.code.blocks import Block, last_sentence
+from enumcat.parsers.common.markdown import with_pre_fenced
+from enumcat.parsers.common.prose.pages import may_have_tables, read_prose
+from enumcat.parsers.page import Page
+from enumcat.parsers.protocol import Generator, Match, Strength
+
+_FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)[ {.]*+([\w+#]*+)[^`]*+")
+
+
+class CodeText(Generator):
+    """A vendor's page as text or Markdown, or a header file itself."""
+
+    name = "code-text"
+
+    def detect(self, page: Page) -> Match | None:
+        has_code = page.has("enum", "Enum", "_ENUM", "_OPTIONS", "Flag", "#define")
+        # Any header may decide which macros another sees.
+        has_code = has_code or by_suffix(page.name.rpartition(".")[2]) == "c"
+        return Match(Strength.CODE) if has_code or may_have_tables(page) else None
+
+    def parse(self, page: Page) -> Iterator[Finding]:
+        source = Source(page.name, None, self.name)
+        suffix = page.name.rpartition(".")[2].lower()
+        if language := by_suffix(suffix):
+            code = Code(page.text, forms.CODE, source, label=suffix, path=page.name)
+            return language_named(language).read(code)
+        return read_prose(page, text_blocks(page.text), forms.CODE, self.name)
+
+
+def text_blocks(text: str) -> Iterator[Block]:
+    """The fenced blocks of a text, then all the rest as one bare block."""
+    rest: list[str] = []
+    lines = iter(with_pre_fenced(text).replace("\xa0", " ").split("\n"))
+    introduction = None
+    for line in lines:
+        fence = _FENCE.fullmatch(line)
+        # A row of tildes under a heading is reStructuredText.
+        if fence and not (fence[1][0] == "~" and len(fence[1]) > 4 and rest and rest[-1].strip()):
+            code = "\n".join(_until(lines, fence[1]))
+            yield Block(code, fence[2], last_sentence(introduction))
+            introduction = None
+        else:
+            rest.append(line)
+            introduction = line if line.strip() else introduction
+    yield Block("\n".join(rest), bare=True)
+
+
+def _until(lines: Iterator[str], fence: str) -> Iterator[str]:
+    return takewhile(lambda line: not line.strip().startswith(fence), lines)

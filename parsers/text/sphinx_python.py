@@ -1,0 +1,90 @@
+"""Python classes in the text of a Sphinx page."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Entry, one_per_name
+from enumcat.catalogue.model import Source
+from enumcat.catalogue.prose import deprecation_in, joined
+from enumcat.languages.python.public import NAME, ClassDetails
+from enumcat.parsers.common.python_bases import bases_in_text
+from enumcat.parsers.common.rendering import Line, next_filled
+from enumcat.parsers.generators.sphinx import signatures
+from enumcat.parsers.text.sphinx_layout import body_end, description, whole_signature
+
+# autodoc prints a repr, which tells an attribute from a line of an example.
+_VALUED = re.compile(
+    r"\w++(?:: [^=]++)? =(?:$| (?:[-\d'\"(\[{<]|b'|True$|False$|None$|\w++\.\w++$))"
+)
+_CONSTANT = re.compile(r"[A-Z][A-Z\d_]*+")
+_NATIVE_MEMBER = re.compile(r"(\w++) : (.+)")
+_METHOD = re.compile(r"(?:(?:classmethod|static|async) )?\w++\(.*|property \w++.*")
+
+
+def classes(lines: list[Line], source: Source) -> Iterator[Declaration]:
+    """The classes of a page."""
+    outer: list[tuple[int, str]] = []
+    for at, line in enumerate(lines):
+        while line.text and outer and outer[-1][0] >= line.indent:
+            outer.pop()
+        if line.text.startswith(("class ", "final class ")):
+            text, below = whole_signature(lines, at)
+            if shown := signatures.CLASS.fullmatch(text):
+                name = f"{outer[-1][1]}.{shown[1]}" if outer else shown[1]
+                outer.append((line.indent, name))
+                yield _class(
+                    lines, at, below, Declaration(name, (), forms.LIST, source, NAME), shown[2]
+                )
+
+
+def _class(
+    lines: list[Line], at: int, below: int, found: Declaration, parameters: str | None
+) -> Declaration:
+    end = body_end(lines, at, below, lambda text: bool(_METHOD.fullmatch(text)))
+    first = next_filled(lines, below)
+    margin = lines[first].indent if first < end else 0
+    own = [i for i in range(first, end) if lines[i].text and lines[i].indent == margin]
+    # Where signatures have permalinks, a bare word without one is prose.
+    own = [i for i in own if lines[i].linked or not lines[below - 1].linked or "=" in lines[i].text]
+    starts = [i for i in own if _is_attribute(lines, i) or _METHOD.fullmatch(lines[i].text)]
+    entries = list(_attributes(lines, starts, end))
+
+    said = [line.text for line in lines[first : starts[0] if starts else end] if line.text]
+    bases = bases_in_text(said.pop(0)) if said and said[0].startswith("Bases:") else ()
+    docstring = joined(said) or ""
+    if "Members:" in said:
+        described = (_NATIVE_MEMBER.fullmatch(lines[i].text) for i in range(first, end))
+        entries += [Entry(member[1], description=member[2]) for member in described if member]
+    is_enum = signatures.looks_like_enum(found.name or "", parameters or "", docstring, entries)
+    return replace(
+        found,
+        entries=one_per_name(entries),
+        description=docstring.partition("Members:")[0].strip() or None,
+        deprecated=deprecation_in(docstring),
+        details=ClassDetails(bases, looks_like_enum=is_enum, evaluated=is_enum),
+    )
+
+
+def _is_attribute(lines: list[Line], at: int) -> bool:
+    """A bare name is an attribute if it is in capitals, or has a description indented below it."""
+    text = lines[at].text
+    if (
+        _VALUED.match(text)
+        or _CONSTANT.fullmatch(text)
+        or (lines[at].linked and text.isidentifier())
+    ):
+        return True
+    below = next_filled(lines, at + 1)
+    heads_prose = below < len(lines) and lines[below].indent > lines[at].indent
+    return text.isidentifier() and heads_prose and text not in ("Note", "Example", "Parameters")
+
+
+def _attributes(lines: list[Line], starts: list[int], end: int) -> Iterator[Entry]:
+    for start, stop in zip(starts, [*starts[1:], end], strict=False):
+        text, below = whole_signature(lines, start)
+        if _is_attribute(lines, start) and (entry := signatures.attribute(text)):
+            said = description(lines, start, below, stop, last=stop == end)
+            yield replace(entry, description=said, deprecated=deprecation_in(said))

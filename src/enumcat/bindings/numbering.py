@@ -1,0 +1,57 @@
+"""Telling a mirror that has gone wrong from a namesake with numbers of its own.
+
+Values never make a pair. They only cast doubt on one that the names suggest.
+"""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from enumcat.bindings.candidates import Candidate, Naming
+from enumcat.catalogue.model import Member, integer_of
+from enumcat.languages.bindings import Constant
+
+
+def is_apart(found: Candidate) -> bool:
+    """Whether the values differ in a way that insertions, removals and slips do not explain."""
+    offsets = _offsets(
+        (found.family.constants[ours], found.enum.members[theirs])
+        for ours, theirs in sorted(found.matches.items())
+    )
+    if not any(offsets):
+        return False
+    if found.family.group.is_nominal:
+        return not _may_be_positions(found, offsets)
+    kinds, is_far = len(set(offsets)), max(map(abs, offsets)) > len(found.enum.members)
+    if found.naming is Naming.SAME:
+        return all(offsets) and kinds > 1 and is_far
+    if all(offsets):
+        return kinds > 1 or is_far
+    return 2 * offsets.count(0) < len(offsets) and kinds > 3 + len(offsets) / 20
+
+
+def is_lookup(pairs: Iterable[tuple[Constant, Member]]) -> bool:
+    """Whether a table's values have nothing to do with those of the members that are its keys."""
+    offsets = _offsets(pairs)
+    return all(offsets) and len(set(offsets)) > 1
+
+
+def _may_be_positions(found: Candidate, offsets: list[int]) -> bool:
+    """Whether upstream counts from 0 too, and members that one side lacks can explain each step."""
+    members = found.enum.members
+    lowest = min(
+        value for each in members if (value := integer_of(each.value_or_guess)) is not None
+    )
+    unmatched = len(members) + len(found.family.constants) - 2 * len(found.matches)
+    steps = [abs(after - before) for before, after in pairwise([0, *offsets])]
+    return lowest == 0 and max(steps) <= max(unmatched, 1)
+
+
+def _offsets(pairs: Iterable[tuple[Constant, Member]]) -> list[int]:
+    """How far each known value is from upstream's. A single bit counts by its place."""
+    offsets = []
+    for constant, member in pairs:
+        ours, theirs = integer_of(constant.value), integer_of(member.value_or_guess)
+        if ours is not None and theirs is not None:
+            are_bits = min(ours, theirs) > 0 and ours.bit_count() == theirs.bit_count() == 1
+            offsets.append(ours.bit_length() - theirs.bit_length() if are_bits else ours - theirs)
+    return offsets

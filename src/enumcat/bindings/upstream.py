@@ -1,0 +1,134 @@
+"""A catalogue, indexed by every way in which a binding may spell its names."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from enumcat.bindings.spelling import Words, common_suffix, core, telling, usual_prefixes, words_of
+from enumcat.catalogue import names
+from enumcat.catalogue.model import Catalogue, Enum, Member
+from enumcat.changes.markers import closing_markers
+from enumcat.changes.pairing import pair_enums
+
+
+class Original:
+    """An upstream enum. After its members come those that only earlier releases had."""
+
+    def __init__(
+        self, enum: Enum, current: Sequence[Member], removed: Sequence[Member], past: Sequence[Enum]
+    ) -> None:
+        self.enum = enum
+        self.past = past
+        """The enum as each earlier release has it."""
+        self.members = [*current, *removed]
+        self.size = len(current)
+        self.words = [words_of(member.name) for member in self.members]
+        self.prefixes = usual_prefixes(self.words)
+        own = (names.last(enum.name or enum.scope), enum.typedef or "")
+        self.titles = [words_of(name) for name in own if name]
+        self.holds_text = any(isinstance(member.value_or_guess, str) for member in self.members)
+
+    @cached_property
+    def context(self) -> frozenset[str]:
+        """The words of the enum's scopes, names and prefixes."""
+        scopes = map(words_of, names.path_of(self.enum))
+        return frozenset(w for e in (*scopes, *self.titles, *self.prefixes) for w in telling(e))
+
+    @cached_property
+    def markers(self) -> set[str]:
+        """The members that only count the others."""
+        return closing_markers(self.enum)
+
+    @cached_property
+    def stems(self) -> dict[Words, dict[str, int]]:
+        """For each prefix, the members by the rest of their names. Namesakes are left out."""
+        suffix = common_suffix(self.words)
+        tables = {}
+        for prefix in self.prefixes:
+            table: dict[str, int] = {}
+            for cut in dict.fromkeys((suffix, 0)):
+                table |= _unique(
+                    ("".join(words[len(prefix) : len(words) - cut]), at)
+                    for at, words in enumerate(self.words)
+                    if words[: len(prefix)] == prefix
+                )
+            tables[prefix] = table
+        return tables
+
+    def cores(self, context: frozenset[str]) -> dict[str, int]:
+        """The members by their names without some words."""
+        return _unique((core(words, context), at) for at, words in enumerate(self.words))
+
+
+class Upstream:
+    """All enums of a release, and those of earlier ones that are gone."""
+
+    def __init__(self, catalogue: Catalogue, earlier: Sequence[Catalogue] = ()) -> None:
+        self.enums = list(_with_removed(catalogue, earlier))
+        heads = Counter(word for each in self.enums for word in _heads(each))
+        least = max(len(self.enums) / 4, min(len(self.enums), 2))
+        self.library_words = {word for word, count in heads.items() if count >= least}
+        self.library_words.update(words_of(catalogue.library or ""))
+        self.by_name: dict[str, list[tuple[Original, int]]] = {}
+        """The members whose names carry a prefix, and so mean the same wherever they stand."""
+        self.by_stem: dict[str, list[Original]] = {}
+        self.by_title: dict[str, list[Original]] = {}
+        for each in self.enums:
+            self._index(each)
+
+    def titles(self, enum: Original) -> set[str]:
+        """What a binding may call an enum: by its name or its members' prefix."""
+        found = set()
+        for words in (*enum.titles, *enum.prefixes[-1:], *enum.prefixes[-2:-1]):
+            own = words[1:] if words and words[0] in self.library_words else words
+            found |= {"".join(telling(own)), "".join(own)}
+            if telling(own):
+                found.add("".join(telling(words)))
+        return found - {"", "k", "e"}
+
+    def _index(self, enum: Original) -> None:
+        own = {prefix[0] for prefix in enum.prefixes if prefix and enum.size > 1}
+        for at, words in enumerate(enum.words):
+            has_prefix = words[1:] and (words[0] in own or words[0] in self.library_words)
+            if has_prefix and len(words[0]) > 1 and not enum.enum.scoped:
+                self.by_name.setdefault(enum.members[at].name, []).append((enum, at))
+        for stem in {stem for table in enum.stems.values() for stem in table}:
+            self.by_stem.setdefault(stem, []).append(enum)
+        for title in self.titles(enum):
+            self.by_title.setdefault(title, []).append(enum)
+
+
+def _heads(enum: Original) -> set[str]:
+    """The first word, if the enum's name and its members' both start with it."""
+    first = {prefix[0] for prefix in enum.prefixes if prefix}
+    return first & {title[0] for title in enum.titles if title} if enum.titles else first
+
+
+def _unique(entries: Iterator[tuple[str, int]]) -> dict[str, int]:
+    listed = list(entries)
+    counts = Counter(key for key, _ in listed)
+    return {key: at for key, at in listed if key and counts[key] == 1}
+
+
+def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterator[Original]:
+    enums = list(catalogue.enums)
+    removed: dict[int, dict[str, Member]] = {}
+    past: dict[int, list[Enum]] = {}
+    # A member with a name of its own may have moved to another enum.
+    counts = Counter(member.name for enum in enums if not enum.scoped for member in enum.members)
+    for release in reversed(earlier):
+        for old, new in pair_enums(release.enums, enums, pool=False):
+            if old is None:
+                continue
+            if new is None:
+                enums.append(old)
+            past.setdefault(id(new or old), []).append(old)
+            kept = {member.name for member in new.members} if new else set()
+            for member in old.members:
+                has_moved = counts[member.name] == 1 and len(words_of(member.name)) > 2
+                if member.name not in kept and not has_moved:
+                    removed.setdefault(id(new or old), {}).setdefault(member.name, member)
+    for at, enum in enumerate(enums):
+        current = enum.members if at < len(catalogue.enums) else ()
+        gone = list(removed.get(id(enum), {}).values())
+        yield Original(enum, current, gone, past.get(id(enum), []))

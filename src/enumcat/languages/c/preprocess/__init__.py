@@ -1,0 +1,1 @@
+"""The preprocessor: which `#if` holds, and what each macro is."""

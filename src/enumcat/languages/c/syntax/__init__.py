@@ -1,0 +1,1 @@
+"""Reading C and C++ text: tokens, members, enum definitions and whole files."""

@@ -1,0 +1,1 @@
+"""Working out the values of C and C++ enums and constants."""

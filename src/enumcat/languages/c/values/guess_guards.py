@@ -1,0 +1,95 @@
+"""Three signs that a count in a summary is wrong, so that no guess is made there.
+
+Such a count is never a value, so these only make guesses better. Add no more: a list of known traps
+is never complete, and proof is the job of `resolve/guesses.py`.
+"""
+
+import os
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, gap
+from enumcat.catalogue.model import integer_of
+from enumcat.languages.c.preprocess.macros import Macros
+from enumcat.languages.outcome import Outcome
+
+# Lists of real members often start with A, B or C; X-macros are not named so.
+_PLACEHOLDER = re.compile(r"X{1,3}|[D-Z_]")
+_AXES = re.compile(r"[XYZW]+")
+_REACH = 32  # How many members before it say what kind of list a member is in.
+
+
+def without_placeholder(enum: Declaration, macros: Macros, *, vouched: bool) -> Declaration:
+    """Drop an X-macro's trace if the site shows the macro; if it does not, stop counting there."""
+    if not _heads_with_placeholder(enum):
+        return enum
+    head, *rest = enum.entries
+    if macros.definitions(head.name):
+        return replace(enum, entries=tuple(rest))
+    reason = f"{head.name} looks like the trace of an X-macro, not like a member"
+    doubt = None if vouched else Doubt("macro-placeholder", reason)
+    return replace(enum, entries=(replace(head, doubt=doubt), *rest))
+
+
+def without_inner_defines(enum: Declaration, macros: Macros) -> Declaration:
+    """Doxygen takes a `#define` between an enum's braces for one more member."""
+    named = [entry for entry in enum.entries if entry.name]
+    suspects = [entry for entry in named if _may_be_define(entry, macros)]
+    others = [entry.name for entry in named if entry not in suspects]
+    # Some headers give most members a macro of the same name, for `#ifdef` to test.
+    if enum.form.is_code or not suspects or len(others) <= len(suspects):
+        return enum
+
+    def judged(entry: Entry) -> Entry:
+        has_body = any(macro.body for macro in macros.definitions(entry.name))
+        if entry in suspects and (has_body or not _is_named_like(entry.name, others)):
+            return gap(
+                "unexpanded-macro", f"{entry.name} is a macro, though it is shown as a member"
+            )
+        return entry
+
+    return replace(enum, entries=tuple(map(judged, enum.entries)))
+
+
+def follows_bits(enum: Declaration, outcomes: Sequence[Outcome]) -> bool:
+    """Whether the next member comes after a list of bits. It has then lost a long initialiser."""
+    if enum.form.is_code or not enum.origin.drops_initialisers or not outcomes:
+        return False
+    if not enum.entries[len(outcomes) - 1].expression:
+        return False
+    start = max(len(outcomes) - _REACH, 0)
+    recent = zip(enum.entries[start : len(outcomes)], outcomes[start:], strict=True)
+    stated = {
+        number: entry.expression
+        for entry, outcome in recent
+        if entry.expression and (number := integer_of(outcome.value))
+    }
+    bits = [number for number in stated if abs(number).bit_count() == 1]
+    if len(bits) < 2 or 2 * len(bits) <= len(stated):
+        return False
+    # 1, 2, 3, 4 is counting, and so is 1, 2 unless it is spelled as bits.
+    is_a_run = max(stated) - min(stated) < len(stated)
+    return not is_a_run or all("<<" in stated[bit] for bit in bits)
+
+
+def _may_be_define(entry: Entry, macros: Macros) -> bool:
+    plain = [macro for macro in macros.definitions(entry.name) if macro.parameters is None]
+    return bool(plain) and not entry.expression and all(m.body != entry.name for m in plain)
+
+
+def _is_named_like(name: str, others: Sequence[str]) -> bool:
+    prefix = os.path.commonprefix(others).rpartition("_")[0]  # noqa: RUF071 - these are no paths
+    return name.startswith(prefix) and any(name.isupper() == other.isupper() for other in others)
+
+
+def _heads_with_placeholder(enum: Declaration) -> bool:
+    """Whether the first member is a lone `X` or the like, ahead of a list of real names."""
+    shown = [entry for entry in enum.entries if entry.name]
+    if len(shown) < 3 or shown[0] is not enum.entries[0] or shown[0].expression:
+        return False
+    head, others = shown[0].name, [entry.name for entry in shown[1:]]
+    if not _PLACEHOLDER.fullmatch(head) or (enum.form.is_code and head[0] != "X"):
+        return False
+    return all(len(name) > 1 for name in others) and not _AXES.fullmatch(others[0])

@@ -1,0 +1,1 @@
+"""The languages that tree-sitter parses: Rust, Go, Java, C# and TypeScript."""
