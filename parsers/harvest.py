@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from enumcat.catalogue.findings import Declaration, Evidence, Finding, SourceFile
+from enumcat.catalogue.findings import Declaration, Evidence, Finding, SourceFile, is_enum
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
@@ -58,7 +58,7 @@ class Harvest:
         site = f"{location} {generator.name} {root}"
         found = [_placed(each, site, role) for each in self._parse(generator, page)]
         self.findings += found
-        if generator.title and any(isinstance(e, Declaration) and e.form.documents for e in found):
+        if generator.title and any(is_enum(e) and e.form.documents for e in found):
             self._reference_sites.setdefault(location, site)
         elif not generator.title:
             self._note_stranger(page, location)

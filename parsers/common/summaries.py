@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from enumcat.catalogue import forms
-from enumcat.catalogue.findings import Declaration
+from enumcat.catalogue.findings import Declaration, is_enum
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.public import read_c, with_c_details
 from enumcat.languages.protocol import Code
@@ -22,7 +22,7 @@ def summaries(blocks: Iterable[Element], section: Section, source: Source) -> It
         for enum in read_c(
             Code(text, forms.SUMMARY, source, file=f"{source.page} {source.anchor}")
         ):
-            if isinstance(enum, Declaration) and not enum.details.is_variable:
+            if is_enum(enum):
                 # No renderer is sure to print the `class` of `enum class`.
                 shown = with_c_details(enum, scoped="enum class" in text or None, surroundings=None)
                 yield placing.scoped(shown, section, is_within=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
-from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.catalogue.findings import Declaration, Finding, is_enum
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import deprecation_in, joined
 from enumcat.languages.c.public import NAME, read_head, tokenize
@@ -73,7 +73,7 @@ def _findings(page: Page, parser: str) -> Iterator[Finding]:
     yield from _paired(rows, list(_details(lines, source, scope, known)))
     yield from macros(lines, page.name)
     found = read_blocks(text_blocks(page.text), forms.EXAMPLE, source)
-    yield from (each for each in found if isinstance(each, Declaration) and each.entries)
+    yield from (each for each in found if is_enum(each) and each.entries)
 
 
 def _details(

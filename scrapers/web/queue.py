@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from enumcat.catalogue.errors import InputError, UpstreamError
-from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.catalogue.findings import Finding, is_enum
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.urls import Url
 from enumcat.parsers import registry
@@ -101,7 +101,7 @@ class Queue:
         start = 0
         while fresh := self.findings[start:]:
             start += len(fresh)
-            enums = (each for each in fresh if isinstance(each, Declaration))
+            enums = (each for each in fresh if is_enum(each))
             pages = [page for enum in enums for page in enum.origin.related]
             if listings_only:
                 pages = list(filter(registry.is_listing, pages))
@@ -144,7 +144,7 @@ class Queue:
 
     def _add_unless_endless(self, leads: list[Lead], path: str, page: Page) -> None:
         fresh, self._findings_seen = self.findings[self._findings_seen :], len(self.findings)
-        held_enums = any(isinstance(each, Declaration) for each in fresh)
+        held_enums = any(is_enum(each) for each in fresh)
         # A menu repeats its links on every page, and they mean the same throughout a folder.
         known = self._queued.setdefault(folder_of_path(path), set())
         leads = [lead for lead in leads if lead not in known]
@@ -165,7 +165,7 @@ class Queue:
         harvest, recognised = self._crawl.intake.harvest, registry.recognise(home)
         is_alone = harvest.formats.keys() <= {home.name} and not self._crawl.intake.settings.include
         has_dead_links = any(isinstance(each, Notice) for each in self.findings)
-        has_enums = any(isinstance(each, Declaration) for each in self.findings)
+        has_enums = any(is_enum(each) for each in self.findings)
         if (
             recognised
             and recognised.match.generator

@@ -37,7 +37,7 @@ def test_doxygen_for_other_languages_is_not_read_as_c(settings):
         "namespace N {\n/// d\npublic enum Code { Two = 2, Ten = 010 }\n/// c\npublic class K {}\n}"
     )
     found = enum(enumcat.extract(doxygen({"a.cs": csharp}, settings)), "N::Code")
-    assert (found.language, [m.value for m in found.members]) == ("c#", [2, None])
+    assert (found.language, [m.value for m in found.members]) == ("c#", [2, 10])
 
     php = "<?php\n/** @file */\n/** s */\nenum Suit: string {\n  case Spades = 'S';\n}\n"
     found = enum(enumcat.extract(doxygen({"s.php": php}, settings)), "Suit")

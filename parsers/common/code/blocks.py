@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
-from enumcat.catalogue.findings import Declaration, Finding, Note
+from enumcat.catalogue.findings import Declaration, Finding, Note, is_enum
 from enumcat.catalogue.forms import Form, Role
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.names import is_spelled_like_a_type
@@ -51,7 +51,7 @@ def read_blocks(blocks: Iterable[Block], form: Form, source: Source) -> Iterator
         if part.bare and form.documents:
             found += _announced(part.text, source)
         # A macro in a tutorial is the reader's own, unless it comes with an enum or in a header.
-        has_enum = any(isinstance(each, Declaration | Note) for each in found)
+        has_enum = any(is_enum(each) or isinstance(each, Note) for each in found)
         if form.role is not Role.EXAMPLE or has_enum or _HEADER_GUARD.search(part.text):
             yield from found
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
-from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin, one_per_name
+from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin, is_enum, one_per_name
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Source
 from enumcat.languages import registry
@@ -37,7 +37,7 @@ def with_tables(
     """
     enums = []
     for finding in findings:
-        if isinstance(finding, Declaration) and _is_enum_in_code(finding):
+        if is_enum(finding) and finding.member_names:
             enums.append(finding)
         else:
             yield finding
@@ -70,16 +70,10 @@ def headed_enums(page: Page, parser: str, *, has_code: bool) -> Iterator[Declara
         if has_code and section.title.kind in (Kind.ENUM, Kind.NAME)
         for pre in section.code[:1]
     )
-    in_code = (
-        each for each in read_blocks(blocks, forms.CODE, source) if isinstance(each, Declaration)
-    )
+    in_code = (each for each in read_blocks(blocks, forms.CODE, source) if is_enum(each))
     for enum in with_tables(in_code, sections, source, Role.REFERENCE, NAME):
-        if isinstance(enum, Declaration) and enum.origin.has_heading:
+        if is_enum(enum) and enum.origin.has_heading:
             yield enum
-
-
-def _is_enum_in_code(found: Declaration) -> bool:
-    return bool(found.member_names) and not found.details.is_variable
 
 
 def _placed(enum: Declaration, section: Section, heading: Section | None) -> Declaration:

@@ -47,10 +47,7 @@ def _python_class(page: Page, parser: str) -> Iterator[Declaration]:
     texts = (prose(each) or "" for each in page.tree.xpath("//div[@class='contents']/p"))
     inherits = next((text for text in texts if text.startswith("Inherits ")), "")
     bases = bases_in_text(inherits.removeprefix("Inherits ").replace(" and ", " ").rstrip("."))
-    listings = [
-        page.name_of(link) for link in page.tree.xpath("//p/a[contains(@href, '#l')]/@href")
-    ]
-    related = list(filter(is_listing_name, listings[:1]))
+    related = list(_listing_of(page))
     if page.has("dynheader") and not bases:
         extension = posixpath.splitext(page.name)[1]
         related.append(
@@ -88,16 +85,16 @@ def _python_hierarchy(page: Page, parser: str) -> Iterator[Declaration]:
 
 
 def _java_enum(page: Page, parser: str) -> Iterator[Declaration]:
-    """Its constants are the attributes that have no type. Their arguments are not values."""
+    """Its constants are the attributes that have no type. Their arguments follow a `=`."""
     if not page.has("pub-attribs", "Enum Reference"):
         return
     details = _details(page.tree)
     entries = [
-        Entry(constant[0], description=_said_of(row, details))
+        Entry(constant[1], constant[2], _said_of(row, details))
         for section, row in _own_rows(page.tree)
         if section == "pub-attribs"
         and not prose(row[0])
-        and (constant := re.match(r"\w+", prose(row[-1]) or ""))
+        and (constant := re.match(r"(\w+)(?: ?= ?(\(.+\)))?", signature(row[-1])))
     ]
     source = Source(page.name, None, parser)
     yield Declaration(
@@ -107,7 +104,14 @@ def _java_enum(page: Page, parser: str) -> Iterator[Declaration]:
         source,
         "java",
         description=_description(page),
+        origin=Origin(related=_listing_of(page)),
     )
+
+
+def _listing_of(page: Page) -> tuple[str, ...]:
+    """The source listing that the page's first "Definition at line" leads to."""
+    links = page.tree.xpath("//p/a[contains(@href, '#l')]/@href")
+    return tuple(filter(is_listing_name, map(page.name_of, links[:1])))
 
 
 def _title_name(page: Page) -> str:

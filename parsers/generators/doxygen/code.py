@@ -42,7 +42,7 @@ _ENDS_LIKE_A_MEMBER = re.compile(rf"\s{_MARKED_NAME}(?:=[^=]{{0,200}}[,|&+(]|=|,
 
 def listing(page: Page, parser: str, language: str | None) -> Iterator[Finding]:
     """What a source listing holds."""
-    if language in (None, NAME) or (language == "python" and page.has("Enum", "Flag")):
+    if language in (None, NAME) or page.has("enum", "Enum", "Flag"):
         text = "\n".join(map(fragment_text, _fragments(page.tree)))
         source = Source(page.name, None, parser)
         code = Code(text, forms.LISTING, source, path=_path(page))

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 
-from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.catalogue.findings import Declaration, Finding, is_enum
 from enumcat.catalogue.forms import Role
 from enumcat.languages.c.public import NAME, Header, Macros, c_details, names_used, undefined_names
 from enumcat.parsers.generators.doxygen.files import (
@@ -107,5 +107,5 @@ class _Search:
 
 
 def _listed_enums(findings: Sequence[Finding]) -> Iterator[Declaration]:
-    declarations = (each for each in findings if isinstance(each, Declaration))
+    declarations = (each for each in findings if is_enum(each))
     return (each for each in declarations if each.form.role is Role.SOURCE)

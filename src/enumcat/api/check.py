@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from enumcat.bindings.edits import Edits
-from enumcat.bindings.files import Binding, find_files
+from enumcat.bindings.codebase import Binding, Codebase
+from enumcat.bindings.files import find_files
 from enumcat.bindings.fixing import Fixer, place_of
 from enumcat.bindings.judging import Judge, is_ignored
 from enumcat.bindings.model import Check, Finding
@@ -68,14 +68,15 @@ def check(
     named = paths_of(paths)
     wanted = [catalogue] if catalogue is not None else _libraries_with_bindings(workspace)
     tasks = [_task(workspace, each, named) for each in wanted]
-    edits, attempts = Edits(), dict[_Key, Finding]()
+    codebase = Codebase(list(dict.fromkeys(file for task in tasks for file in task.files)))
+    attempts: dict[_Key, Finding] = {}
     if fix or diff:
         for task in tasks:
             others = _other_libraries(workspace, task)
-            attempts |= {_key(f): f for f in _fix(task, edits, others, unsafe=unsafe_fixes)}
+            attempts |= {_key(f): f for f in _fix(task, codebase, others, unsafe=unsafe_fixes)}
     if not diff:
-        edits.write()
-    results = [_compared(task, list(map(edits.read, task.files))).result for task in tasks]
+        codebase.write()
+    results = [_compared(task, codebase).result for task in tasks]
     findings = []
     for finding in (each for result in results for each in result.findings):
         attempt = attempts.pop(_key(finding), None)
@@ -86,7 +87,7 @@ def check(
         compared=sum(result.compared for result in results),
         enums=sum(result.enums for result in results),
         fixed=tuple(attempt for attempt in attempts.values() if not attempt.unfixed),
-        patch=edits.patch() if diff else None,
+        patch="".join(codebase.patch()) if diff else None,
         warnings=tuple(dict.fromkeys(each for result in results for each in result.warnings)),
     )
 
@@ -98,7 +99,7 @@ def check_bindings(workspace: Workspace, series: Mapping[str, Catalogue], releas
     task = _task(workspace, series[release], [])._replace(
         upstream=Upstream(series[release], earlier)
     )
-    result = _compared(task, list(map(Edits().read, task.files))).result
+    result = _compared(task, Codebase(task.files)).result
     return replace(result, findings=tuple(sorted(result.findings, key=_worst_first)))
 
 
@@ -146,10 +147,10 @@ def _other_libraries(workspace: Workspace, task: _Task) -> list[Upstream]:
 
 
 def _fix(
-    task: _Task, edits: Edits, others: Sequence[Upstream], *, unsafe: bool
+    task: _Task, codebase: Codebase, others: Sequence[Upstream], *, unsafe: bool
 ) -> Iterator[Finding]:
     """Fix what may be fixed, and yield each wrong value, with the reason if it is left."""
-    comparison = _compared(task, list(map(edits.read, task.files)))
+    comparison = _compared(task, codebase)
     excused = {id(mirror) for finding, mirror in comparison.wrong if finding.accepted}
     mirrors: defaultdict[Binding, list[Mirror]] = defaultdict(list)
     for mirror in comparison.guarded:
@@ -159,14 +160,17 @@ def _fix(
     for finding, mirror in comparison.wrong:
         if not finding.accepted:
             wrong[mirror.binding].append((finding, mirror))
+    edited = []
     for binding, found in wrong.items():
-        fixer = Fixer(binding, mirrors[binding], others, unsafe)
-        edits.keep(fixer.fix([mirror for _, mirror in found]))
+        fixer = Fixer(codebase, binding, mirrors[binding], others, unsafe)
+        edited.append(fixer.fix([mirror for _, mirror in found]))
         for finding, mirror in found:
             yield replace(finding, unfixed=fixer.refusals.get(place_of(mirror.constant)))
+    codebase.keep([binding for binding in edited if binding not in wrong])
 
 
-def _compared(task: _Task, bindings: Sequence[Binding]) -> _Comparison:
+def _compared(task: _Task, codebase: Codebase) -> _Comparison:
+    bindings = [codebase.bindings[file] for file in task.files]
     mirrors: list[Mirror] = []
     warnings = list(task.warnings)
     for binding in bindings:

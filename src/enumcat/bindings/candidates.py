@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from enumcat.bindings import spelling
+from enumcat.bindings.constants import Constant, Group
 from enumcat.bindings.spelling import Words, telling, words_of
 from enumcat.bindings.upstream import Original, Upstream
-from enumcat.languages.bindings import Constant, Group
+from enumcat.catalogue.findings import Shape
 
 _CROWD = 24  # A name that more enums than this share points to none of them.
 _MOST_CANDIDATES = 12
@@ -33,7 +34,7 @@ class Family:
         self.constants = constants
         self.rests = [words_of(each.name)[len(prefix) :] for each in constants]
         self.stems = {"".join(rest): at for at, rest in enumerate(self.rests)}
-        self._is_part = group.kind == "list" or 2 * len(constants) <= group_size
+        self._is_part = group.shape is Shape.CONSTANTS or 2 * len(constants) <= group_size
         name = words_of(group.path[-1]) if group.path else ()
         self.names = [words for words in (name + prefix, name, prefix) if words]
         outer = words_of(group.path[-2]) if group.path[1:] else ()
@@ -46,7 +47,7 @@ class Family:
     def titles(self) -> set[str]:
         """What the family goes by. A prefix says more than the name of what holds it."""
         own = self.names
-        if self.group.kind == "table":
+        if self.group.shape is Shape.TABLE:
             own = own[:2]  # Its keys may be members, and its values something else.
         if self._is_part and telling(self.prefix):
             own = [words for words in own if words[-len(self.prefix) :] == self.prefix]
@@ -75,20 +76,24 @@ class Candidate(NamedTuple):
     @property
     def is_convincing(self) -> bool:
         """The less the names agree, the more members must."""
-        count, kind = len(self.matches), self.family.group.kind
+        count, shape = len(self.matches), self.family.group.shape
         ours, theirs = count / len(self.family.constants), count / max(self.enum.size, 1)
         # A list may hold other things too, but an enum or a table is one thing.
-        share = max(ours, theirs) if kind == "list" else ours
+        share = max(ours, theirs) if shape is Shape.CONSTANTS else ours
         if self.naming is Naming.SAME:
             if count == 1:
-                return ours == 1 and self.distinctive == 1 and (kind != "list" or theirs >= 0.5)
+                return (
+                    ours == 1
+                    and self.distinctive == 1
+                    and (shape is not Shape.CONSTANTS or theirs >= 0.5)
+                )
             return (self.distinctive > 0 and max(ours, theirs) >= 0.5) or share > 2 / 3
-        if kind == "table" and not self.family.context <= self.enum.context:
+        if shape is Shape.TABLE and not self.family.context <= self.enum.context:
             return False  # It may map the members to something else, such as their sizes.
         if self.naming is Naming.RELATED:
             is_whole = count >= 4 and min(ours, theirs) >= 1
             return is_whole or (count >= 3 and self.distinctive >= 2 and share >= 0.75)
-        if kind == "list" and not self.family.context:
+        if shape is Shape.CONSTANTS and not self.family.context:
             return self.distinctive >= 3 and share >= 0.75
         return self.distinctive >= 4 and share >= 0.75 and min(ours, theirs) >= 0.5
 
@@ -110,7 +115,7 @@ def candidates(family: Family, upstream: Upstream) -> Iterator[Candidate]:
     for stem in family.stems:
         if len(holders := upstream.by_stem.get(stem, ())) <= _CROWD:
             votes.update(holders)
-    is_flat = family.group.kind == "list"
+    is_flat = family.group.shape is Shape.CONSTANTS
     voted = [
         e for e, count in votes.most_common(None if is_flat else _MOST_CANDIDATES) if count > 1
     ]
@@ -128,7 +133,9 @@ def candidate(family: Family, enum: Original, naming: Naming) -> Candidate:
     )
     matches = dict(stems.values())
     distinctive = sum(map(spelling.is_distinctive, stems))
-    is_one_enum = family.group.kind != "list" or len(family.constants) <= 2 * len(enum.members)
+    is_one_enum = family.group.shape is not Shape.CONSTANTS or len(family.constants) <= 2 * len(
+        enum.members
+    )
     is_likely = naming is Naming.SAME or 2 * len(matches) > len(family.constants)
     if is_one_enum and is_likely and len(matches) < len(family.constants):
         context, taken = family.context | enum.context, set(matches.values())

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from enumcat.languages.bindings import Block, Constant
+from enumcat.bindings.constants import Constant
+from enumcat.catalogue.findings import Extent, Shape
 
 _COMMENT = re.compile(
     r"(?:#|//|/\*|^\s*\*)[^\"']*?\benumcat:\s*+(?:ignore\b|mirrors\s++(?P<name>[\w:.]*\w))"
@@ -23,14 +24,14 @@ class Tie(NamedTuple):
 class Comments:
     """What the comments of one file say about each of its lines."""
 
-    def __init__(self, code: str, blocks: Sequence[Block], constants: Sequence[Constant]) -> None:
+    def __init__(self, code: str, blocks: Sequence[Extent], constants: Sequence[Constant]) -> None:
         self.ignored: set[int] = set()
         self.ties: dict[int, Tie] = {}
         self.all_ties: list[Tie] = []
         if "enumcat:" not in code:
             return
         self._lines = ["", *code.split("\n")]
-        self._ends = {block.first: block.last for block in sorted(blocks)}
+        self._ends = dict(sorted((block.first, block.last) for block in blocks))
         self._constants = {constant.line: constant for constant in constants}
         for number, line in enumerate(self._lines):
             if "enumcat:" in line and (found := _COMMENT.search(line)):
@@ -54,7 +55,7 @@ class Comments:
         heads_a_paragraph = first > comment and comment - 1 not in self._constants
         last = first
         # Loose constants have no braces, so their block ends at an empty line.
-        if constant and constant.group.kind == "list" and heads_a_paragraph:
+        if constant and constant.group.shape is Shape.CONSTANTS and heads_a_paragraph:
             while last + 1 < len(self._lines) and self._lines[last + 1].strip():
                 last += 1
         return range(first, last + 1)

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
-from enumcat.bindings.files import Binding, binding_of
+from enumcat.bindings.codebase import Binding, Codebase
+from enumcat.bindings.constants import Constant, Group
 from enumcat.bindings.judging import agrees
 from enumcat.bindings.pairing import Mirror, pair
 from enumcat.bindings.upstream import Original, Upstream
 from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.findings import LiteralSpan, Shape
 from enumcat.catalogue.model import Member, Value, integer_of
-from enumcat.languages.bindings import Constant, Group, Spelling
 from enumcat.languages.integers import UNSEEN, IntType
 
 UNPROVEN = (
@@ -48,11 +49,17 @@ class Fixer:
     """Fixes one file against one catalogue. Nothing is written."""
 
     def __init__(
-        self, binding: Binding, mirrors: Sequence[Mirror], others: Sequence[Upstream], unsafe: bool
+        self,
+        codebase: Codebase,
+        binding: Binding,
+        mirrors: Sequence[Mirror],
+        others: Sequence[Upstream],
+        unsafe: bool,
     ) -> None:
         """`mirrors` are the file's, without accepted ones; `others` are the other libraries."""
         self.refusals: dict[Place, str] = {}
         """Why each wrong value that stays is not rewritten."""
+        self._codebase = codebase
         self._binding = binding
         self._unsafe = unsafe
         self._families: dict[_Family, list[Mirror]] = {}
@@ -74,7 +81,7 @@ class Fixer:
                 self.refusals[place_of(mirror.constant)] = reason
         while wrong := [each for each in wrong if place_of(each.constant) not in self.refusals]:
             text = with_new_literals(self._binding.text, wrong)
-            after = binding_of(self._binding.name, text, self._binding.encoding)
+            after = self._codebase.edited(self._binding, text)
             harm = dict(self._harm(wrong, after))
             if not harm:
                 return after
@@ -91,7 +98,7 @@ class Fixer:
             return "the value is no plain integer"
         if new_literal(mirror) is None:
             return "upstream's value may not fit its type"
-        if constant.line in self._binding.conditional_lines:
+        if constant.is_conditional:
             return "it stands under a condition"
         if place_of(constant) in self._right_elsewhere:
             return SHARED
@@ -162,7 +169,7 @@ class Fixer:
         own = [mirror.constant for mirror in self._families[family]]
         yield from own
         prefix = ""
-        if group.kind == "list":  # It may hold many enums, each with a prefix of its own.
+        if group.shape is Shape.CONSTANTS:  # It may hold many enums, each with a prefix of its own.
             shared = os.path.commonprefix([constant.name for constant in own])  # noqa: RUF071
             prefix = shared[: shared.rfind("_") + 1] or (shared if len(own) > 1 else "")
             if not prefix and not group.path:
@@ -172,7 +179,10 @@ class Fixer:
             constant = self._by_name[at]
             if constant.group != group or not constant.name.startswith(prefix):
                 return
-            if group.kind != "list" or self._mirrored.get(place_of(constant), enum) is enum:
+            if (
+                group.shape is not Shape.CONSTANTS
+                or self._mirrored.get(place_of(constant), enum) is enum
+            ):
                 yield constant
 
 
@@ -234,7 +244,7 @@ def _fits_wherever(old: int, new: int) -> bool:
     return all(kind.holds(new) for kind in kinds if kind.holds(old))
 
 
-def _respelled(old: Spelling, value: int) -> str | None:
+def _respelled(old: LiteralSpan, value: int) -> str | None:
     """A value in the radix, width and case of a literal, and with its suffix."""
     found = _LITERAL.fullmatch(old.text)
     if not found or (value < 0 and "u" in found["suffix"].lower()):

@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from msgspec.structs import asdict, replace
 
-from enumcat.bindings.files import Binding
+from enumcat.bindings.codebase import Binding
+from enumcat.bindings.constants import Constant
 from enumcat.bindings.model import Finding, Pair
 from enumcat.bindings.pairing import Mirror
 from enumcat.bindings.upstream import Original
@@ -13,7 +14,6 @@ from enumcat.catalogue import names
 from enumcat.catalogue.model import Member, integer_of
 from enumcat.changes.model import FindingKind, Severity
 from enumcat.changes.policy import Accept, subjects
-from enumcat.languages.bindings import Constant
 
 _WIDTHS = (8, 16, 32, 64)
 _LONGEST_CAUSE = 20

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from enumcat.bindings.candidates import Candidate, Naming
+from enumcat.bindings.constants import Constant
 from enumcat.catalogue.model import Member, integer_of
-from enumcat.languages.bindings import Constant
 
 
 def is_apart(found: Candidate) -> bool:
@@ -19,7 +19,7 @@ def is_apart(found: Candidate) -> bool:
     )
     if not any(offsets):
         return False
-    if found.family.group.is_nominal:
+    if found.family.group.is_unnumbered:
         return not _may_be_positions(found, offsets)
     kinds, is_far = len(set(offsets)), max(map(abs, offsets)) > len(found.enum.members)
     if found.naming is Naming.SAME:

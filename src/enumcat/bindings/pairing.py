@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from enumcat.bindings import numbering
 from enumcat.bindings.candidates import Candidate, Family, Naming, candidate, candidates, families
+from enumcat.bindings.codebase import Binding
 from enumcat.bindings.comments import Tie
-from enumcat.bindings.files import Binding
+from enumcat.bindings.constants import Constant, Group
 from enumcat.bindings.upstream import Original, Upstream
 from enumcat.catalogue import names
 from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.findings import Shape
 from enumcat.catalogue.model import Member, Notice
 from enumcat.changes.policy import subjects
-from enumcat.languages.bindings import Constant, Group
 
 
 class Mirror(NamedTuple):
@@ -75,7 +76,7 @@ class _Pairing:
             hint = names.did_you_mean(tie.enum, (e.enum.name or "" for e in self._upstream.enums))
             self.warnings.append(Notice("unmatched-tie", place, f"no enum is {tie.enum}{hint}"))
             return
-        group = Group(constants[0].group.path if constants else (), "enum")
+        group = Group(constants[0].group.path if constants else (), Shape.ENUM)
         found = [candidate(f, e, Naming.SAME) for f in families(group, constants) for e in enums]
         best = max(found, key=lambda each: len(each.matches), default=None)
         if best is None or not best.matches:
@@ -122,7 +123,9 @@ class _Pairing:
             holders = self._upstream.by_name.get(constant.name.lstrip("_"), [])
             if len({enum.members[at].value_or_guess for enum, at in holders}) == 1:
                 found.append(Mirror(self._binding, constant, *holders[0]))
-        if group.kind == "table":  # It may lead from members to other things, such as exceptions.
+        if (
+            group.shape is Shape.TABLE
+        ):  # It may lead from members to other things, such as exceptions.
             found = [each for each in found if each.constant.value is not None]
             if numbering.is_lookup([(each.constant, each.member) for each in found]):
                 return
@@ -171,7 +174,7 @@ def _matched(each: Candidate) -> Iterator[tuple[Constant, int]]:
 
 
 def _title(family: Family) -> str:
-    own = family.group.kind != "list" and family.group.path
+    own = family.group.shape is not Shape.CONSTANTS and family.group.path
     return own[-1] if own else f"the group of {family.constants[0].name}"
 
 

@@ -1,14 +1,15 @@
 """What parsers report: the things that a page shows, before any merging or arithmetic."""
 
+import enum
 from collections.abc import Iterable, Sequence
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias, TypeGuard
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.forms import Form
-from enumcat.catalogue.model import Notice, Source
+from enumcat.catalogue.model import Notice, Source, Value
 
 
 class Doubt(Struct, frozen=True):
@@ -27,6 +28,30 @@ class Branch(Struct, frozen=True):
     """The directive, for messages."""
     tests: tuple[str, ...] = ()
     """The expression of each arm up to this one. That of an `#else` is 1."""
+
+
+class LiteralSpan(NamedTuple):
+    """An integer literal with its sign, and where it stands. `column` counts bytes of UTF-8."""
+
+    line: int
+    column: int
+    text: str
+
+
+class Written(Struct, frozen=True):
+    """How an entry stands in source code."""
+
+    line: int
+    literal: LiteralSpan | None = None
+    """Set if the initialiser is one integer, with at most a cast or a wrapper around it."""
+    type_name: str = ""
+    is_public: bool = True
+    is_conditional: bool = False
+    """Only some builds or runs take it."""
+    position: int = 0
+    """Its place in its block, which Go calls `iota`."""
+    carries: Value | None = None
+    """What it stands for besides its value: its name on the wire, or a tuple's one number."""
 
 
 class Entry(Struct, frozen=True):
@@ -54,6 +79,7 @@ class Entry(Struct, frozen=True):
     """The entry's place or initialiser looks right, but nothing at hand proves it."""
     conditional: bool = False
     """The entry stands under a condition that is decided, maybe otherwise than by the generator."""
+    written: Written | None = None
 
     def enriched(self, twin: "Entry") -> "Entry":
         """The entry with what its twin on another page adds. Two initialisers must agree later."""
@@ -115,11 +141,6 @@ class Details(Struct, frozen=True):
         return None
 
     @property
-    def is_variable(self) -> bool:
-        """Whether the declaration only stands for a constant, and is no enum's source."""
-        return False
-
-    @property
     def may_be_reexported(self) -> bool:
         """Whether the enum may be documented under another scope than the one that defines it."""
         return False
@@ -156,8 +177,34 @@ class Origin(Struct, frozen=True):
     """Members of a namesake, which the generator has mixed in."""
 
 
+class Shape(enum.IntEnum):
+    """What holds some named values together."""
+
+    ENUM = enum.auto()
+    CONSTANTS = enum.auto()
+    """A file, a class or a type's constants, which may stand for several enums."""
+    TABLE = enum.auto()
+    """A dict or an object, from names to values."""
+    NAMES = enum.auto()
+    """A list of names, or a map from numbers to names. Each name's number is its value."""
+    STRINGS = enum.auto()
+    """A type whose values are some strings, such as a `Literal`."""
+
+
+class InFile(Struct, frozen=True):
+    """How a declaration stands in source code."""
+
+    file: str
+    line: int
+    module: names.Path = ()
+    """The start of its name that comes from its file's place or package."""
+    is_public: bool = True
+    is_unnumbered: bool = False
+    """It writes no number and asks for no layout, so its code may go by the names alone."""
+
+
 class Declaration(Struct, frozen=True):
-    """One sighting of an enum, or of a class that may prove to be one."""
+    """One sighting of an enum, of a class that may prove to be one, or of some constants."""
 
     name: str | None
     entries: tuple[Entry, ...]
@@ -174,6 +221,8 @@ class Declaration(Struct, frozen=True):
     origin: Origin = Origin()
     site: str = ""
     """Declarations of one site were made with the same settings of the same generator."""
+    shape: Shape = Shape.ENUM
+    in_file: InFile | None = None
 
     @property
     def member_names(self) -> set[str]:
@@ -199,6 +248,33 @@ class Evidence(Struct, frozen=True):
     """Something besides enums that values may rest on. A language subclasses this."""
 
 
+class Extent(Evidence, frozen=True):
+    """The lines of a definition, which a comment may head."""
+
+    first: int
+    last: int
+
+
+class Unparsed(Evidence, frozen=True):
+    """A syntax error that may cost a member or a constant."""
+
+    page: str
+    line: int
+
+
+class Neighbour(Evidence, frozen=True):
+    """A file that some code imports or includes, by its path from that code's folder."""
+
+    path: str
+
+
+class Embedded(Evidence, frozen=True):
+    """Code of another language within a string. All else in its file is blanked."""
+
+    language: str
+    text: str
+
+
 class Setting(Evidence, frozen=True):
     """One entry of the user's `define`. `value` is None for a name that is not defined."""
 
@@ -215,3 +291,8 @@ class Note(Struct, frozen=True):
 
 
 Finding: TypeAlias = Declaration | SourceFile | Evidence | Note | Notice
+
+
+def is_enum(finding: Finding) -> TypeGuard[Declaration]:
+    """Whether a finding is the sighting of an enum, or of a class that may prove to be one."""
+    return isinstance(finding, Declaration) and finding.shape is Shape.ENUM

@@ -115,6 +115,8 @@ def _changes_type(old: Enum, new: Enum) -> bool:
     if old.underlying_type and new.underlying_type:
         return _type(old.underlying_type) != _type(new.underlying_type)
     typed, plain = (old, new) if old.underlying_type else (new, old)
+    if typed.underlying_type and typed.language == plain.language == "c#":
+        return names.last(typed.underlying_type) not in ("int", "Int32")
     if not typed.underlying_type or plain.scoped is None:  # Such a page would not show a type.
         return False
     kind = _type(typed.underlying_type)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +11,10 @@ from enumcat.catalogue import limits
 from enumcat.catalogue.findings import Doubt, Entry
 from enumcat.catalogue.model import Basis, Value, value_key
 
+if TYPE_CHECKING:
+    from enumcat.languages.integers import IntType
+
+NO_NUMBER = Doubt("unknown-value", "the enum's members stand for no number")
 HIDDEN = Doubt("hidden-values", "the pages show neither their values nor that counting is safe")
 CONFLICT = "conflicting-pages"
 NOT_COUNTED = Doubt("not-counted", "the rules switch counting off")
@@ -31,6 +36,7 @@ class Outcome(Struct, frozen=True):
     """The value rests on something that only looks right. `resolve/guesses.py` acts on this."""
     conditional: bool = False
     """The value rests on a decided condition, which a generator may have decided otherwise."""
+    type: "IntType | None" = None
 
     def resting_on(self, others: "Sequence[Outcome | Entry]") -> "Outcome":
         """The outcome with the marks of all that it is worked out from."""
@@ -79,6 +85,8 @@ def too_deep() -> UnknownValueError:
 def agree(member: str, readings: list[Outcome]) -> Outcome:
     """The outcome of a member, from the reading of each initialiser that pages give it."""
     first = readings[0]
+    if len(readings) == 1 and not isinstance(first.value, str):
+        return first
     if first.conditional or (first.doubt and first.doubt.code == UndecidedError.code):
         return first  # Any other page has only picked a side.
     if any(isinstance(each.value, str) and _UNDECODABLE in each.value for each in readings):
@@ -94,6 +102,20 @@ def agree(member: str, readings: list[Outcome]) -> Outcome:
     if not known:
         return first
     return known[0]
+
+
+def unless_disputed(entries: Sequence[Entry], outcomes: list[Outcome]) -> list[Outcome]:
+    """A name with two values, as in both arms of a condition, has none that can be trusted."""
+    first: dict[str, Outcome] = {}
+    disputed = set()
+    for entry, outcome in zip(entries, outcomes, strict=True):
+        if entry.name and first.setdefault(entry.name, outcome).value != outcome.value:
+            disputed.add(entry.name)
+    for at, entry in enumerate(entries):
+        if entry.name in disputed:
+            reason = f"{entry.name} is defined in more than one way"
+            outcomes[at] = Outcome(doubt=Doubt(UndecidedError.code, reason))
+    return outcomes
 
 
 def pinned(value: Value, from_page: Outcome) -> Outcome:

@@ -39,7 +39,7 @@ _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]{0,30}|0[xX][0-9a-fA-F]{1,32})")
 _TEXT = re.compile(r"""(["'])((?:(?!\1)[^\\$])*+)\1""")
 _NO_LITERAL = Doubt("unknown-value", "the page gives members no value, and they are not counted")
 _LONG_IN_SINGLE_QUOTES = re.compile(r"'[^'\\]{5,}+'")
-_SINGLE_QUOTES_ARE_STRINGS = ("php", "typescript", "javascript", "dart")
+_SINGLE_QUOTES_ARE_STRINGS = ("php", "dart")
 
 
 class Plain(Language):
@@ -52,10 +52,8 @@ class Plain(Language):
         if code.form.role is Role.EXAMPLE:
             return  # In a generator's prose, code in another language is only an illustration.
         text = _PIECE.sub(lambda piece: " " if piece["comment"] else piece[0], code.text)
-        for head, in_macro in _heads(text):
-            entries = [
-                replace(each, unproven=in_macro) for each in _entries(_items(text, head.end()))
-            ]
+        for head in _heads(text):
+            entries = list(_entries(_items(text, head.end())))
             if head[2] and _ATTRIBUTES.match(head[3]):
                 entries = [replace(each, doubt=_RENUMBERED) for each in entries]
             form = code.form if entries else replace(forms.LIST, role=code.form.role)
@@ -67,20 +65,11 @@ class Plain(Language):
         return _Literals(self.name)
 
 
-def _heads(text: str) -> Iterator[tuple[re.Match[str], bool]]:
-    """The head of each enum outside the strings, and whether it is given to a Rust macro."""
-    in_macro = [False]  # For each bracket that is open.
-    before = ["", ""]
+def _heads(text: str) -> Iterator[re.Match[str]]:
+    """The head of each enum outside the strings."""
     for piece in _PIECE.finditer(text):
-        word = piece[0]
-        if word in ("(", "[", "{"):
-            in_macro.append(in_macro[-1] or "!" in before)  # `flags! {` or `macro_rules! name {`
-        elif word in (")", "]", "}") and len(in_macro) > 1:
-            in_macro.pop()
-        elif word == "enum" and (head := _HEAD.match(text, piece.start())):
-            yield head, in_macro[-1]
-        if not word.isspace():
-            before = [before[1], word]
+        if piece[0] == "enum" and (head := _HEAD.match(text, piece.start())):
+            yield head
 
 
 def _items(text: str, start: int) -> list[str]:

@@ -66,6 +66,14 @@ class Resolver(Protocol):
     ) -> list[list[Outcome]]:
         """An outcome for each entry of each enum."""
 
+    def constants(self) -> Sequence[Declaration]:
+        """The constants, tables and lists of names in the findings. They go to `outcomes` too."""
+        return ()
+
+    def placed(self, declaration: Declaration) -> Declaration:
+        """The declaration with `written` for each entry, where reading has left that for later."""
+        return declaration
+
     def settings_used(self) -> set[str]:
         """The names in the user's `define` that any source has asked about."""
         return set()
@@ -79,6 +87,8 @@ class Language(Protocol):
     """A language whose enums can be read. The registry makes it, and gives it its name."""
 
     name: str
+    long_suffix: str = ""
+    """What a literal needs to be wider than 32 bits."""
 
     def read(self, code: Code) -> Iterator[Finding]:
         """The enums in source text, and whatever else their values may rest on."""

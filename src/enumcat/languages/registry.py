@@ -23,10 +23,8 @@ class Plugin(NamedTuple):
     suffixes: str = ""
     telltale: str | None = None
     """A pattern for the start of a line that defines an enum in this language and no other."""
-    reader: str | None = None
-    """The module whose `read_constants` reads the user's own code, for `check`."""
-    binding_suffixes: str = ""
-    """Further endings of such code. On a site, these files are not what it documents."""
+    is_checked: bool = False
+    """`check` reads the user's own code in it."""
 
 
 PLUGINS = (
@@ -35,7 +33,7 @@ PLUGINS = (
         "enumcat.languages.c.language:C",
         labels="c cpp c++ cxx cc hpp cuda",
         suffixes="h hh hpp hxx h++ c cc cpp cxx cu cuh inc def inl ipp",
-        reader="enumcat.languages.c.bindings",
+        is_checked=True,
     ),
     Plugin(
         "python",
@@ -43,48 +41,54 @@ PLUGINS = (
         labels="python py python3",
         suffixes="py pyi",
         telltale=r"class \w++\([\w., ]*(?:Enum|Flag)\w*+[\w., ]*+\):",
-        reader="enumcat.languages.python.bindings",
+        is_checked=True,
     ),
     Plugin(
         "rust",
-        _PLAIN,
-        "rust rs",
-        "rs",
-        r"pub(?:\(\w++\))? enum \w|#\[(?:repr|derive)\(",
-        reader="enumcat.languages.treesitter.rust",
+        "enumcat.languages.treesitter.rust:Rust",
+        labels="rust rs",
+        suffixes="rs",
+        telltale=r"pub(?:\(\w++\))? enum \w|#\[(?:repr|derive)\(",
+        is_checked=True,
     ),
-    Plugin("go", _PLAIN, reader="enumcat.languages.treesitter.go", binding_suffixes="go"),
+    Plugin(
+        "go",
+        "enumcat.languages.treesitter.go:Go",
+        labels="go golang",
+        suffixes="go",
+        telltale=r"\w++ \w++ *+= iota\b",
+        is_checked=True,
+    ),
     Plugin(
         "c#",
-        _PLAIN,
-        "c# cs csharp",
-        "cs",
-        r"\[(?:System\.)?Flags\]|internal enum \w",
-        reader="enumcat.languages.treesitter.csharp",
+        "enumcat.languages.treesitter.csharp:CSharp",
+        labels="c# cs csharp",
+        suffixes="cs",
+        telltale=r"\[(?:System\.)?Flags\]|internal enum \w",
+        is_checked=True,
     ),
     Plugin(
         "java",
-        _PLAIN,
-        "java",
-        "java",
-        r"public static (?:final )?enum \w",
-        reader="enumcat.languages.treesitter.java",
+        "enumcat.languages.treesitter.java:Java",
+        labels="java",
+        suffixes="java",
+        telltale=r"public static (?:final )?enum \w",
+        is_checked=True,
     ),
     Plugin(
         "typescript",
-        _PLAIN,
-        "ts typescript",
-        "ts",
-        r"(?:export |declare |const )++enum \w++ \{",
-        reader="enumcat.languages.treesitter.typescript",
-        binding_suffixes="tsx mts cts",
+        "enumcat.languages.treesitter.typescript:TypeScript",
+        labels="ts typescript",
+        suffixes="ts tsx mts cts",
+        telltale=r"(?:export |declare |const )++enum \w++ \{",
+        is_checked=True,
     ),
     Plugin(
         "javascript",
-        _PLAIN,
-        "js javascript",
-        reader="enumcat.languages.treesitter.typescript",
-        binding_suffixes="js mjs cjs jsx",
+        "enumcat.languages.treesitter.typescript:TypeScript",
+        labels="js javascript",
+        suffixes="js mjs cjs jsx",
+        is_checked=True,
     ),
     Plugin("php", _PLAIN, "php", "php", r"<\?php"),
     Plugin("kotlin", _PLAIN, "kotlin kt", "kt"),
@@ -130,13 +134,7 @@ def by_content(code: str) -> str | None:
     return None
 
 
-@cache
-def reader_of(suffix: str) -> str | None:
-    """The qualified name of the `Reader` of the user's files that end so, after the dot."""
-    for plugin in PLUGINS:
-        if (
-            plugin.reader
-            and suffix.lower() in f"{plugin.suffixes} {plugin.binding_suffixes}".split()
-        ):
-            return f"{plugin.reader}:read_constants"
-    return None
+def checked_language(file: str) -> str | None:
+    """The name of a file's language, if `check` reads that."""
+    name = by_suffix(file.rpartition(".")[2])
+    return name if any(plugin.name == name and plugin.is_checked for plugin in PLUGINS) else None

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue.errors import EnumcatError, UpstreamError
-from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.catalogue.findings import Finding, is_enum
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.settings import Settings
@@ -102,7 +102,7 @@ class Session(ExitStack):
             self.observer.tell('crawl = "all" may find macros that the unknown values need')
         named_pages: set[str] = set()
         for finding in harvest.findings:
-            if isinstance(finding, Declaration):
+            if is_enum(finding):
                 named_pages.update(finding.origin.related)
         return Extraction(
             catalogue=replace(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Doubt
 from enumcat.catalogue.model import Enum, Notice, Value
-from enumcat.languages.outcome import HIDDEN, NOT_COUNTED, Outcome
+from enumcat.languages.outcome import HIDDEN, NO_NUMBER, NOT_COUNTED, Outcome
 from enumcat.languages.protocol import Ruling
 
 
@@ -28,7 +28,7 @@ def unknown_values(enums: Sequence[Resolved]) -> Iterator[Notice]:
         for doubt, members in _doubts(resolved).items():
             if doubt == HIDDEN:
                 hidden.setdefault(resolved.enum.site, []).append((resolved.enum, members))
-            elif doubt != NOT_COUNTED:
+            elif doubt not in (NOT_COUNTED, NO_NUMBER):
                 yield _withheld(resolved.enum, doubt, members)
     for affected in hidden.values():
         yield _hidden(affected)

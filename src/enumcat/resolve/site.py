@@ -7,7 +7,7 @@ from itertools import compress
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
-from enumcat.catalogue.findings import Declaration, Evidence, Finding, Note, SourceFile
+from enumcat.catalogue.findings import Declaration, Evidence, Finding, Note, Shape, SourceFile
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Notice, Source
 from enumcat.languages.registry import UNKNOWN, language_named
@@ -24,12 +24,14 @@ class Site:
         self.notes = [item for item in found if isinstance(item, Note)]
         self.notices = [item for item in found if isinstance(item, Notice)]
 
-        sightings = [item for item in found if isinstance(item, Declaration)]
+        declared = [item for item in found if isinstance(item, Declaration)]
+        sightings = [item for item in declared if item.shape is Shape.ENUM]
+        groups = [item for item in declared if item.shape is not Shape.ENUM]
         files = [item for item in found if isinstance(item, SourceFile)]
         sightings = _with_examples_judged(_with_languages_judged(sightings, files))
         documented = [each for each in sightings if each.form.documents]
         self._languages = sorted({each.language for each in documented})
-        self._take([*sightings, *(item for item in found if isinstance(item, Evidence))])
+        self._take([*sightings, *groups, *(item for item in found if isinstance(item, Evidence))])
 
         settled = [self.resolvers[e.language].settled(e) for e in self._compiled(documented)]
         self._merged = _with_summaries_judged(merge_sightings(settled), documented)
@@ -62,7 +64,9 @@ class Site:
 
     def _take(self, findings: list[Finding]) -> None:
         self._findings = findings
-        declarations = (each for each in findings if isinstance(each, Declaration))
+        declarations = (
+            each for each in findings if isinstance(each, Declaration) and each.shape is Shape.ENUM
+        )
         self.sources = Sources(each for each in declarations if not each.form.documents)
         self.resolvers = {name: language_named(name).resolver(findings) for name in self._languages}
 

@@ -28,8 +28,6 @@ class Sources:
     def __init__(self, sources: Iterable[Declaration]) -> None:
         self._by_key: dict[str, list[Declaration]] = {}
         for source in sorted(sources, key=lambda source: source.source.page):
-            if source.details.is_variable:
-                continue
             for key in {names.last(source.name), source.details.alias, *source.member_names}:
                 if key:
                     self._by_key.setdefault(key, []).append(source)

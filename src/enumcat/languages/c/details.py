@@ -72,16 +72,14 @@ class CDetails(Details, frozen=True):
     surroundings: Surroundings | None = None
     arguments: str = ""
     """The template arguments of the specialisation that it stands in."""
-    is_constant: bool = False
+    is_variable: bool = False
     """It stands for a `const` or `constexpr` variable, which is its one member."""
+    is_macros: bool = False
+    """Its members are macros."""
 
     @property
     def alias(self) -> str | None:
         return self.typedef
-
-    @property
-    def is_variable(self) -> bool:
-        return self.is_constant
 
     def merged(self, others: Sequence[Details]) -> Self:
         sightings: list[CDetails] = [

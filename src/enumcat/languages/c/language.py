@@ -6,9 +6,10 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding, interleaved
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding, Shape, interleaved
 from enumcat.catalogue.forms import Role
-from enumcat.catalogue.model import Enum
+from enumcat.catalogue.model import Enum, Source
+from enumcat.languages.c.constants import Places, macro_groups, name_tables
 from enumcat.languages.c.details import NAME, c_details
 from enumcat.languages.c.documented import (
     checked,
@@ -17,6 +18,7 @@ from enumcat.languages.c.documented import (
     without_squeezed_tags,
 )
 from enumcat.languages.c.preprocess.bodies import preprocessed, with_gaps_at_conditions
+from enumcat.languages.c.preprocess.directives import Header
 from enumcat.languages.c.preprocess.macros import Macros
 from enumcat.languages.c.supply import names_used, relevant_findings
 from enumcat.languages.c.syntax.members import read_entries
@@ -52,13 +54,20 @@ class _Resolver(Resolver):
             each.site
             for each in sightings
             if each.form.role is not Role.SOURCE
+            and each.shape is Shape.ENUM
             and each.entries
             and c_details(each).dialect == "c++"
         }
         self._macros = Macros(findings, is_cpp=bool(self._cpp_sites))
         self._sightings = sightings
+        self._headers = {found.file: found for found in findings if isinstance(found, Header)}
+        self._places: dict[str, Places] = {}
         self._helper_pages: dict[str, list[str]] = {}
-        self._in_source = [each for each in sightings if each.form.role is Role.SOURCE]
+        self._in_source = [
+            each
+            for each in sightings
+            if each.form.role is Role.SOURCE or each.shape is not Shape.ENUM
+        ]
 
     def is_compiled(self, sighting: Declaration) -> bool:
         place = c_details(sighting).place
@@ -98,6 +107,25 @@ class _Resolver(Resolver):
             for name in helper.member_names:
                 self._helper_pages.setdefault(name, []).append(helper.source.page)
         return resolve_c(enums, rulings, helpers, self._macros)
+
+    def constants(self) -> Sequence[Declaration]:
+        variables = [
+            found
+            for found in self._sightings
+            if found.shape is Shape.CONSTANTS and self.is_compiled(found)
+        ]
+        groups = [*macro_groups(self._macros), *variables]
+        for header in self._headers.values():
+            groups += name_tables(header, Source(header.file, None, ""))
+        return groups
+
+    def placed(self, declaration: Declaration) -> Declaration:
+        place = c_details(declaration).place
+        if place is None or place.file not in self._headers:
+            return declaration
+        if place.file not in self._places:
+            self._places[place.file] = Places(self._headers[place.file].text)
+        return self._places[place.file].placed(declaration, self._macros)
 
     def settings_used(self) -> set[str]:
         return self._macros.settings_used

@@ -1,11 +1,15 @@
 """What a sighting says about a Python class, and would not about any other enum."""
 
-from collections.abc import Mapping, Sequence
-from typing import Self
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Details
+from enumcat.catalogue.names import Path
+
+if TYPE_CHECKING:
+    from enumcat.languages.python.modules import Module
 
 NAME = "python"
 
@@ -41,8 +45,10 @@ class ClassDetails(Details, frozen=True):
     """Its text says that it is one, so it must not pass in silence if it shows no member."""
     evaluated: bool = False
     """The page shows the values that running the class gave, not its initialisers."""
-    constants: Mapping[str, str] = {}
-    """The initialisers of the constants in its module."""
+    module: "Module | None" = None
+    """Set if its source is at hand."""
+    path: Path = ()
+    """Its name within that module."""
 
     @property
     def may_be_reexported(self) -> bool:

@@ -2,13 +2,13 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Doubt, Entry
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, Shape
 from enumcat.catalogue.model import Basis, Value, integer_of
 from enumcat.languages.outcome import (
     NOT_COUNTED,
@@ -18,10 +18,11 @@ from enumcat.languages.outcome import (
     agree,
     pinned,
     run_all,
+    too_deep,
 )
 from enumcat.languages.protocol import Ruling
 from enumcat.languages.python import expression as expressions
-from enumcat.languages.python.classes import Lineage
+from enumcat.languages.python.classes import Classes, Lineage, only_members
 from enumcat.languages.python.details import (
     FIRST_ARGUMENT,
     OWN_AUTO,
@@ -29,45 +30,122 @@ from enumcat.languages.python.details import (
     UNSEEN_NEW,
     class_details,
 )
+from enumcat.languages.python.modules import Formula, Module
 
 # pybind11 and some Sphinx extensions print a member's repr where its value belongs.
 _REPR = re.compile(r"<[\w.|]+: (.+)>")
+_MOST_IMPORTS = 50
+_MOST_STEPS = 100  # Of names and calls for one value. Functions may call each other without end.
 _NO_VALUE = Doubt("unknown-value", "the page names members without their values")
 _SET_IN_CODE = Doubt("unknown-value", "the class may work its values out in code")
 _NO_ORDER = Doubt("unordered-auto", "auto() depends on source order, which the page does not show")
 
 
 def resolve_python(
-    enums: Sequence[Declaration], rulings: Sequence[Ruling], lineages: Sequence[Lineage]
+    enums: Sequence[Declaration],
+    rulings: Sequence[Ruling],
+    classes: Classes,
+    modules: Sequence[Module],
 ) -> list[list[Outcome]]:
-    """An outcome for each entry of each enum."""
-    site: dict[str, list[_Enum]] = {}
-    states = [_Enum(site, *facts) for facts in zip(enums, rulings, lineages, strict=True)]
-    for enum, state in zip(enums, states, strict=True):
-        site.setdefault(names.last(enum.name), []).append(state)
+    """An outcome for each entry of each enum, or of each group of constants."""
+    program = _Program(classes, modules)
+    states = [program.add(enum, ruling) for enum, ruling in zip(enums, rulings, strict=True)]
     run_all(partial(state.settle, at) for state in states for at in range(len(state.entries)))
     return [[state.outcomes[at] for at in range(len(state.entries))] for state in states]
+
+
+class _Program:
+    """All classes and modules at hand, and what a dotted name means among them."""
+
+    def __init__(self, classes: Classes, modules: Sequence[Module]) -> None:
+        self.classes = classes
+        self._by_name: dict[str, list[_Enum]] = {}
+        self._by_place: dict[tuple[Module, names.Path], _Enum] = {}
+        self._modules: dict[str, list[Module]] = {}
+        for module in modules:
+            self._modules.setdefault("".join(module.path[-1:]), []).append(module)
+
+    def add(self, enum: Declaration, ruling: Ruling) -> "_Enum":
+        state, details = _Enum(self, enum, ruling), class_details(enum)
+        if enum.shape in (Shape.ENUM, Shape.CONSTANTS):
+            self._by_name.setdefault(names.last(enum.name), []).append(state)
+            if details.module:
+                self._by_place[details.module, details.path] = state
+        return state
+
+    def owner(self, path: names.Path, module: Module | None) -> "tuple[_Enum, str] | None":
+        """The class or module that has a name, and what the name is there."""
+        for home, own in self._meanings(path, module):
+            if own[:-1] in home.scopes:
+                if (home, own[:-1]) not in self._by_place:
+                    self._by_place[home, own[:-1]] = self._helper(home.scopes[own[:-1]])
+                if own[-1] in (state := self._by_place[home, own[:-1]]).positions:
+                    return state, own[-1]
+        documented = [
+            state
+            for state in (self._by_name.get(path[-2], ()) if path[1:] else ())
+            if names.ends_with(state.path, path[:-1]) and path[-1] in state.positions
+        ]
+        return (documented[0], path[-1]) if len(documented) == 1 else None
+
+    def formula(self, path: names.Path, module: Module | None) -> tuple[Module, Formula] | None:
+        """The function of a name, with its module."""
+        for home, own in self._meanings(path, module):
+            if len(own) == 1 and own[0] in home.formulas and home.bindings[own[0]] == 1:
+                return home, home.formulas[own[0]]
+        return None
+
+    def _helper(self, declaration: Declaration) -> "_Enum":
+        if declaration.shape is Shape.ENUM and self.classes.is_enum(declaration):
+            return _Enum(self, only_members(declaration), Ruling())
+        return _Enum(self, replace(declaration, shape=Shape.CONSTANTS), Ruling())
+
+    def _meanings(
+        self, path: names.Path, module: Module | None
+    ) -> Iterator[tuple[Module, names.Path]]:
+        """The name in its own module, and then wherever imports lead."""
+        pending = [(module, path)] if module and path else []
+        for home, own in pending:
+            yield home, own
+            if own[0] in home.imports:
+                targets = [(*names.split(home.imports[own[0]]), *own[1:])]
+            else:
+                targets = [(*package, *own) for package in reversed(home.star_imports)]
+            for target in targets:
+                found = self._imported(target)
+                if found and found not in pending and len(pending) < _MOST_IMPORTS:
+                    pending.append(found)
+
+    def _imported(self, target: names.Path) -> tuple[Module, names.Path] | None:
+        for size in range(len(target) - 1, 0, -1):
+            wanted = target[:size]
+            homes = [
+                m for m in self._modules.get(wanted[-1], ()) if names.ends_with(m.path, wanted)
+            ]
+            if len(homes) == 1:
+                return homes[0], target[size:]
+        return None
 
 
 class _Enum:
     """One enum, part way through being worked out. A sorted page can refer to later members."""
 
-    def __init__(
-        self, site: dict[str, list["_Enum"]], enum: Declaration, ruling: Ruling, lineage: Lineage
-    ) -> None:
+    def __init__(self, program: _Program, enum: Declaration, ruling: Ruling) -> None:
         self.entries = enum.entries
         self.outcomes: dict[int, Outcome] = {}
-        self._site = site
-        self._path = names.split(enum.name)
+        self.path = names.split(enum.name)
+        self.positions = {enum.entries[at].name: at for at in reversed(range(len(enum.entries)))}
+        self._program = program
         self._ruling = ruling
-        self._lineage = lineage
+        self._shape = enum.shape
+        self._lineage = program.classes.lineage(enum) if enum.shape is Shape.ENUM else Lineage()
         self._details = class_details(enum)
         self._in_order = enum.form.is_code
-        self._positions = {entry.name: at for at, entry in enumerate(enum.entries)}
         self._started: set[int] = set()
         self._converted: set[int] = set()
         self._autos: dict[int, int] = {}
-        self._data_type = next((t for t in (str, int, float) if t.__name__ in lineage.traits), None)
+        traits = self._lineage.traits
+        self._data_type = next((t for t in (str, int, float) if t.__name__ in traits), None)
 
     def settle(self, at: int) -> None:
         """Work out one entry. Raises `NeededFirstError` to wait for another."""
@@ -108,6 +186,8 @@ class _Enum:
             return coerced
         except UnknownValueError as error:
             return error.outcome(self.entries[at].name, expression)
+        except RecursionError:
+            return too_deep().outcome(self.entries[at].name, expression)
 
     def _takes_first(self, given: ast.Tuple) -> bool:
         """A tuple is unpacked into the class's `__new__`, or into its data type."""
@@ -116,23 +196,59 @@ class _Enum:
         return self._data_type is not None and len(given.elts) == 1
 
     def _evaluate(self, at: int, node: ast.expr) -> Outcome:
+        if isinstance(node, ast.Constant):
+            return Outcome(expressions.scalar(node.value), "stated")
         used: list[Outcome] = []
-
-        def lookup(path: names.Path) -> Value:
-            outcome = self._referent(path, at)
-            if outcome.value is None:
-                raise UnknownValueError(f"{'.'.join(path)} is unknown", outcome.doubt)
-            used.append(outcome)
-            return outcome.value
-
-        value = expressions.evaluate(node, lookup)
+        value = self._value(node, at, self._details.module, {}, used)
         basis: Basis = "stated" if expressions.is_literal(node) else "computed"
         if any(outcome.basis == "counted" for outcome in used):
             basis = "counted"
         return Outcome(value, basis).resting_on(used)
 
+    def _value(
+        self,
+        node: ast.expr,
+        at: int,
+        module: Module | None,
+        arguments: Mapping[str, Value],
+        used: list[Outcome],
+    ) -> Value:
+        """The value of the initialiser at a position, or of a function's body that it calls."""
+
+        def lookup(path: names.Path) -> Value:
+            if len(path) == 1 and path[0] in arguments:
+                return arguments[path[0]]
+            sibling = self._sibling(path[0], at) if len(path) == 1 and not arguments else None
+            if sibling is not None:
+                outcome = self._as_written(sibling, is_alias=self.entries[at].expression == path[0])
+            else:
+                outcome = self._referent(path, at, module)
+            if outcome.value is None:
+                raise UnknownValueError(f"{'.'.join(path)} is unknown", outcome.doubt)
+            used.append(outcome)
+            return outcome.value
+
+        def call(inner: ast.Call) -> Value:
+            name = expressions.dotted(inner.func)
+            found = self._program.formula(name, module)
+            used.append(Outcome())
+            is_known = found or name == ("ord",)
+            if not is_known or inner.keywords or len(used) > _MOST_STEPS:
+                raise UnknownValueError("only running the call would give the value")
+            given = [self._value(each, at, module, arguments, used) for each in inner.args]
+            if found is None:
+                return expressions.apply(ord, *given)
+            home, (parameters, body) = found
+            if len(parameters) != len(given):
+                raise UnknownValueError("only running the call would give the value")
+            return self._value(body, at, home, dict(zip(parameters, given, strict=True)), used)
+
+        return expressions.evaluate(node, lookup, call)
+
     def _auto(self, at: int) -> Outcome:
         traits = self._lineage.traits
+        if self._shape is not Shape.ENUM:
+            raise UnknownValueError("auto() stands in no enum")
         if OWN_AUTO in traits:
             raise UnknownValueError("the class or one of its bases redefines auto()")
         if not self._ruling.may_count:
@@ -184,22 +300,19 @@ class _Enum:
             outcome, value=value, basis="counted" if outcome.basis == "counted" else "computed"
         )
 
-    def _referent(self, path: names.Path, at: int) -> Outcome:
-        if len(path) == 1 and (sibling := self._sibling(path[0], at)) is not None:
-            return self._as_written(sibling, is_alias=self.entries[at].expression == path[0])
-        if len(path) == 1 and path[0] in self._details.constants:
-            return Outcome(expressions.constant(path[0], self._details.constants), "computed")
-        unwrapped = len(path) > 2 and path[-1] == "value"
-        *owner, member = path[:-1] if unwrapped else path
-        found = [
-            other
-            for other in self._site.get("".join(owner[-1:]), ())
-            if names.ends_with(other._path, tuple(owner)) and member in other._positions
-        ]
+    def _referent(self, path: names.Path, at: int, module: Module | None) -> Outcome:
+        is_unwrapped = len(path) > 2 and path[-1] == "value"
+        found = self._program.owner(path[:-1] if is_unwrapped else path, module)
+        if found is None:
+            raise UnknownValueError(f"{'.'.join(path)} has no value on the site")
+        other, member = found
         # Without `.value` it is the other enum's member, which is a number only in an int enum.
-        if len(found) == 1 and (unwrapped or self._data_type is found[0]._data_type is int):
-            return found[0]._outcome(found[0]._positions[member])
-        raise UnknownValueError(f"{'.'.join(path)} has no value on the site")
+        if other._shape is Shape.ENUM and not is_unwrapped:
+            takes_integers = self._data_type is int or self._shape is not Shape.ENUM
+            inverts = "Flag" in other._lineage.traits and "~" in (self.entries[at].expression or "")
+            if other._data_type is not int or not takes_integers or inverts:
+                raise UnknownValueError(f"{'.'.join(path)} is a member of an enum, and no number")
+        return other._outcome(other.positions[member])
 
     def _as_written(self, at: int, *, is_alias: bool) -> Outcome:
         """Within the class's body a name is still what it was given, before any conversion."""
@@ -209,7 +322,9 @@ class _Enum:
         return outcome
 
     def _sibling(self, name: str, at: int) -> int | None:
-        position = self._positions.get(name)
+        if self._shape not in (Shape.ENUM, Shape.CONSTANTS):
+            return None  # A table's keys are no names, so its values cannot mean them.
+        position = self.positions.get(name)
         return None if position is None or (self._in_order and position >= at) else position
 
     def _outcome(self, at: int) -> Outcome:

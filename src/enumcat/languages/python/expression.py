@@ -3,8 +3,9 @@
 import ast
 import math
 import operator
+import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -15,8 +16,8 @@ from enumcat.languages.outcome import UnknownValueError, check_length, too_deep
 
 Lookup: TypeAlias = Callable[[Path], Value]
 
+_PLAIN_NUMBER = re.compile(r"0|[1-9][0-9]{0,30}")
 _WRAPPERS = (("member",), ("nonmember",))
-_MOST_CONSTANTS = 50
 _UNARY: dict[type[ast.unaryop], Callable[[Any], object]] = {
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,
@@ -51,6 +52,8 @@ def parse_module(source: str) -> ast.Module | None:
 def parse(expression: str) -> ast.expr:
     """The syntax tree of an initialiser."""
     check_length(expression)
+    if _PLAIN_NUMBER.fullmatch(expression):
+        return ast.Constant(int(expression))
     match parse_module(f"_ = {expression}") or parse_module(f"_ = ({expression})"):
         case ast.Module(body=[ast.Assign(targets=[_], value=value)]):
             return value
@@ -82,23 +85,6 @@ def unwrapped(node: ast.expr) -> ast.expr:
         case ast.Call(func=function, args=[given]) if dotted(function)[-1:] in _WRAPPERS:
             return given
     return node
-
-
-def constant(name: str, constants: Mapping[str, str]) -> Value:
-    """The value of one of a module's constants, which may use the others."""
-    known: dict[str, Value] = {}
-    started: set[str] = set()
-
-    def lookup(path: Path) -> Value:
-        wanted = ".".join(path)
-        if wanted not in known:
-            if wanted not in constants or wanted in started or len(started) > _MOST_CONSTANTS:
-                raise UnknownValueError(f"{wanted} has no value on the site")
-            started.add(wanted)
-            known[wanted] = evaluate(parse(constants[wanted]), lookup)
-        return known[wanted]
-
-    return lookup((name,))
 
 
 def dotted(node: ast.expr) -> Path:
@@ -181,6 +167,8 @@ def _too_large() -> UnknownValueError:
 def spelled(node: ast.expr) -> str:
     """An expression as text."""
     try:
+        if isinstance(node, ast.Constant) and isinstance(node.value, int):
+            return repr(node.value)  # Most initialisers are this, and `unparse` is slow to start.
         return ast.unparse(node)
     except (RecursionError, ValueError):
         return "..."

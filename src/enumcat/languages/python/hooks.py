@@ -11,6 +11,7 @@ from enumcat.languages.python.details import (
     OWN_NEW,
     OWN_VALUE,
 )
+from enumcat.languages.python.modules import Module
 
 
 def overrides(node: ast.ClassDef) -> Iterator[str]:
@@ -29,6 +30,12 @@ def overrides(node: ast.ClassDef) -> Iterator[str]:
         yield from (OWN_AUTO, MAY_SET_VALUE)
     if node.decorator_list:
         yield DECORATED
+
+
+def replaces_class(node: ast.ClassDef, module: Module) -> bool:
+    """Whether one of the class's decorators is seen to return something other than the class."""
+    formulas = (module.formulas.get(ast.unparse(decorator)) for decorator in node.decorator_list)
+    return any(found and [ast.unparse(found.body)] != found.parameters for found in formulas)
 
 
 def _effect(method: ast.FunctionDef) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Finding
+from enumcat.catalogue.findings import Declaration, Entry, Finding, Shape
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum
 from enumcat.languages.outcome import Outcome
@@ -14,7 +14,8 @@ from enumcat.languages.protocol import Code, Language, Resolver, Ruling, SourceO
 from enumcat.languages.python.classes import Classes, checked, only_members, with_source_details
 from enumcat.languages.python.details import NAME, class_details
 from enumcat.languages.python.enums import resolve_python
-from enumcat.languages.python.source import read_classes
+from enumcat.languages.python.modules import ModuleFile
+from enumcat.languages.python.source import read_python
 
 _CLASS_NAME = re.compile(r"class[ \t]++(\w++)")
 
@@ -28,8 +29,7 @@ class Python(Language):
     def read(self, code: Code) -> Iterator[Finding]:
         # A generator documents its Python enums itself. One in its prose is only an illustration.
         if code.form.role is not Role.EXAMPLE:
-            module = (code.path or "").rpartition(".")[0].replace("/", ".")
-            yield from read_classes(code.text, code.form, code.source, module)
+            yield from read_python(code)
 
     def resolver(self, findings: Sequence[Finding]) -> Resolver:
         return _Resolver(findings)
@@ -58,8 +58,15 @@ class Python(Language):
 
 class _Resolver(Resolver):
     def __init__(self, findings: Sequence[Finding]) -> None:
-        classes = [e for e in findings if isinstance(e, Declaration) and e.language == NAME]
-        self._in_source = [each for each in classes if each.form.role is Role.SOURCE]
+        self._declared = [
+            found for found in findings if isinstance(found, Declaration) and found.language == NAME
+        ]
+        self._modules = [found.module for found in findings if isinstance(found, ModuleFile)]
+        self._in_source = [
+            found
+            for found in self._declared
+            if found.form.role is Role.SOURCE and found.shape is Shape.ENUM
+        ]
         self._classes = Classes(())
 
     def enums_among(
@@ -80,7 +87,16 @@ class _Resolver(Resolver):
     def outcomes(
         self, enums: Sequence[Declaration], rulings: Sequence[Ruling]
     ) -> list[list[Outcome]]:
-        return resolve_python(enums, rulings, [self._classes.lineage(enum) for enum in enums])
+        return resolve_python(enums, rulings, self._classes, self._modules)
+
+    def constants(self) -> Sequence[Declaration]:
+        groups = []
+        for found in self._declared:
+            if found.in_file and not (found.shape is Shape.ENUM and self._classes.is_enum(found)):
+                shape = Shape.CONSTANTS if found.shape is Shape.ENUM else found.shape
+                entries = tuple(entry for entry in found.entries if _may_be_constant(entry))
+                groups.append(replace(found, entries=entries, shape=shape))
+        return groups
 
     def described(self, record: Enum, enum: Declaration) -> Enum:
         lineage = self._classes.lineage(enum)
@@ -108,6 +124,10 @@ def _completed(shown: Declaration, source: Declaration | None) -> Declaration:
             shown, entries=source.entries, form=replace(source.form, role=Role.REFERENCE)
         )
     return with_source_details(shown, source)
+
+
+def _may_be_constant(entry: Entry) -> bool:
+    return bool(entry.written) and not (entry.name.startswith("_") and entry.name.endswith("_"))
 
 
 def _unqualified(base: str) -> str:

@@ -1,150 +1,214 @@
-"""The constants in C# code: enums, and fields that are `const` or static and read-only."""
+"""C#: enums, and fields that are `const` or static and read-only."""
 
-from collections.abc import Iterator
+import re
 
 import tree_sitter_c_sharp
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.languages.bindings import Condition, File, Group, Sighting
 from enumcat.languages.integers import CHAR, INT, LONG, UNSIGNED, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import UnknownValueError
-from enumcat.languages.treesitter.trees import (
-    Definition,
-    Number,
-    Result,
+from enumcat.languages.treesitter.language import TreeLanguage
+from enumcat.languages.treesitter.reading import (
+    ClassBases,
+    Formula,
+    Import,
+    SameType,
+    Scope,
     TreeReader,
-    exactly,
+    Visits,
     field_text,
-    line_of,
     parts,
     text_of,
 )
+from enumcat.languages.treesitter.values import Context, Integer, Result, TreeResolver, exactly
 
 _TYPES = {
-    name: kind
-    for spellings, kind in {
-        "sbyte SByte": CHAR,
-        "byte Byte": IntType(8, signed=False),
-        "short Int16": IntType(16, signed=True),
-        "ushort UInt16 char": IntType(16, signed=False),
-        "int Int32": INT,
-        "uint UInt32": UNSIGNED,
-        "long Int64": LONG,
-        "ulong UInt64": UNSIGNED_LONG,
-    }.items()
-    for name in spellings.split()
+    **dict.fromkeys(("sbyte", "SByte"), CHAR),
+    **dict.fromkeys(("byte", "Byte"), IntType(8, signed=False)),
+    **dict.fromkeys(("short", "Int16"), IntType(16, signed=True)),
+    **dict.fromkeys(("ushort", "UInt16", "char"), IntType(16, signed=False)),
+    **dict.fromkeys(("int", "Int32"), INT),
+    **dict.fromkeys(("uint", "UInt32"), UNSIGNED),
+    **dict.fromkeys(("long", "Int64"), LONG),
+    **dict.fromkeys(("ulong", "UInt64"), UNSIGNED_LONG),
 }
-_CONDITIONS = ("preproc_if", "preproc_elif", "preproc_else", "preproc_endif")
 _SMALL = (_TYPES["sbyte"], _TYPES["short"])
 _WIDER = (INT, UNSIGNED, LONG, UNSIGNED_LONG)
-_SCOPES = tuple(
-    f"{kind}_declaration" for kind in ("namespace", "class", "struct", "interface", "record")
-)
+_CLASSES = tuple(f"{kind}_declaration" for kind in ("class", "struct", "interface", "record"))
+_DIRECTIVE = re.compile(r"\s*+#\s*+(\w*+)")
+_FLAGS = re.compile(r"\bFlags(?:Attribute)?\b")
 
 
-def read_constants(file: File) -> Iterator[Sighting]:
-    """The reader of C#."""
-    yield from _CSharp().read(file.text)
-    # The grammar does not say where an `#if` ends.
-    opened: list[int] = []
-    for number, line in enumerate(file.text.split("\n"), 1):
-        directive = "".join(line.split())
-        if directive.startswith("#if"):
-            opened.append(number)
-        elif directive.startswith("#endif") and opened:
-            yield Condition(opened.pop(), number)
+class _Reader(TreeReader):
+    def prepared(self, text: str) -> str:
+        """Without directives, so that all arms are read. The grammar would skip an `#else`."""
+        lines = text.split("\n")
+        arms: list[list[int]] = []  # For each open `#if`, the rows of its directives so far.
+        for row, line in enumerate(lines):
+            if not (directive := _DIRECTIVE.match(line)):
+                continue
+            lines[row] = ""
+            if directive[1] == "if":
+                arms.append([row])
+            elif directive[1] in ("elif", "else") and arms:
+                arms[-1].append(row)
+            elif directive[1] == "endif" and arms:
+                first, second, *_ = *arms.pop(), row
+                self.mark_conditional(first + 1, row + 1)
+                arm = "".join(lines[first:second])
+                if arm.count("{") != arm.count("}"):  # Two such arms together would not parse.
+                    lines[second:row] = [""] * (row - second)
+        return "\n".join(lines)
 
-
-class _CSharp(TreeReader):
-    def __init__(self) -> None:
-        super().__init__(tree_sitter_c_sharp.language())
-        self._enum_types: dict[str, str] = {}
-
-    def visit(self, node: Node, scope: names.Path) -> Iterator[tuple[Node, names.Path]]:
-        body = node.child_by_field_name("body")
-        path = (*scope, *names.split(field_text(node, "name")))
-        if node.type in _SCOPES and body:
-            self.mark_block(node)
-            yield body, path
+    def visit(self, node: Node, scope: Scope) -> Visits:
+        body, name = node.child_by_field_name("body"), names.split(field_text(node, "name"))
+        if node.type == "file_scoped_namespace_declaration":
+            self.root = self.module = name
+            yield from ((child, scope) for child in parts(node))
+        elif node.type == "namespace_declaration" and body:
+            self.mark_extent(node)
+            yield body, scope.enter(*name)
+        elif node.type in _CLASSES and body:
+            inner = scope.enter(*name, is_public=_is_public(node))
+            self.mark_extent(node)
+            self.evidence.append(ClassBases((*self.root, *inner.path), _bases(node)))
+            yield body, inner
         elif node.type == "enum_declaration" and body:
-            self._enum(node, body, path)
+            self._enum(node, body, scope.enter(*name, is_public=_is_public(node)))
         elif node.type == "field_declaration":
             self._fields(node, scope)
-        elif node.type not in ("block", "arrow_expression_clause"):
+        elif node.type == "method_declaration" and body:
+            self._method(node, body, scope)
+        elif node.type == "using_directive" and parts(node):
+            target = names.split(text_of(parts(node)[-1]))
+            home = (*self.root, *scope.path)
+            self.evidence.append(Import(self.file, home, "".join(name) or "*", target))
+        elif node.type in ("compilation_unit", "declaration_list", "ERROR"):
             yield from ((child, scope) for child in parts(node))
 
-    def _enum(self, node: Node, body: Node, path: names.Path) -> None:
-        bases = [text_of(each) for each in parts(node) if each.type == "base_list"]
-        kind = names.last(bases[0].lstrip(": ")) if bases else "int"
-        self._enum_types[field_text(node, "name")] = kind
-        group = Group(path, "enum", line_of(node))
+    def _enum(self, node: Node, body: Node, scope: Scope) -> None:
+        type_name = next((base[-1] for base in _bases(node)), None)
+        self.evidence.append(SameType(self.file, field_text(node, "name"), type_name or "int"))
         members = [
-            Definition(name, group, path, each.child_by_field_name("value"), kind)
-            for each in parts(body)
-            if each.type == "enum_member_declaration" and (name := each.child_by_field_name("name"))
+            (part, self.entry(part, name, part.child_by_field_name("value")))
+            for part in parts(body)
+            if part.type == "enum_member_declaration" and (name := part.child_by_field_name("name"))
         ]
-        self.mark_block(node)
-        self.define_members(members, body, [e for e in parts(body) if e.type in _CONDITIONS])
+        attributes = "".join(text_of(part) for part in parts(node) if part.type == "attribute_list")
+        flags = bool(_FLAGS.search(attributes))
+        self.add_enum(node, scope, members, type_name=type_name, flags=flags)
 
-    def _fields(self, node: Node, scope: names.Path) -> None:
-        modifiers = {text_of(each) for each in parts(node) if each.type == "modifier"}
+    def _fields(self, node: Node, scope: Scope) -> None:
+        modifiers = _modifiers(node)
+        if "const" not in modifiers and not {"static", "readonly"} <= modifiers:
+            return
         declaration = parts(node)[-1]
-        if "const" in modifiers or {"static", "readonly"} <= modifiers:
-            kind = field_text(declaration, "type")
-            for declarator in parts(declaration)[1:]:
-                if len(sides := parts(declarator)) == 2:
-                    self.define(Definition(sides[0], Group(scope), scope, sides[1], kind))
+        type_name = field_text(declaration, "type")
+        for declarator in parts(declaration)[1:]:
+            if len(parts(declarator)) != 2:
+                continue
+            name, value = parts(declarator)
+            if type_name == "string[]" and parts(value):
+                items = value if value.type == "initializer_expression" else parts(value)[-1]
+                rows = [(str(at), item) for at, item in enumerate(parts(items))]
+                self.add_names(node, scope.enter(text_of(name)), rows)
+            else:
+                entry = self.entry(node, name, value, type_name, is_public=_is_public(node))
+                self.add_constant(entry, node, scope)
 
-    def _type(self, name: str) -> IntType | None:
-        return _TYPES.get(self._enum_types.get(names.last(name), names.last(name)))
-
-    def named(self, path: names.Path, within: Definition) -> Result:
-        if len(path) > 1 and path[-1] in ("MinValue", "MaxValue") and path[-2] in _TYPES:
-            kind = _TYPES[path[-2]]
-            return Number(kind.lowest if path[-1] == "MinValue" else kind.highest, kind)
-        return super().named(path, within)
-
-    def literal(self, value: int, suffix: str) -> Number:
-        for kind in _WIDER:
-            is_ruled_out = ("u" in suffix.lower() and kind.signed) or (
-                "l" in suffix.lower() and kind.bits < LONG.bits
+    def _method(self, node: Node, body: Node, scope: Scope) -> None:
+        if [part.type for part in parts(body)] == ["return_statement"]:
+            body = parts(body)[0]
+        if "static" in _modifiers(node) and body.type != "block":
+            parameters = tuple(
+                (field_text(part, "name"), field_text(part, "type"))
+                for part in parts(node.child_by_field_name("parameters"))
             )
-            if kind.holds(value) and not is_ruled_out:
-                return Number(value, kind)
+            path = (*self.root, *scope.path, field_text(node, "name"))
+            returned = "".join(map(text_of, parts(body)))
+            self.evidence.append(
+                Formula(self.file, path, parameters, returned, field_text(node, "returns"))
+            )
+
+
+def _modifiers(node: Node) -> set[str]:
+    return {text_of(part) for part in parts(node) if part.type == "modifier"}
+
+
+def _is_public(node: Node) -> bool:
+    return not _modifiers(node).isdisjoint(("public", "protected"))
+
+
+def _bases(node: Node) -> tuple[names.Path, ...]:
+    lists = [part for part in parts(node) if part.type == "base_list"]
+    return tuple(
+        path for listed in lists for base in parts(listed) if (path := names.split(text_of(base)))
+    )
+
+
+class _Values(TreeResolver):
+    statement = "class _A { int _a = ", "; }"
+
+    def named(self, name: names.Path, context: Context) -> Result:
+        if len(name) > 1 and name[-1] in ("MinValue", "MaxValue") and name[-2] in _TYPES:
+            kind = _TYPES[name[-2]]
+            return Integer(kind.lowest if name[-1] == "MinValue" else kind.highest, kind)
+        return super().named(name, context)
+
+    def literal(self, value: int, suffix: str) -> Integer:
+        for kind in _WIDER:
+            is_too_signed = "u" in suffix.lower() and kind.signed
+            is_too_short = "l" in suffix.lower() and kind.bits < LONG.bits
+            if kind.holds(value) and not is_too_signed and not is_too_short:
+                return Integer(value, kind)
         raise UnknownValueError("the literal is too large")
 
-    def operand(self, node: Node, within: Definition) -> tuple[Node, str] | None:
-        if node.type in ("cast_expression", "checked_expression"):
-            return parts(node)[-1], field_text(node, "type")
+    def unwrap(self, node: Node, context: Context) -> Result | None:
+        if node.type == "checked_expression":
+            return self.evaluate(parts(node)[-1], context)
+        if node.type == "cast_expression":
+            cast = context._replace(type_name=field_text(node, "type"))
+            return self.declared(self.integer(parts(node)[-1], context), cast)
         return None
 
-    def unary(self, sign: str, operand: Number, within: Definition) -> Number:
+    def unary(self, sign: str, operand: Integer, context: Context) -> Integer:
         kind = (operand.type or INT).promoted()
         if sign == "~":
-            return Number(kind.convert(~operand.value), kind)
+            return Integer(kind.convert(~operand.value), kind)
         if sign == "-":
             is_int = kind == INT or operand == (-INT.lowest, UNSIGNED)
-            return Number(-operand.value, INT if is_int else LONG)
+            return Integer(-operand.value, INT if is_int else LONG)
         if sign != "+":
             raise UnknownValueError(f"{sign} gives no integer")
-        return Number(operand.value, kind)
+        return Integer(operand.value, kind)
 
-    def binary(self, sign: str, left: Number, right: Number, within: Definition) -> Number:
+    def binary(self, sign: str, left: Integer, right: Integer, context: Context) -> Integer:
         kind, first, second = (left.type or INT).promoted(), left.value, right.value
+        if sign == ">>>":
+            first %= 1 << kind.bits
         if sign in ("<<", ">>", ">>>"):
-            first, second = first % (1 << kind.bits) if sign == ">>>" else first, second % kind.bits
+            second %= kind.bits
         else:
             kind = max(kind, (right.type or INT).promoted(), key=_WIDER.index)
             # Beside a `uint`, only an `int` that is not negative becomes one too.
             is_mixed = min(first, second) < 0 or not {left.type, right.type}.isdisjoint(_SMALL)
-            kind = LONG if kind == UNSIGNED and is_mixed else kind
-        return Number(kind.convert(exactly(sign[:2], first, second)), kind)
+            if kind == UNSIGNED and is_mixed:
+                kind = LONG
+        return Integer(kind.convert(exactly(sign[:2], first, second)), kind)
 
-    def converted(self, number: Number, type_name: str) -> Number:
-        if kind := self._type(type_name):
-            return Number(kind.convert(number.value), kind)
-        raise UnknownValueError(f"the type {type_name} is unknown")
+    def declared(self, number: Integer, context: Context) -> Integer:
+        if not context.type_name:  # An `int`, unless a page leaves the enum's base type out.
+            return Integer(number.value, INT if INT.holds(number.value) else number.type)
+        if kind := _TYPES.get(self.unaliased(context.type_name, context.file)):
+            return Integer(kind.convert(number.value), kind)
+        raise UnknownValueError(f"the type {context.type_name} is unknown")
 
-    def declared(self, number: Number, definition: Definition) -> Number:
-        return self.converted(number, definition.type_name)
+
+class CSharp(TreeLanguage):
+    """The plug-in."""
+
+    reader, values = _Reader, _Values
+
+    def grammar(self, path: str) -> object:
+        return tree_sitter_c_sharp.language()

@@ -1,110 +1,174 @@
-"""The constants in Go code."""
+"""Go: constants. Those of a named type are an enum."""
 
-from collections.abc import Iterator
+import posixpath
 
 import tree_sitter_go
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.languages.bindings import File, Group, Sighting
+from enumcat.catalogue.findings import (
+    Declaration,
+    Doubt,
+    Entry,
+    Origin,
+    Shape,
+    Written,
+)
 from enumcat.languages.integers import INT, LONG, UNSEEN, UNSIGNED_LONG, IntType
-from enumcat.languages.outcome import UnknownValueError
-from enumcat.languages.treesitter.trees import (
-    Definition,
-    Number,
-    Result,
+from enumcat.languages.outcome import HIDDEN, UnknownValueError
+from enumcat.languages.treesitter.language import TreeLanguage
+from enumcat.languages.treesitter.reading import (
+    DAMAGED,
+    Lookup,
+    SameType,
+    Scope,
     TreeReader,
-    exactly,
+    Visits,
     field_text,
-    line_of,
     parts,
     text_of,
-    unaliased,
 )
+from enumcat.languages.treesitter.values import Context, Integer, Result, TreeResolver, exactly
 
 _TYPES = {
-    **{f"{s}int{bits}": IntType(bits, not s) for s in ("", "u") for bits in (8, 16, 32, 64)},
+    **{f"int{bits}": IntType(bits, signed=True) for bits in (8, 16, 32, 64)},
+    **{f"uint{bits}": IntType(bits, signed=False) for bits in (8, 16, 32, 64)},
     "int": LONG,
     "uint": UNSIGNED_LONG,
     "uintptr": UNSIGNED_LONG,
     "byte": IntType(8, signed=False),
     "rune": INT,
 }
-_NO_CONVERSIONS = ("len", "cap", "string", "float32", "float64", "unsafe")
+_NO_CONVERSIONS = ("len", "cap", "string", "bool", "float32", "float64", "unsafe")
 
 
-def read_constants(file: File) -> Iterator[Sighting]:
-    """The reader of Go."""
-    return _Go().read(file.text)
-
-
-class _Go(TreeReader):
-    leading_zero_is_octal = True
-
-    def __init__(self) -> None:
-        super().__init__(tree_sitter_go.language())
-        self._aliases: dict[str, str] = {}
-
-    def visit(self, node: Node, scope: names.Path) -> Iterator[tuple[Node, names.Path]]:
+class _Reader(TreeReader):
+    def visit(self, node: Node, scope: Scope) -> Visits:
         if node.type == "source_file" and b"//go:build " in self.source:
-            self.mark_condition(node, node)
-        if node.type == "const_declaration":
+            self.mark_conditional(1, len(self.lines.rows))
+        if node.type == "package_clause":
+            self.root = self.module = (text_of(parts(node)[0]),)
+        elif node.type == "const_declaration":
             self._block(node)
         elif node.type in ("type_spec", "type_alias"):
-            self._aliases[field_text(node, "name")] = field_text(node, "type")
-        elif node.type in ("source_file", "type_declaration", "ERROR"):
+            name, target = field_text(node, "name"), field_text(node, "type")
+            self.evidence.append(SameType(self.file, name, target))
+        elif node.type == "var_spec":
+            self._names(node)
+        elif node.type in ("source_file", "ERROR") or node.type.startswith(("type_d", "var_")):
             yield from ((child, scope) for child in parts(node))
 
     def _block(self, block: Node) -> None:
         """A line without values repeats those of the line before it, with the next `iota`."""
+        self.mark_extent(block)
         values: list[Node] = []
-        kind, is_whole, specs = "", True, parts(block)
-        self.mark_block(block)
-        for iota, spec in enumerate(specs):
-            is_whole = is_whole and not spec.has_error
+        type_name, doubt, last_row = "", None, block.start_point[0]
+        for iota, spec in enumerate(parts(block)):
+            if spec.has_error:
+                doubt = DAMAGED
+            elif not self.code.path and self.lines.omits_members(last_row, spec.start_point[0]):
+                doubt = HIDDEN
+            last_row = spec.end_point[0]
             own = parts(spec.child_by_field_name("value"))
             if own:
-                values, kind = own, field_text(spec, "type")
-            written = (e for e in spec.children_by_field_name("name") if e.is_named)
+                values, type_name = own, field_text(spec, "type")
+            written = [name for name in spec.children_by_field_name("name") if name.is_named]
             for name, value in zip(written, values, strict=False):
-                is_settled = is_whole or (bool(own) and "iota" not in text_of(value))
-                owner = kind or field_text(value, "function")
-                group = Group(line=line_of(block) if len(specs) > 1 else 0)
-                if owner.isidentifier() and owner not in (*_TYPES, *_NO_CONVERSIONS):
-                    group = Group((owner,))
-                if text_of(name) != "_" and text_of(value) not in ("true", "false"):
-                    self.define(Definition(name, group, (), value, kind, None, iota, is_settled))
+                if text_of(name) == "_" or text_of(value) in ("true", "false"):
+                    continue
+                entry = self.entry(spec, name, value, type_name, is_public=_is_exported(name))
+                place = replace(entry.written or Written(0), position=iota)
+                if not own:
+                    place = replace(place, literal=None)
+                if not own or "iota" in text_of(value):
+                    entry = replace(entry, doubt=entry.doubt or doubt)
+                self._add(replace(entry, written=place), block, type_name or _converter(value))
 
-    def named(self, path: names.Path, within: Definition) -> Result:
-        return Number(within.position) if path == ("iota",) else super().named(path, within)
+    def _add(self, entry: Entry, block: Node, owner: str) -> None:
+        if not owner.isidentifier() or owner in (*_TYPES, *_NO_CONVERSIONS):
+            group = self.declaration(block, Scope(), Shape.CONSTANTS)
+            self.add_group(block.id if len(block.named_children) > 1 else "", group, [entry])
+            return
+        enum = self.declaration(block, Scope((owner,), (), owner[0].isupper()), Shape.ENUM)
+        # A type's constants may stand in several files of its folder.
+        identity = f"{posixpath.dirname(self.file)} {enum.name}" if self.code.path else None
+        lookup = Lookup(self.root, self.root)
+        self.add_group(owner, replace(enum, details=lookup, origin=Origin(identity)), [entry])
 
-    def operand(self, node: Node, within: Definition) -> tuple[Node, str] | None:
+    def _names(self, spec: Node) -> None:
+        for value in parts(spec.child_by_field_name("value")):
+            if field_text(value, "type").endswith("]string"):
+                rows: list[tuple[str, Node | None]] = []
+                for at, item in enumerate(parts(value.child_by_field_name("body"))):
+                    if item.type == "keyed_element":
+                        rows.append((text_of(parts(item)[0]), parts(item)[-1]))
+                    else:
+                        rows.append((str(at), item))
+                if all(number.lstrip("-")[:1].isdigit() for number, _ in rows):
+                    self.add_names(spec, Scope((field_text(spec, "name"),)), rows)
+
+
+def _is_exported(name: Node) -> bool:
+    return text_of(name)[:1].isupper()
+
+
+def _converter(value: Node) -> str:
+    """The type in `Mode(1)`."""
+    return field_text(value, "function")
+
+
+class _Values(TreeResolver):
+    statement = "package p; const _ = ", "\n"
+    leading_zero_is_octal = True
+
+    def counts(self, enum: Declaration) -> Doubt | None:
+        return HIDDEN
+
+    def named(self, name: names.Path, context: Context) -> Result:
+        if name == ("iota",):
+            return Integer(context.position)
+        return super().named(name, context)
+
+    def unwrap(self, node: Node, context: Context) -> Result | None:
         """In a constant, a call is a conversion unless it is one of a few built-in functions."""
         if node.type != "call_expression":
             return None
         function, given = field_text(node, "function"), parts(parts(node)[-1])
-        is_conversion = len(given) == 1 and function.partition(".")[0] not in _NO_CONVERSIONS
-        return (given[0], function) if is_conversion else None
+        if len(given) != 1 or function.partition(".")[0] in _NO_CONVERSIONS:
+            return None
+        result = self.evaluate(given[0], context)
+        if isinstance(result, str):
+            return result
+        return self.declared(result, context._replace(type_name=function))
 
-    def unary(self, sign: str, operand: Number, within: Definition) -> Number:
+    def unary(self, sign: str, operand: Integer, context: Context) -> Integer:
         value, kind = operand
         if sign in ("+", "-"):
-            return Number(-value if sign == "-" else value, kind)
+            return Integer(-value if sign == "-" else value, kind)
         if sign != "^" or kind == UNSEEN:
             raise UnknownValueError("the result depends on a type")
-        return Number(kind.convert(~value) if kind else ~value, kind)
+        return Integer(kind.convert(~value) if kind else ~value, kind)
 
-    def binary(self, sign: str, left: Number, right: Number, within: Definition) -> Number:
+    def binary(self, sign: str, left: Integer, right: Integer, context: Context) -> Integer:
         kind = left.type if sign in ("<<", ">>") else left.type or right.type
         if sign == "&^":
-            return Number(left.value & ~right.value, kind)
-        return Number(exactly(sign, left.value, right.value), kind)
+            return Integer(left.value & ~right.value, kind)
+        return Integer(exactly(sign, left.value, right.value), kind)
 
-    def converted(self, number: Number, type_name: str) -> Number:
-        type_name = unaliased(type_name, self._aliases)
+    def declared(self, number: Integer, context: Context) -> Integer:
+        if not context.type_name:
+            return number
+        type_name = self.unaliased(context.type_name, context.file)
         if type_name in _NO_CONVERSIONS:
             raise UnknownValueError("the type is no integer")
-        return Number(number.value, _TYPES.get(type_name, UNSEEN))
+        return Integer(number.value, _TYPES.get(type_name, UNSEEN))
 
-    def declared(self, number: Number, definition: Definition) -> Number:
-        return self.converted(number, definition.type_name) if definition.type_name else number
+
+class Go(TreeLanguage):
+    """The plug-in."""
+
+    reader, values = _Reader, _Values
+
+    def grammar(self, path: str) -> object:
+        return tree_sitter_go.language()

@@ -1,130 +1,219 @@
-"""The constants in Java code: enums, and fields that are static and final."""
+"""Java: enums, and fields that are static and final."""
 
-from collections.abc import Iterator
+import re
 
 import tree_sitter_java
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.languages.bindings import File, Group, Sighting
+from enumcat.catalogue.findings import (
+    Declaration,
+    Doubt,
+    Entry,
+    Written,
+)
 from enumcat.languages.integers import CHAR, INT, LONG, IntType
-from enumcat.languages.outcome import UnknownValueError
-from enumcat.languages.treesitter.trees import (
-    Definition,
-    Number,
-    Result,
+from enumcat.languages.outcome import NO_NUMBER, UnknownValueError
+from enumcat.languages.treesitter.language import TreeLanguage
+from enumcat.languages.treesitter.reading import (
+    ClassBases,
+    Formula,
+    Import,
+    Scope,
     TreeReader,
-    exactly,
+    Visits,
     field_text,
     line_of,
     parts,
+    string_of,
+    text_of,
 )
+from enumcat.languages.treesitter.values import Context, Integer, Result, TreeResolver, exactly
 
 _TYPES = {
-    "byte": CHAR,
-    "short": IntType(16, signed=True),
-    "char": IntType(16, signed=False),
-    "int": INT,
-    "long": LONG,
+    **dict.fromkeys(("byte", "Byte"), CHAR),
+    **dict.fromkeys(("short", "Short"), IntType(16, signed=True)),
+    **dict.fromkeys(("char", "Character"), IntType(16, signed=False)),
+    **dict.fromkeys(("int", "Integer"), INT),
+    **dict.fromkeys(("long", "Long"), LONG),
 }
-_BOXES = {"Byte": "byte", "Short": "short", "Integer": "int", "Long": "long"}
-_CLASSES = (
-    "class_declaration",
-    "interface_declaration",
-    "enum_declaration",
-    "record_declaration",
-    "annotation_type_declaration",
+_CLASSES = tuple(
+    f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")
 )
+_BASE_LISTS = ("superclass", "super_interfaces", "extends_interfaces")
 _NO_NUMBERS = ("string_literal", "null_literal", "true", "false", "class_literal")
+_OCTAL_WITH_UNDERSCORE = re.compile(r"(?<![\w.\"'])0_(?=\d)")
 
 
-def read_constants(file: File) -> Iterator[Sighting]:
-    """The reader of Java."""
-    return _Java(tree_sitter_java.language()).read(file.text)
+class _Reader(TreeReader):
+    def prepared(self, text: str) -> str:
+        return _OCTAL_WITH_UNDERSCORE.sub("00", text)  # The grammar does not know `0_755`.
 
-
-class _Java(TreeReader):
-    leading_zero_is_octal = True
-
-    def visit(self, node: Node, scope: names.Path) -> Iterator[tuple[Node, names.Path]]:
+    def visit(self, node: Node, scope: Scope) -> Visits:
         if node.type in _CLASSES and (body := node.child_by_field_name("body")):
-            path = (*scope, field_text(node, "name"))
-            self.mark_block(node)
-            if node.type == "enum_declaration":
-                self._enum(body, Group(path, "enum", line_of(node)))
-            yield body, path
+            inner = scope.enter(field_text(node, "name"), is_public=_is_public(node))
+            self._class(node, body, inner)
+            yield body, inner
         elif node.type in ("field_declaration", "constant_declaration"):
             self._fields(node, scope)
+        elif node.type == "method_declaration":
+            self._method(node, scope)
+        elif node.type == "package_declaration":
+            self.root = self.module = names.split(text_of(parts(node)[-1]))
+        elif node.type == "import_declaration":
+            target = names.split(text_of(parts(node)[0]))
+            name = "*" if parts(node)[-1].type == "asterisk" else target[-1]
+            self.evidence.append(Import(self.file, self.root, name, target))
         elif node.type in ("program", "ERROR") or "_body" in node.type:
             yield from ((child, scope) for child in parts(node))
 
-    def _enum(self, body: Node, group: Group) -> None:
-        """A member's value is what its constructor is given, or else its ordinal."""
-        constants = [each for each in parts(body) if each.type == "enum_constant"]
-        given = [parts(each.child_by_field_name("arguments")) for each in constants]
-        is_counted = not any(given)
-        group = group._replace(is_nominal=is_counted)
-        members = [
-            Definition(name, group, group.path, value, is_settled=is_counted or bool(value))
-            for constant, arguments in zip(constants, given, strict=True)
-            if (name := constant.child_by_field_name("name"))
-            for value in [_the_number(arguments)]
+    def _class(self, node: Node, body: Node, scope: Scope) -> None:
+        written = ",".join(
+            text_of(parts(part)[0]) for part in parts(node) if part.type in _BASE_LISTS
+        )
+        bases = tuple(filter(None, map(names.split, re.sub("<.*>", "", written).split(","))))
+        self.evidence.append(ClassBases((*self.root, *scope.path), bases))
+        if node.type != "enum_declaration":
+            self.mark_extent(node)
+            return
+        constants = [part for part in parts(body) if part.type == "enum_constant"]
+        is_counted = not any(parts(each.child_by_field_name("arguments")) for each in constants)
+        signatures = _constructors(body)
+        members = [(each, self._member(each, signatures, is_counted)) for each in constants]
+        self.add_enum(node, scope, members, is_unnumbered=is_counted)
+
+    def _member(self, node: Node, signatures: list[list[str]], is_counted: bool) -> Entry:
+        """A member's value is the one integer that its constructor gets, or else its ordinal."""
+        name = node.child_by_field_name("name") or node
+        arguments = parts(node.child_by_field_name("arguments"))
+        if is_counted:
+            return self.entry(node, name, None)
+        fitting = [types for types in signatures if len(types) == len(arguments)]
+        types = fitting[0] if len(fitting) == 1 else [""] * len(arguments)
+        numbers = [
+            (argument, type_name)
+            for argument, type_name in zip(arguments, types, strict=True)
+            if argument.type not in _NO_NUMBERS and type_name in ("", *_TYPES)
         ]
-        self.define_members(members, body)
+        if len(numbers) == 1:
+            return self.entry(node, name, *numbers[0])
+        text = string_of(arguments[0]) if len(arguments) == 1 else None
+        return replace(
+            self.entry(node, name, None),
+            expression=", ".join(map(text_of, arguments)) or None,
+            doubt=NO_NUMBER,
+            written=Written(line_of(name), carries=text),
+        )
 
-    def _fields(self, node: Node, scope: names.Path) -> None:
-        modifiers = {each.type for each in node.children[0].children}
-        if node.type == "constant_declaration" or {"static", "final"} <= modifiers:
-            for each in node.children_by_field_name("declarator"):
-                name, value = each.child_by_field_name("name"), each.child_by_field_name("value")
-                if name and value:
-                    kind = field_text(node, "type")
-                    self.define(Definition(name, Group(scope), scope, value, kind))
+    def _fields(self, node: Node, scope: Scope) -> None:
+        if node.type != "constant_declaration" and not {"static", "final"} <= _modifiers(node):
+            return
+        for declarator in node.children_by_field_name("declarator"):
+            name, value = (declarator.child_by_field_name(field) for field in ("name", "value"))
+            if value and value.type == "array_initializer":
+                rows = [(str(at), item) for at, item in enumerate(parts(value))]
+                self.add_names(node, scope.enter(text_of(name)), rows)
+            elif name and value:
+                type_name, is_public = field_text(node, "type"), _is_public(node)
+                entry = self.entry(node, name, value, type_name, is_public=is_public)
+                self.add_constant(entry, node, scope)
 
-    def named(self, path: names.Path, within: Definition) -> Result:
-        if len(path) == 2 and path[0] in _BOXES and path[1] in ("MIN_VALUE", "MAX_VALUE"):
-            kind = _TYPES[_BOXES[path[0]]]
-            return Number(kind.lowest if path[1] == "MIN_VALUE" else kind.highest, kind)
-        return super().named(path, within)
+    def _method(self, node: Node, scope: Scope) -> None:
+        body = parts(node.child_by_field_name("body"))
+        if "static" in _modifiers(node) and [part.type for part in body] == ["return_statement"]:
+            parameters = tuple(
+                (field_text(part, "name"), field_text(part, "type"))
+                for part in parts(node.child_by_field_name("parameters"))
+            )
+            path = (*self.root, *scope.path, field_text(node, "name"))
+            returned = "".join(map(text_of, parts(body[0])))
+            self.evidence.append(
+                Formula(self.file, path, parameters, returned, field_text(node, "type"))
+            )
 
-    def literal(self, value: int, suffix: str) -> Number:
-        kind = LONG if suffix else INT
-        return Number(kind.convert(value), kind)
 
-    def operand(self, node: Node, within: Definition) -> tuple[Node, str] | None:
-        if node.type == "cast_expression":
-            return parts(node)[-1], field_text(node, "type")
-        is_own = field_text(node, "type") in within.scope[-1:]
-        if node.type == "object_creation_expression" and is_own:
-            value = _the_number(parts(node.child_by_field_name("arguments")))
-            return (value, "") if value else None
+def _modifiers(node: Node) -> set[str]:
+    return {modifier.type for modifier in node.children[0].children}
+
+
+def _is_public(node: Node) -> bool:
+    in_interface = node.parent is not None and node.parent.type == "interface_body"
+    return in_interface or not _modifiers(node).isdisjoint(("public", "protected"))
+
+
+def _constructors(body: Node) -> list[list[str]]:
+    """The types of the parameters of each constructor of an enum."""
+    signatures = []
+    for section in parts(body):
+        for member in parts(section):
+            if member.type == "constructor_declaration":
+                parameters = parts(member.child_by_field_name("parameters"))
+                signatures.append([field_text(part, "type") or "..." for part in parameters])
+    return signatures
+
+
+class _Values(TreeResolver):
+    statement = "class _A { int _a = ", "; }"
+    leading_zero_is_octal = True
+
+    def counts(self, enum: Declaration) -> Doubt | None:
+        if any(entry.expression for entry in enum.entries):
+            return NO_NUMBER
         return None
 
-    def unary(self, sign: str, operand: Number, within: Definition) -> Number:
+    def named(self, name: names.Path, context: Context) -> Result:
+        if len(name) == 2 and name[0] in _TYPES and name[1] in ("MIN_VALUE", "MAX_VALUE"):
+            kind = _TYPES[name[0]]
+            return Integer(kind.lowest if name[1] == "MIN_VALUE" else kind.highest, kind)
+        return super().named(name, context)
+
+    def literal(self, value: int, suffix: str) -> Integer:
+        kind = LONG if suffix else INT
+        return Integer(kind.convert(value), kind)
+
+    def unwrap(self, node: Node, context: Context) -> Result | None:
+        type_name = field_text(node, "type")
+        if node.type == "cast_expression":
+            return _converted(self.integer(parts(node)[-1], context), type_name)
+        if node.type == "object_creation_expression" and type_name in context.lookup.home[-1:]:
+            arguments = parts(node.child_by_field_name("arguments"))
+            numbers = [argument for argument in arguments if argument.type not in _NO_NUMBERS]
+            if len(numbers) == 1:
+                return self.evaluate(numbers[0], context)
+        return None
+
+    def unary(self, sign: str, operand: Integer, context: Context) -> Integer:
         results = {"+": operand.value, "-": -operand.value, "~": ~operand.value}
         if sign not in results:
             raise UnknownValueError(f"{sign} gives no integer")
         kind = LONG if operand.type == LONG else INT
-        return Number(kind.convert(results[sign]), kind)
+        return Integer(kind.convert(results[sign]), kind)
 
-    def binary(self, sign: str, left: Number, right: Number, within: Definition) -> Number:
+    def binary(self, sign: str, left: Integer, right: Integer, context: Context) -> Integer:
         is_shift = sign in ("<<", ">>", ">>>")
         kind = LONG if left.type == LONG or (right.type == LONG and not is_shift) else INT
         first = left.value % (1 << kind.bits) if sign == ">>>" else left.value
         second = right.value % kind.bits if is_shift else right.value
-        return Number(kind.convert(exactly(sign[:2], first, second)), kind)
+        return Integer(kind.convert(exactly(sign[:2], first, second)), kind)
 
-    def converted(self, number: Number, type_name: str) -> Number:
-        if type_name not in _TYPES:
-            raise UnknownValueError(f"{type_name} is no integer type")
-        return Number(_TYPES[type_name].convert(number.value), _TYPES[type_name])
-
-    def declared(self, number: Number, definition: Definition) -> Number:
-        is_primitive = definition.type_name in (*_TYPES, "float", "double")
-        return self.converted(number, definition.type_name) if is_primitive else number
+    def declared(self, number: Integer, context: Context) -> Integer:
+        if context.type_name in (*_TYPES, "float", "double"):
+            return _converted(number, context.type_name)
+        return number
 
 
-def _the_number(arguments: list[Node]) -> Node | None:
-    """The one argument that can be a number. Of two, either may be the value."""
-    numbers = [each for each in arguments if each.type not in _NO_NUMBERS] or arguments[:1]
-    return numbers[0] if len(numbers) == 1 else None
+def _converted(number: Integer, type_name: str) -> Integer:
+    if type_name not in _TYPES:
+        raise UnknownValueError(f"{type_name} is no integer type")
+    return Integer(_TYPES[type_name].convert(number.value), _TYPES[type_name])
+
+
+class Java(TreeLanguage):
+    """The plug-in."""
+
+    reader, values = _Reader, _Values
+    long_suffix = "L"
+
+    def grammar(self, path: str) -> object:
+        return tree_sitter_java.language()

@@ -1,77 +1,113 @@
-"""The constants in Rust code: enums, `const`s, and the bodies of macros that look like either."""
+"""Rust: enums, `const`s, and the bodies of macros that look like either."""
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import tree_sitter_rust
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.languages.bindings import File, Group, Sighting
-from enumcat.languages.integers import INT, IntType
-from enumcat.languages.outcome import UnknownValueError
-from enumcat.languages.treesitter.trees import (
-    Definition,
-    Number,
-    Result,
+from enumcat.catalogue.findings import (
+    Entry,
+)
+from enumcat.languages.outcome import NO_NUMBER
+from enumcat.languages.source_text import literal_in
+from enumcat.languages.treesitter.language import TreeLanguage
+from enumcat.languages.treesitter.reading import (
+    Formula,
+    Import,
+    SameType,
+    Scope,
     TreeReader,
-    exactly,
+    Visits,
     field_text,
     line_of,
     parts,
     text_of,
-    unaliased,
 )
+from enumcat.languages.treesitter.rust_values import INTEGER_TYPES, RustValues, from_module
 
-_C_BITS = {"char": 8, "short": 16, "int": 32, "long": 64, "longlong": 64}
-_TYPES = {
-    **{f"{s}{bits}": IntType(bits, s == "i") for s in "iu" for bits in (8, 16, 32, 64, 128)},
-    **{f"{s}size": IntType(64, s == "i") for s in "iu"},
-    **{f"c_{s}{name}": IntType(bits, not s) for s in ("", "u") for name, bits in _C_BITS.items()},
-}
 _REPR = re.compile(r"repr\(.*\b([iu](?:\d+|size))\b")
 _MACRO_HEAD = re.compile(r"\b(enum|struct|impl|flags) (\w+)(?: : ([\w: ]+))?$")
-_FROM_BITS = re.compile(r"[\w:]+::from_bits_(?:truncate|retain)")
 _CFG = re.compile(r"\s*\[\s*cfg\s*\(")
+_RENAME = re.compile(r'serde\(.*\brename="([^"\\]*)"')
+_RENAME_ALL = re.compile(r'serde\(.*\brename_all="([^"]*)"')
 _BEFORE_AN_ITEM = ("attribute_item", "line_comment", "block_comment")
-_LEAD = b"const _: _ = "
 _LONGEST_HEAD = 12
 
 
-def read_constants(file: File) -> Iterator[Sighting]:
-    """The reader of Rust."""
-    return _Rust().read(file.text)
+class _Reader(TreeReader):
+    separator = "::"
 
+    def prepared(self, text: str) -> str:
+        """A file's place below `src/` gives its module, and the folder above that its crate."""
+        crate, has_src, within = f"/{self.code.path or ''}".rpartition("/src/")
+        if not has_src:
+            crate, _, within = within.rpartition("/")
+        modules = within.removesuffix(".rs").split("/")
+        if modules[-1] in ("lib", "main", "mod", ""):
+            modules.pop()
+        self.root = (crate if self.code.path else self.file, *modules)
+        name = re.sub(r"-\d.*", "", crate.rpartition("/")[2]).replace("-", "_")
+        self.module = (name, *modules) if has_src and name.isidentifier() else tuple(modules)
+        return text
 
-class _Rust(TreeReader):
-    def __init__(self) -> None:
-        super().__init__(tree_sitter_rust.language())
-        self._aliases: dict[str, str] = {}
-        self._casts = 0
-
-    def visit(self, node: Node, scope: names.Path) -> Iterator[tuple[Node, names.Path]]:
+    def visit(self, node: Node, scope: Scope) -> Visits:
         name, body = field_text(node, "name"), node.child_by_field_name("body")
         if node.type.endswith("attribute_item"):
             self._attribute(node)
         elif node.type in ("mod_item", "impl_item", "trait_item") and body:
-            self.mark_block(node)
-            yield body, (*scope, name or names.last(field_text(node, "type")))
+            self.mark_extent(node)
+            name = name or names.last(field_text(node, "type"))
+            yield body, scope.enter(name, is_seen=node.type == "mod_item")
         elif node.type == "enum_item" and body:
-            self._enum(node, body, (*scope, name))
-        elif node.type == "const_item":
+            self._enum(node, body, scope.enter(name, is_public=_is_public(node), is_seen=False))
+        elif node.type in ("const_item", "static_item"):
             self._const(node, scope)
-        elif node.type == "type_item":
-            self._alias(name, field_text(node, "type"))
-        elif node.type == "struct_item" and body and len(body.children_by_field_name("type")) == 1:
-            self._alias(name, field_text(body, "type"))
         elif node.type == "token_tree":
             yield from self._macro_body(node, scope)
-        elif node.type not in ("function_item", "macro_definition"):
-            if node.type == "macro_invocation":
-                self.mark_block(node)
-                if _CFG.search(text_of(node)):
-                    self.mark_condition(node, node)
+        elif node.type == "macro_invocation":
+            self.mark_extent(node)
+            if _CFG.search(text_of(node)):
+                self.mark_conditional(line_of(node), node.end_point[0] + 1)
+            yield parts(node)[-1], scope
+        elif node.type in ("source_file", "declaration_list", "expression_statement", "ERROR"):
             yield from ((child, scope) for child in parts(node))
+        else:
+            self._helper(node, name, scope)
+
+    def _helper(self, node: Node, name: str, scope: Scope) -> None:
+        """Record what constants may use: another name for a type, an import or a `const fn`."""
+        body = node.child_by_field_name("body")
+        if node.type == "type_item":
+            self.evidence.append(SameType(self.file, name, field_text(node, "type")))
+        elif node.type == "struct_item" and body and len(body.children_by_field_name("type")) == 1:
+            self.evidence.append(SameType(self.file, name, field_text(body, "type")))
+        elif node.type == "use_declaration":
+            self._use(parts(node)[-1], (), (*self.root, *scope.sees))
+        elif node.type == "function_item" and len(parts(body)) == 1:
+            parameters = tuple(
+                (field_text(part, "pattern"), field_text(part, "type"))
+                for part in parts(node.child_by_field_name("parameters"))
+            )
+            path, returns = (*self.root, *scope.path, name), field_text(node, "return_type")
+            if "const fn" in text_of(node):
+                formula = Formula(self.file, path, parameters, text_of(parts(body)[0]), returns)
+                self.evidence.append(formula)
+
+    def _use(self, node: Node, before: names.Path, module: names.Path) -> None:
+        if node.type in ("scoped_use_list", "use_list"):
+            before += names.split(field_text(node, "path"))
+            for part in parts(node.child_by_field_name("list") or node):
+                self._use(part, before, module)
+            return
+        written = field_text(node, "path") if node.type == "use_as_clause" else text_of(node)
+        if path := (*before, *names.split(written)):
+            name = field_text(node, "alias") or path[-1]
+            target = from_module(path[:-1] if name == "*" else path, module)
+            self.evidence.append(Import(self.file, module, name, target))
 
     def _attribute(self, node: Node) -> None:
         """`#[cfg]` governs the item after it, and `#![cfg]` the one around it."""
@@ -80,53 +116,59 @@ class _Rust(TreeReader):
         item = node.parent if node.type == "inner_attribute_item" else node
         while item and item.type in _BEFORE_AN_ITEM:
             item = item.next_named_sibling
-        self.mark_condition(node, item or node)
+        self.mark_conditional(line_of(node), (item or node).end_point[0] + 1)
 
-    def _alias(self, name: str, target: str) -> None:
-        is_new = self._aliases.setdefault(name, names.last(target)) == names.last(target)
-        if not is_new:
-            self._aliases[name] = ""
+    def is_conditional(self, enum: Node, member: Node) -> bool:
+        """A whole enum may stand on one line, so its members' own attributes decide."""
+        return member.id in self._gated
 
-    def _const(self, node: Node, scope: names.Path) -> None:
+    def _const(self, node: Node, scope: Scope) -> None:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
-        kind = field_text(node, "type")
-        # `const A: Kind = 1` is how bindings spell a member of the C enum `Kind`.
-        own = names.last(kind)
-        is_plain = own in _TYPES or own in ("Self", *scope[-1:]) or not own.isidentifier()
-        if name and value:
-            group = Group(scope if is_plain else (*scope, own))
-            self.define(Definition(name, group, scope, value, _own_type(kind, scope)))
+        if not name or not value:
+            return
+        array = parts(value)[-1] if value.type == "reference_expression" else value
+        if array.type == "array_expression":
+            rows = [(str(at), item) for at, item in enumerate(parts(array))]
+            self.add_names(node, scope.enter(text_of(name)), rows)
+        elif node.type == "const_item":
+            type_name = field_text(node, "type")
+            if type_name == "Self" and scope.path:
+                type_name = scope.path[-1]
+            # `const A: Kind = 1` is how bindings spell a member of the C enum `Kind`.
+            owner = names.last(type_name)
+            if owner in INTEGER_TYPES or owner in scope.path[-1:] or not owner.isidentifier():
+                owner = ""
+            entry = self.entry(node, name, value, type_name, is_public=_is_public(node))
+            self.add_constant(entry, node, scope, owner)
 
-    def _enum(self, node: Node, body: Node, path: names.Path) -> None:
-        variants = [each for each in parts(body) if each.type == "enum_variant"]
-        kind, has_repr = "isize", False
-        before = node.prev_named_sibling
-        while before and before.type in _BEFORE_AN_ITEM:
-            if before.type == "attribute_item" and "repr(" in text_of(before):
-                found, has_repr = _REPR.search(text_of(before)), True
-                kind = found[1] if found else kind
-            before = before.prev_named_sibling
-        # With fields and no discriminant, an enum's numbers cannot be seen, so none relies on them.
-        has_fields = any(each.child_by_field_name("body") for each in variants)
-        is_numbered = not has_fields or kind != "isize"
-        has_values = any(each.child_by_field_name("value") for each in variants)
-        group = Group(path, "enum", line_of(node), is_nominal=not has_repr and not has_values)
-        members = [
-            Definition(name, group, path, value, kind, is_settled=is_numbered)
-            for each in variants
-            if (name := each.child_by_field_name("name"))
-            for value in [each.child_by_field_name("value")]
-        ]
-        conditions = [each for each in parts(body) if _CFG.match(text_of(each), 1)]
-        for condition in conditions:
-            self._attribute(condition)
-        self.mark_block(node)
-        self.define_members(members, body, conditions)
+    def _enum(self, node: Node, body: Node, scope: Scope) -> None:
+        attributes = _attributes(node)
+        variants = [part for part in parts(body) if part.type == "enum_variant"]
+        sized = _REPR.search(attributes)
+        # With fields and no integer `repr`, no program can see an enum's numbers.
+        has_numbers = sized or not any(each.child_by_field_name("body") for each in variants)
+        members, has_attributes = [], "#" in text_of(body)
+        for variant in variants:
+            own = _attributes(variant) if has_attributes else ""
+            if _CFG.search(own):
+                self._gated.add(variant.id)
+                self.mark_conditional(line_of(variant), line_of(variant))
+            name = variant.child_by_field_name("name") or variant
+            entry = self.entry(variant, name, variant.child_by_field_name("value"))
+            if not has_numbers and not entry.expression:
+                entry = replace(entry, doubt=NO_NUMBER)
+            if entry.written and re.search("serde|Serialize|Deserialize", attributes):
+                wire_name = _wire_name(entry.name, own, attributes)
+                entry = replace(entry, written=replace(entry.written, carries=wire_name))
+            members.append((variant, entry))
+        is_unnumbered = "repr(" not in attributes and not any(e.expression for _, e in members)
+        type_name = sized[1] if sized else None
+        self.add_enum(node, scope, members, type_name=type_name, is_unnumbered=is_unnumbered)
 
-    def _macro_body(self, tree: Node, scope: names.Path) -> Iterator[tuple[Node, names.Path]]:
+    def _macro_body(self, tree: Node, scope: Scope) -> Visits:
         for item in _items(tree):
             if len(item) > 2 and text_of(item[0]) == "const" and item[1].type == "identifier":
-                self.define(self._item(item[1:], Group(scope), scope, ""))
+                self.add_constant(self._macro_entry(item[1:], ""), tree, scope)
                 continue
             for at, token in enumerate(item):
                 if token.type != "token_tree" or token.children[0].type != "{":
@@ -138,109 +180,87 @@ class _Rust(TreeReader):
                 else:
                     yield token, scope
 
-    def _macro_enum(self, body: Node, head: re.Match[str], scope: names.Path) -> None:
-        keyword, name, kind = head[1], head[2], (head[3] or "").replace(" ", "")
-        path, members = (*scope, name), []
-        if kind:
-            self._alias(name, kind)
-        group = Group(path, "enum", line_of(body))
+    def _macro_enum(self, body: Node, head: re.Match[str], scope: Scope) -> None:
+        keyword, name, type_name = head[1], head[2], (head[3] or "").replace(" ", "")
+        if type_name:
+            self.evidence.append(SameType(self.file, name, type_name))
+        members, since = [], body.start_byte
         for item in _items(body):
             is_constant = text_of(item[0]) == "const"
             tokens = item[1:] if is_constant else item
             if (is_constant or keyword == "enum") and tokens and tokens[0].type == "identifier":
-                members.append(self._item(tokens, group, path, kind))
-        self.mark_block(body)
-        conditions = [each for each in parts(body) if _CFG.match(text_of(each))]
-        self.define_members(members, body, conditions)
+                if _CFG.search(self.source[since : item[0].start_byte].decode()):
+                    self._gated.add(tokens[0].id)
+                # A macro may make anything of `A = 1`, but `const A = 1` says what it is.
+                entry = replace(self._macro_entry(tokens, type_name), unproven=not is_constant)
+                members.append((tokens[0], entry))
+            since = item[-1].end_byte
+        if members:
+            inner = scope.enter(name, is_seen=False)
+            self.add_enum(
+                body, inner, members, type_name=type_name or None, flags=keyword != "enum"
+            )
 
-    def _item(
-        self, tokens: Sequence[Node], group: Group, scope: names.Path, kind: str
-    ) -> Definition:
-        """`NAME`, `NAME = value` or `NAME: Type = value`, of which the value is not parsed yet."""
+    def _macro_entry(self, tokens: Sequence[Node], type_name: str) -> Entry:
+        """`NAME`, `NAME = value` or `NAME: Type = value`, as a macro's loose tokens."""
         name, words = tokens[0], [text_of(token) for token in tokens]
-        if "=" not in words[:-1]:
-            return Definition(name, group, scope, None, kind, is_settled=len(tokens) == 1)
+        row, column = name.start_point
+        start = row, column - len("const ") * self.lines.rows[row][:column].endswith(b"const ")
+        entry = self.entry(name, name, None, type_name)
+        entry = replace(entry, description=self.lines.description(start, tokens[-1].end_point))
+        if "=" not in words[:-1] or not entry.written:
+            return entry if len(tokens) == 1 else replace(entry, doubt=NO_NUMBER)
         equals = words.index("=")
         first = tokens[equals + 1]
-        source = self.source[first.start_byte : tokens[-1].end_byte]
-        item = self.parser.parse(_LEAD + source + b";").root_node.children[0]
-        value = item.child_by_field_name("value")
-        return Definition(
-            name,
-            group,
-            scope,
-            value,
-            "".join(words[2:equals]) or kind,
-            is_settled=value is not None and not item.has_error,
-            origin=(first.start_point[0], first.start_point[1] - len(_LEAD)),
+        expression = self.source[first.start_byte : tokens[-1].end_byte].decode()
+        written = replace(
+            entry.written,
+            literal=literal_in(expression, line_of(first), first.start_point[1]),
+            type_name="".join(words[2:equals]) or type_name,
         )
+        return replace(entry, expression=expression, written=written)
 
-    def _type(self, name: str) -> IntType | None:
-        return _TYPES.get(unaliased(names.last(name), self._aliases))
+    @cached_property
+    def _gated(self) -> set[int]:
+        """The ids of the members that have a `#[cfg]`."""
+        return set()
 
-    def named(self, path: names.Path, within: Definition) -> Result:
-        if len(path) > 1 and path[-1] in ("MIN", "MAX") and (kind := _TYPES.get(path[-2])):
-            return Number(kind.lowest if path[-1] == "MIN" else kind.highest, kind)
-        return super().named(path[1:] if path[1:] and path[0] in ("Self", "self") else path, within)
 
-    def literal(self, value: int, suffix: str) -> Number:
-        return Number(value, _TYPES.get(suffix))
+def _is_public(node: Node) -> bool:
+    return text_of(node.children[0]) == "pub"
 
-    def operand(self, node: Node, within: Definition) -> tuple[Node, str] | None:
-        inner = parts(node)
-        if node.type == "type_cast_expression":
-            return inner[0], text_of(inner[1])
-        if node.type == "field_expression" and text_of(inner[1]) in ("0", "bits"):
-            return inner[0], ""
-        if node.type == "struct_expression" and len(fields := parts(inner[1])) == 1:
-            return parts(fields[0])[-1], ""
-        if node.type == "call_expression":
-            function, given = text_of(inner[0]), parts(inner[1])
-            wraps = names.last(function) in ("Self", names.last(within.type_name))
-            if len(given) == 1 and (wraps or _FROM_BITS.fullmatch(function)):
-                return given[0], ""
-            if not given and function.endswith(".bits"):
-                return inner[0], ""
+
+def _attributes(node: Node) -> str:
+    """Those before an item, without spaces and one to a line."""
+    found = []
+    before = node.prev_named_sibling
+    while before and before.type in _BEFORE_AN_ITEM:
+        if before.type == "attribute_item":
+            found.append("".join(text_of(before).split()))
+        before = before.prev_named_sibling
+    return "\n".join(found)
+
+
+def _wire_name(variant: str, own_attributes: str, enum_attributes: str) -> str | None:
+    """What serde calls a variant, if its attributes say so in a plain way."""
+    if renamed := _RENAME.search(own_attributes):
+        return renamed[1]
+    if re.search(r"serde\(.*\b(?:rename|skip|other|untagged)\b", own_attributes):
         return None
-
-    def evaluate(self, node: Node, within: Definition) -> Result:
-        is_cast = node.type == "type_cast_expression"
-        self._casts += is_cast
-        try:
-            return super().evaluate(node, within)
-        finally:
-            self._casts -= is_cast
-
-    def unary(self, sign: str, operand: Number, within: Definition) -> Number:
-        if sign == "-":
-            return operand._replace(value=-operand.value)
-        # Under a cast the constant's own type does not reach the literal.
-        kind = operand.type or (None if self._casts else self._type(within.type_name))
-        is_flags = within.group.kind == "enum" and operand.type and within.origin != (0, 0)
-        if sign != "!" or kind is None or is_flags:
-            raise UnknownValueError("the result depends on a type")
-        return Number(kind.convert(~operand.value), kind)
-
-    def binary(self, sign: str, left: Number, right: Number, within: Definition) -> Number:
-        value = exactly(sign, left.value, right.value)
-        if sign != "<<":
-            return Number(value, left.type or (None if sign == ">>" else right.type))
-        kind = left.type or (INT if self._casts else self._type(within.type_name))
-        return Number(kind.convert(value) if kind else value, left.type)
-
-    def converted(self, number: Number, type_name: str) -> Number:
-        if kind := self._type(type_name):
-            return Number(kind.convert(number.value), kind)
-        if not 0 <= number.value <= _TYPES["i8"].highest:
-            raise UnknownValueError(f"the type {type_name} is unknown")
-        return Number(number.value)
-
-    def declared(self, number: Number, definition: Definition) -> Number:
-        return Number(number.value, self._type(definition.type_name))
-
-
-def _own_type(name: str, scope: names.Path) -> str:
-    return scope[-1] if name == "Self" and scope else name
+    style = _RENAME_ALL.search(enum_attributes)
+    if not style:
+        return None if re.search("rename_all|_repr|untagged", enum_attributes) else variant
+    snake = re.sub(r"(?<!^)(?=[A-Z])", "_", variant).lower()
+    return {
+        "lowercase": variant.lower(),
+        "UPPERCASE": variant.upper(),
+        "PascalCase": variant,
+        "camelCase": variant[0].lower() + variant[1:],
+        "snake_case": snake,
+        "SCREAMING_SNAKE_CASE": snake.upper(),
+        "kebab-case": snake.replace("_", "-"),
+        "SCREAMING-KEBAB-CASE": snake.upper().replace("_", "-"),
+    }.get(style[1])
 
 
 def _items(tree: Node) -> Iterator[list[Node]]:
@@ -255,3 +275,12 @@ def _items(tree: Node) -> Iterator[list[Node]]:
             item = []
         elif "comment" not in token.type and (item or not (text in ("#", "pub") or is_bracket)):
             item.append(token)
+
+
+class Rust(TreeLanguage):
+    """The plug-in."""
+
+    reader, values = _Reader, RustValues
+
+    def grammar(self, path: str) -> object:
+        return tree_sitter_rust.language()

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec import Struct
 
 from enumcat.catalogue.findings import Branch, Evidence
+from enumcat.catalogue.forms import Form
+from enumcat.catalogue.model import Source
 from enumcat.languages.c.syntax.tokens import code_tokens, spell
 
 _DIRECTIVE = re.compile(r"\s*#\s*(\w*)(.*)", re.DOTALL)
@@ -20,6 +22,16 @@ class Place(Struct, frozen=True):
     branches: tuple[Branch, ...] = ()
 
 
+class MacroListing(Struct, frozen=True):
+    """How a macro is documented."""
+
+    source: Source
+    form: Form
+    description: str | None = None
+    group: str | None = None
+    """The generator's own name for the group that it stands in."""
+
+
 class Macro(Evidence, frozen=True):
     """A `#define`. `parameters` is None for an object-like one, and `body` if it is not shown."""
 
@@ -29,6 +41,8 @@ class Macro(Evidence, frozen=True):
     page: str = ""
     place: Place | None = None
     """None for one that is only documented."""
+    listing: "MacroListing | None" = None
+    """Set if its page or file documents it, so that it may be catalogued as a constant."""
 
 
 class Undefinition(Evidence, frozen=True):
@@ -51,6 +65,13 @@ class Typedef(Evidence, frozen=True):
 
     name: str
     words: tuple[str, ...]
+
+
+class Overload(Evidence, frozen=True):
+    """A `constexpr` operator for a type, which may do anything."""
+
+    sign: str
+    type_name: str
 
 
 class Include(Struct, frozen=True):

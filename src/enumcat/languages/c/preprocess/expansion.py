@@ -66,7 +66,7 @@ class _Expander:
             if text not in arguments:
                 piece = [_Pending(text, within)]
             elif before == "#":
-                piece = [_Pending('"..."', within)]  # No enum's value depends on a string's text.
+                piece = [_Pending('L"..."', within)]  # No value is taken from a wide string.
             elif "##" in (before, after):
                 piece = arguments[text] or [_Pending("", within)]
             else:

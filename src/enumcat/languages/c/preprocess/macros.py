@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial, reduce
 
 from enumcat.catalogue.findings import Branch, Finding, Setting
@@ -19,6 +19,7 @@ from enumcat.languages.c.preprocess.conditions import (
 from enumcat.languages.c.preprocess.directives import (
     Header,
     Macro,
+    Overload,
     Place,
     ShelvedMacros,
     Typedef,
@@ -46,6 +47,8 @@ class Macros:
     def __init__(self, findings: Iterable[Finding], *, is_cpp: bool = False) -> None:
         self._is_cpp = is_cpp
         self.settings_used: set[str] = set()
+        self.overloads: dict[str, set[str]] = {}
+        """For each operator, the types that overload it."""
         self._settings: dict[str, str | None] = {}
         self._by_name: dict[str, list[Macro]] = {}
         self._shelved: dict[str, list[ShelvedMacros]] = {}
@@ -67,6 +70,12 @@ class Macros:
         for shelf in self._shelved.pop(name, ()):
             self._by_name.setdefault(name, []).extend(shelf.read().get(name, ()))
         return self._by_name.get(name, ())
+
+    def listed(self) -> Iterator[Macro]:
+        """Every macro that its page or its file documents."""
+        for name in list(self._shelved):
+            self.definitions(name)
+        return (macro for macros in self._by_name.values() for macro in macros if macro.listing)
 
     def state_anywhere(self, name: str, outside: str | None = None) -> State:
         """What a macro is by all files at hand, for a header that leans on what its user includes.
@@ -158,6 +167,8 @@ class Macros:
             case Typedef(name=name, words=words):
                 self._typedefs.setdefault(name, set()).add(words)
                 self._by_type.setdefault(words, set()).add(name)
+            case Overload(sign=sign, type_name=type_name):
+                self.overloads.setdefault(sign, set()).add(type_name)
             case Header(file=file):
                 self._headers[file] = finding
             case Setting(name=name, value=value):

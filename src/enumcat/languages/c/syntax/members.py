@@ -12,17 +12,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Branch, Doubt, Entry, gap
-from enumcat.catalogue.prose import deprecation_in, joined
+from enumcat.catalogue.prose import deprecation_in
 from enumcat.languages.c.preprocess.directives import branches_after, split_directive
 from enumcat.languages.c.preprocess.macros import named_like_attribute
 from enumcat.languages.c.syntax.tokens import Token, group_end, spell
+from enumcat.languages.source_text import comment_text
 
 _ELLIPSES = ("...", "…")
 _TEMPLATE_REACH = 100
 
 _TORN = Doubt("undecided-if", "an `#if` chooses part of a member's initialiser")
 
-_OPENER = re.compile(r"^/[/*][/*!]*<?")
 _BACKWARD = re.compile(r"/[/*][/*!]<")
 _BARE_OMISSION = re.compile(r"\W{0,5}(?:\.\.\.|…|etc|and so on)\W{0,9}", re.IGNORECASE)
 _WORDED_OMISSION = re.compile(
@@ -264,16 +264,6 @@ def _deprecation(marks: list[Atom]) -> str | None:
             reasons = (token.text.strip('"') for token in mark.tokens if token.kind == "string")
             return next(reasons, "") or "deprecated"
     return None
-
-
-def comment_text(comments: Sequence[str]) -> str | None:
-    """The words of some comments, without their markers."""
-    lines: list[str] = []
-    for comment in comments:
-        body = _OPENER.sub("", comment.removesuffix("*/").rstrip("*"))
-        margin = "*" if comment.startswith("/*") else ""
-        lines += (line.strip().lstrip(margin) for line in body.splitlines())
-    return joined(lines)
 
 
 def marks_omission(comment: Token, *, trailing: bool) -> bool:

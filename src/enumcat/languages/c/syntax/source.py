@@ -8,8 +8,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
-from enumcat.catalogue.findings import Branch, Declaration, Entry, Finding
-from enumcat.catalogue.forms import Form
+from enumcat.catalogue.findings import (
+    Branch,
+    Declaration,
+    Entry,
+    Extent,
+    Finding,
+    InFile,
+    Neighbour,
+    Shape,
+    Unparsed,
+)
+from enumcat.catalogue.forms import Form, Role
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import deprecation_in
 from enumcat.languages.c.details import (
@@ -25,12 +35,14 @@ from enumcat.languages.c.preprocess.directives import (
     Header,
     Include,
     Macro,
+    MacroListing,
+    Overload,
     Place,
     Typedef,
     Undefinition,
 )
 from enumcat.languages.c.syntax.definition import Definition, read_definition, spelled_name
-from enumcat.languages.c.syntax.members import comment_text, read_atoms
+from enumcat.languages.c.syntax.members import read_atoms
 from enumcat.languages.c.syntax.tokens import (
     CHARACTER,
     COMMENT,
@@ -39,17 +51,23 @@ from enumcat.languages.c.syntax.tokens import (
     STRING,
     code_tokens,
     spell,
+    tokenize,
 )
 from enumcat.languages.protocol import Code
+from enumcat.languages.source_text import comment_text
 
 # Only enums are tokenized. Everything else is passed over at the speed of one regular expression.
 _LANDMARK = re.compile(
     rf"""(?P<directive>{DIRECTIVE}) | (?P<comment>{COMMENT})
       | {RAW_STRING} | {STRING} | (?<!\w){CHARACTER}
       | \b(?P<word>enum|typedef|using|namespace|class|struct|union)\b
-      | \b(?P<constant>const(?:expr)?)\b(?=[\w\s:]{{1,120}}+[={{])
+      | \b(?P<constant>const(?:expr)?)\b(?=[\w\s:*\[\]]{{1,120}}+[={{])
+      | \b(?P<access>public|protected|private)(?:\ \w++)?\ *+:(?!:)
       | (?P<sign>[{{}};])""",
     re.VERBOSE | re.MULTILINE,
+)
+_OVERLOAD = re.compile(
+    r"\bconstexpr\s[\w\s:]{1,80}?\boperator\s*+([-+~|&^]|<<|>>)\s*+\(\s*+(?:const\s++)?(\w++)"
 )
 _POP_MACRO = re.compile(r'pop_macro\s*\(\s*"(\w+)"')
 _SPECIFIERS = re.compile(r"(?: ++\w++){0,3}?\s++")  # Between `typedef` and `enum`.
@@ -63,7 +81,7 @@ _DIALECTS: dict[str, Dialect] = {
 
 # As in `constexpr std::size_t kSize = 4;` or `const int kSize{4};`.
 _CONSTANT = re.compile(
-    r"""(?P<head>[\w\s:]{1,130}+)
+    r"""(?P<head>[\w\s:*]{1,130}+) (?P<array> \[\w*+\] \s*+ )?
         (?: = (?P<assigned>[^;{}]{1,2000}+) | \{ (?P<braced>[^;{}]{1,2000}+) \} \s*+ ) ;""",
     re.VERBOSE,
 )
@@ -87,6 +105,10 @@ class _Scope(NamedTuple):
     """For each part of the name, where its statement begins."""
     is_local: bool = False
     """It is the body of a function, or lies within one."""
+    is_hidden: bool = False
+    """It is an unnamed namespace, or lies within one or within a private section."""
+    is_private: bool = False
+    """The section that is being read is private."""
 
 
 def read_c(code: Code) -> Iterator[Finding]:
@@ -104,6 +126,7 @@ class _Reader:
         self._branches: tuple[Branch, ...] = ()
         self._includes: list[Include] = []
         self._comments: list[re.Match[str]] = []
+        self._line, self._counted = 1, 0  # The line of the last enum, and its offset.
         self._statement = 0  # Where the current statement began.
         self._opener: int | None = None  # Where the head of a class or a namespace began.
         self._typedef: re.Match[str] | None = None
@@ -119,8 +142,13 @@ class _Reader:
                 yield from self._keyword(mark)
             elif mark.lastgroup == "constant" and not self._scopes[-1].is_local:
                 yield from self._constant(mark)
+            elif mark.lastgroup == "access":
+                is_private = mark["access"] == "private"
+                self._scopes[-1] = self._scopes[-1]._replace(is_private=is_private)
             elif mark.lastgroup == "sign":
                 self._sign(mark)
+        if "operator" in self._text:
+            yield from (Overload(*found) for found in _OVERLOAD.findall(self._text))
         if self._code.path:
             yield Header(self._file, self._code.path, self._text, tuple(self._includes))
 
@@ -137,14 +165,28 @@ class _Reader:
             self._branches = branches[-_DEEPEST_IF:]
         elif word == "include":
             self._includes.append(Include(argument, self._place(mark)))
+            if argument.startswith('"'):
+                yield Neighbour(argument.strip('"'))
         elif word == "undef":
             yield Undefinition(argument, self._place(mark))
         elif popped := _POP_MACRO.match(argument):  # What it was before is not followed.
             yield Macro(popped[1], None, None, self._code.source.page, self._place(mark))
         elif word == "define":
             macro = directives.macro_in(argument, self._code.source.page, self._place(mark))
-            if macro:
+            if macro and self._code.form.role is not Role.SOURCE:
+                yield replace(macro, listing=self._listing(mark))
+            elif macro:
                 yield macro
+
+    def _listing(self, mark: re.Match[str]) -> MacroListing:
+        comments: list[str] = []
+        if _adjoins(self._comments, mark, self._text):
+            comments += (comment[0] for comment in self._comments)
+        if "/" in mark[0]:
+            tokens = tokenize(mark[0].lstrip().removeprefix("#"))
+            comments = [token.text for token in tokens if token.kind == "comment"] or comments
+        description = comment_text(comments) if comments else None
+        return MacroListing(self._code.source, self._code.form, description)
 
     def _keyword(self, mark: re.Match[str]) -> Iterator[Finding]:
         if mark[0] in ("typedef", "using"):
@@ -162,7 +204,7 @@ class _Reader:
             )
             self._opener = None if after_enum else mark.end()
 
-    def _enum(self, definition: Definition, mark: re.Match[str]) -> Iterator[Declaration]:
+    def _enum(self, definition: Definition, mark: re.Match[str]) -> Iterator[Finding]:
         code, lead = self._code, mark
         if self._typedef and _SPECIFIERS.fullmatch(self._text, self._typedef.end(), mark.start()):
             lead = self._typedef
@@ -172,8 +214,10 @@ class _Reader:
             enum, self._comments if _adjoins(self._comments, lead, self._text) else []
         )
         if not code.bare or definition.terminated or lead is not mark or not enum.form.is_code:
+            if code.path:
+                yield from self._extent(definition, lead)
             yield with_c_details(
-                enum,
+                replace(enum, in_file=self._in_file()),
                 dialect=c_details(enum).dialect or self._dialect,
                 place=self._place(mark),
                 body=definition.body,
@@ -186,16 +230,44 @@ class _Reader:
             summary = replace(enum, form=forms.SUMMARY)
             yield with_c_details(summary, scoped=definition.head.scoped or None)
 
+    def _extent(self, definition: Definition, lead: re.Match[str]) -> Iterator[Finding]:
+        """The lines of an enum in a whole file, and a syntax error if they do not read as one."""
+        self._line += self._text.count("\n", self._counted, lead.start())
+        self._counted = lead.start()
+        yield Extent(self._line, self._line + self._text.count("\n", lead.start(), definition.end))
+        if definition.body is None:
+            yield Unparsed(self._code.source.page, self._line)
+
     def _constant(self, mark: re.Match[str]) -> Iterator[Declaration]:
         scope = self._scopes[-1]
-        if constant := constant_at(self._text, mark.start(), self._code.source):
+        if constant := constant_at(self._text, mark.start(), self._code.form, self._code.source):
             placed = with_c_details(
                 constant,
                 place=self._place(mark),
                 surroundings=self._surroundings(mark),
                 arguments=names.template_arguments(scope.name),
             )
-            yield replace(placed, scope=scope.name or None)
+            comments = self._comments if self._follows_comment(mark) else []
+            description = comment_text([comment[0] for comment in comments])
+            entries = (replace(placed.entries[0], description=description),)
+            yield replace(
+                placed, scope=scope.name or None, entries=entries, in_file=self._in_file()
+            )
+
+    def _follows_comment(self, mark: re.Match[str]) -> bool:
+        """Whether the last comment stands on the lines right above a statement."""
+        if not self._comments or self._comments[-1].start() < self._statement:
+            return False
+        is_trailing = "\n" not in self._text[self._statement : self._comments[0].start()]
+        between = self._text[self._comments[-1].end() : mark.start()]
+        return between.count("\n") == 1 and not (is_trailing and self._statement)
+
+    def _in_file(self) -> InFile:
+        """The line is left for `placed`, since few runs need it."""
+        scope = self._scopes[-1]
+        is_header = self._code.label not in ("c", "cc", "cpp", "cxx", "cu") or not self._code.path
+        is_public = is_header and not (scope.is_local or scope.is_hidden or scope.is_private)
+        return InFile(self._file, 0, (), is_public)
 
     def _sign(self, mark: re.Match[str]) -> None:
         if mark[0] == "{":
@@ -215,8 +287,10 @@ class _Reader:
         head = self._text[self._opener : min(brace, self._opener + _LONGEST_CLASS_HEAD)]
         atoms, rest = read_atoms(code_tokens(head))
         atoms = [atom for atom in atoms if atom.name != "final"]
+        keyword = self._text[max(self._opener - len("namespace"), 0) : self._opener]
+        is_hidden = outer.is_hidden or outer.is_private
         if not atoms:
-            return outer
+            return outer._replace(is_hidden=is_hidden or keyword == "namespace")
         if atoms[-1].called or len(atoms) > 3 or (rest and rest[0].text not in ":<"):
             return local
         # A specialisation has other values than its template, so its arguments stay in its name.
@@ -225,7 +299,8 @@ class _Reader:
         if len(name) >= _LONGEST_CLASS_HEAD:
             return local
         new_parts = len(names.split(name)) - len(outer.starts)
-        return _Scope(name, outer.starts + (self._statement,) * new_parts, outer.is_local)
+        starts = outer.starts + (self._statement,) * new_parts
+        return _Scope(name, starts, outer.is_local, is_hidden, keyword.endswith("class"))
 
 
 def _declaration(
@@ -250,14 +325,18 @@ def _adjoins(comments: list[re.Match[str]], mark: re.Match[str], text: str) -> b
     return not between.strip() and between.count("\n") <= 1
 
 
-def constant_at(text: str, keyword: int, source: Source) -> Declaration | None:
+def constant_at(text: str, keyword: int, form: Form, source: Source) -> Declaration | None:
     """The variable whose `const` is at an offset, as an enum with that one member and its type."""
     line = text[max(keyword - _LONGEST_LEAD, 0) : keyword].rpartition("\n")[2]
     lead, found = _LEAD.search(line), _CONSTANT.match(text, keyword)
     if not lead or not found or "const" in lead[1]:
         return None
-    words = [word for word in (lead[1] + found["head"]).split() if word not in _STORAGE_WORDS]
+    head = (lead[1] + found["head"]).replace("*", " ")
+    words = [word for word in head.split() if word not in _STORAGE_WORDS]
     initialiser = found["assigned"] or found["braced"]
+    is_pointer = "*" in found["head"] or found["array"]
+    if is_pointer and not initialiser.lstrip().startswith('"'):
+        return None
     if (
         len(words) < 2
         or not words[-1].isidentifier()
@@ -270,11 +349,12 @@ def constant_at(text: str, keyword: int, source: Source) -> Declaration | None:
     return Declaration(
         None,
         (Entry(name, spell(code_tokens(initialiser))),),
-        forms.LISTING,
+        form,
         source,
         NAME,
         underlying_type=None if kind == "auto" else kind,
-        details=CDetails("c++", is_constant=True),
+        details=CDetails("c++", is_variable=True),
+        shape=Shape.CONSTANTS,
     )
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 # Every repeat is possessive and every closing delimiter optional, so that no input backtracks.
-COMMENT = r"//(?:\\\n|[^\n])*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+COMMENT = r"//(?:\\[ \t]*+\n|[^\n])*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 STRING = r'"(?:\\.|[^"\\\n])*+"?'
 # As in `R"glsl( any text, over any lines )glsl"`.
 RAW_STRING = r'(?<!\w)(?:u8|[uUL])?R"(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
 CHARACTER = r"'(?:\\.|[^'\\\n]){1,32}+'"
-DIRECTIVE = r"^[ \t]*+\#(?:\\\n|/\*(?:[^*]++|\*(?!/))*+|[^\n])*+"
+DIRECTIVE = r"^[ \t]*+\#(?:\\[ \t]*+\n|/\*(?:[^*]++|\*(?!/))*+|[^\n])*+"
 
 _TOKEN = re.compile(
     rf"""(?P<directive>{DIRECTIVE})

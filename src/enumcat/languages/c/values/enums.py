@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Doubt, Entry
+from enumcat.catalogue.findings import Declaration, Doubt, Entry, Shape
 from enumcat.catalogue.model import Basis, integer_of
 from enumcat.languages.c.details import CDetails, c_details
 from enumcat.languages.c.preprocess import platform
@@ -17,7 +17,7 @@ from enumcat.languages.c.preprocess.macros import Macros
 from enumcat.languages.c.syntax.tokens import texts
 from enumcat.languages.c.values import expression as c_expression
 from enumcat.languages.c.values.guess_guards import follows_bits
-from enumcat.languages.c.values.integers import Number, standard_constant
+from enumcat.languages.c.values.integers import Number, standard_constant, string_in
 from enumcat.languages.c.values.member_types import MemberTypes, Types
 from enumcat.languages.c.values.scopes import Scopes
 from enumcat.languages.integers import INT
@@ -32,6 +32,7 @@ from enumcat.languages.outcome import (
     check_length,
     pinned,
     run_all,
+    unless_disputed,
 )
 from enumcat.languages.protocol import Ruling
 
@@ -47,7 +48,12 @@ def resolve_c(
     site = _Site([*enums, *helpers], [*rulings, *unruled], macros)
     wanted = site.enums[: len(enums)]
     run_all(enum.advance for enum in wanted)
-    return [enum.outcomes for enum in wanted]
+    return [
+        unless_disputed(enum.entries, state.outcomes)
+        if c_details(enum).is_macros
+        else state.outcomes
+        for enum, state in zip(enums, wanted, strict=True)
+    ]
 
 
 class _Site:
@@ -67,6 +73,7 @@ class _Enum:
         self._site = site
         self._index = index
         self._declaration = declaration
+        self._details = c_details(declaration)
         self._ruling = ruling
         self._settled: dict[str, tuple[Outcome, Types]] = {}
         self._previous = Outcome(-1, "counted"), (INT, INT)
@@ -80,6 +87,9 @@ class _Enum:
         """Work out the entries that are left. Raises `NeededFirstError` to wait for another."""
         self._started = True
         for entry in self._declaration.entries[len(self.outcomes) :]:
+            if self._details.is_macros:
+                self.outcomes.append(self._of_macro(entry))
+                continue
             outcome, types = self._from_page(entry)
             outcome = self._beside_macros(entry, outcome.resting_on([entry]))
             if entry.name in self._ruling.pins:
@@ -92,7 +102,27 @@ class _Enum:
             )
             if entry.counts:
                 self._previous = self._settled[entry.name]
+            if entry.written:
+                outcome = replace(outcome, type=self._typing.declared)
             self.outcomes.append(outcome)
+
+    def _of_macro(self, entry: Entry) -> Outcome:
+        """A macro has the value that it has at the end of its file, if it is defined."""
+        macros, place = self._site.macros, self._details.place
+        if place and entry.branches:
+            place = replace(place, branches=entry.branches)
+            tests = [word for arm in entry.branches for test in arm.tests for word in texts(test)]
+            if entry.name in tests and macros.is_compiled(place) is None:
+                reason = f"{entry.name} is only a default for what another header may define"
+                return Outcome(doubt=Doubt(UndecidedError.code, reason))
+        try:
+            outcome, types = self._evaluate([entry.name], replace(self._details, place=place))
+        except UnknownValueError as error:
+            return error.outcome(entry.name, entry.expression or "")
+        written = texts(entry.expression or "")
+        if c_expression.is_literal(written) or (written and written[0].startswith('"')):
+            outcome = replace(outcome, basis="stated")
+        return replace(outcome, type=types[0] if isinstance(outcome.value, int) else None)
 
     def _from_page(self, entry: Entry) -> tuple[Outcome, Types]:
         if entry.doubt:
@@ -112,7 +142,7 @@ class _Enum:
 
     def _beside_macros(self, entry: Entry, outcome: Outcome) -> Outcome:
         """A macro of a member's own name must agree with it, since C code sees the macro."""
-        macros, place = self._site.macros, c_details(self._declaration).place
+        macros, place = self._site.macros, self._details.place
         namesakes = [m for m in macros.definitions(entry.name) if self._may_replace_member(m)]
         if not namesakes:
             return outcome
@@ -127,7 +157,7 @@ class _Enum:
     def _may_replace_member(self, macro: Macro) -> bool:
         if macro.parameters is not None or not macro.body or macro.name in texts(macro.body):
             return False
-        place = c_details(self._declaration).place
+        place = self._details.place
         if place is None:
             return macro.page == self._declaration.source.page
         # Another file's macro may be unrelated, unless the enum may not be compiled at all.
@@ -156,13 +186,15 @@ class _Enum:
     def _read(self, entry: Entry, expression: str) -> tuple[Outcome, Types]:
         try:
             check_length(expression)
-            return self._evaluate(texts(expression))
+            return self._evaluate(texts(expression), self._details)
         except UnknownValueError as error:
             return error.outcome(entry.name, expression), (INT, INT)
 
-    def _evaluate(self, written: list[str]) -> tuple[Outcome, Types]:
-        details = c_details(self._declaration)
+    def _evaluate(self, written: list[str], details: CDetails) -> tuple[Outcome, Types]:
         tokens, marks = expanded_initialiser(written, self._site.macros, details, self._is_member)
+        if self._declaration.shape is Shape.CONSTANTS and (text := string_in(tokens)) is not None:
+            basis: Basis = "stated" if tokens == written else "computed"
+            return Outcome(text, basis).resting_on(marks), (INT, INT)
         used: list[tuple[Outcome, Types]] = []
 
         def under(reading: int) -> Number:
@@ -183,7 +215,9 @@ class _Enum:
                 f"the result is {first.value} or {second.value}, depending on a type or a "
                 "language (C or C++) that the pages do not show"
             )
-        basis: Basis = "computed"
+        if self._is_overloaded(tokens):
+            marks.append(Outcome(unproven=True))
+        basis = "computed"
         if any(outcome.basis == "counted" for outcome, _ in used):
             basis = "counted"
         elif c_expression.is_literal(written) and value == first.value:
@@ -212,7 +246,7 @@ class _Enum:
         if len(self.outcomes) < len(self._declaration.entries):
             raise UnknownValueError(f"{name} is part of a cycle")
         outcome, types = self._settled[name]
-        if c_details(self._declaration).is_constant:
+        if self._details.is_variable:
             return outcome, types
         return outcome, self._typing.outside(integer_of(outcome.value), self.outcomes)
 
@@ -222,6 +256,19 @@ class _Enum:
         qualifier = tuple(part for part in path[:-1] if part)
         reached = names.ends_with(own, qualifier) or names.ends_with(own[:-1], qualifier)
         return path[-1] in self._settled and reached and path[:-1] != ("",)
+
+    def _is_overloaded(self, tokens: list[str]) -> bool:
+        """Whether an operator here may be one that the source defines for another enum."""
+        overloads = self._site.macros.overloads
+        types = {name for sign in overloads.keys() & tokens for name in overloads[sign]}
+        if not types:
+            return False
+        others = [token for token in tokens if token not in self._settled]
+        owners = (
+            at for name in others for at in self._site.scopes.owners((name,), self._index).found
+        )
+        used = {names.last(self._site.enums[at]._declaration.name) for at in owners}
+        return not types.isdisjoint({*used, *tokens})
 
     def _is_member(self, name: str) -> bool:
         return name in self._settled or bool(self._site.scopes.owners((name,), self._index).found)

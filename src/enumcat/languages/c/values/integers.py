@@ -18,6 +18,7 @@ from enumcat.languages.outcome import UnknownValueError
 
 _INTEGER = re.compile(r"(0x[0-9a-f]+|0b[01]+|0[0-7]*|[1-9][0-9]{0,30})(u?l{0,2}|l{1,2}u)")
 _UNIT = re.compile(r"\\x([0-9a-fA-F]+)|\\([0-7]{1,3})|\\u(\w{4})|\\U(\w{8})|\\(.)|(.)")
+_PLAIN_STRING = re.compile(r"""["](?:[^"\\]|\\[abfnrtv\\'"?])*+["]""")
 _ESCAPES = dict(zip("abefnrtv\\'\"?", "\a\b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
 
@@ -127,3 +128,12 @@ def _unit(match: re.Match[str]) -> int:
         return int(octal, 8) if octal else ord(plain or _ESCAPES[escape])
     except (KeyError, ValueError):
         raise UnknownValueError(f"`{match[0]}` is no escape that C knows") from None
+
+
+def string_in(tokens: Sequence[str]) -> str | None:
+    """The text of one string literal, or of several in a row, if it is plain ASCII or UTF-8."""
+    strings = [token for token in tokens if token not in ("(", ")")]
+    if not strings or not all(_PLAIN_STRING.fullmatch(token) for token in strings):
+        return None
+    units = [_unit(match) for token in strings for match in _UNIT.finditer(token[1:-1])]
+    return "".join(map(chr, units))

@@ -13,7 +13,7 @@ from enumcat.languages.c.details import c_details
 from enumcat.languages.c.preprocess.macros import Macros
 from enumcat.languages.c.syntax.tokens import texts
 from enumcat.languages.c.values.integers import narrowest, type_named
-from enumcat.languages.integers import CHAR, INT, LONG, UNSIGNED_LONG, IntType
+from enumcat.languages.integers import CHAR, INT, LONG, UNSEEN, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import Outcome, UnknownValueError
 
 Types: TypeAlias = tuple[IntType, IntType]
@@ -24,7 +24,7 @@ class MemberTypes:
 
     def __init__(self, enum: Declaration, macros: Macros) -> None:
         self._dialect = c_details(enum).dialect
-        self._is_constant = c_details(enum).is_constant
+        self._is_variable = c_details(enum).is_variable
         spelled = enum.underlying_type or ""
         self._fixed = type_named(macros.integer_type(spelled) or texts(spelled))
         self._opaque = bool(enum.underlying_type) and self._fixed is None
@@ -34,9 +34,16 @@ class MemberTypes:
     def convert(self, number: int) -> int:
         """An initialiser's value in the underlying type."""
         # An enum refuses what its type cannot hold, but a variable is converted in silence.
-        if self._is_constant and self._opaque and not 0 <= number <= CHAR.highest:
+        if self._is_variable and self._opaque and not 0 <= number <= CHAR.highest:
             raise UnknownValueError("the constant's type is not known, and may change the value")
         return self._fixed.convert(number) if self._fixed else number
+
+    @property
+    def declared(self) -> IntType | None:
+        """The type that the user's own code holds a value in. A plain enum grows as it must."""
+        if self._opaque:
+            return UNSEEN
+        return self._fixed
 
     def can_hold(self, number: int) -> bool:
         """Whether counting may reach the number."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration
+from enumcat.catalogue.findings import Declaration, Shape
 from enumcat.catalogue.names import Path
 from enumcat.languages.c.details import c_details
 
@@ -27,6 +27,8 @@ class Scopes:
         self._by_tail: dict[Path, list[int]] = {}
         self._scopes_of: dict[str, set[Path]] = {}
         for index, enum in enumerate(enums):
+            if c_details(enum).is_macros or enum.shape is Shape.NAMES:
+                continue
             for name in enum.member_names:
                 self._scopes_of.setdefault(name, set()).add(home_of_members(enum))
                 for path in _paths(enum, name):

@@ -9,12 +9,18 @@ from pathlib import Path
 
 import pytest
 
-from enumcat.bindings.files import binding_of
-from support import compiled_values, program, run_compiled
+import enumcat
+from enumcat.bindings.codebase import Codebase
+from support import compiled_values, program, run_compiled, values, write_files
+
+
+def binding_of(name, code):
+    Path(name).write_text(code, encoding="utf-8")
+    return Codebase([name]).bindings[name]
 
 
 def constants(suffix, code):
-    binding = binding_of(f"code.{suffix}", code, "utf-8")
+    binding = binding_of(f"code.{suffix}", code)
     assert not binding.warnings
     return {".".join((*each.group.path, each.name)): each.value for each in binding.constants}
 
@@ -109,10 +115,9 @@ struct Mode(u8);
 impl Mode { const A: u8 = 3; const B: u8 = Self::A * 2; }
 """
     read = constants("rs", code)
-    assert read.pop("inner.X") is None
     names = [name.replace(".", "::").replace("Bits::", "") for name in read]
     prints = "".join(f'println!("{{}}", {name} as i128);' for name in names)
-    assert len(names) == 13
+    assert len(names) == 14
     assert list(read.values()) == numbers(
         run_compiled("rustc", f"{code} fn main() {{ {prints} }}", ".rs")
     )
@@ -291,7 +296,6 @@ def test_forms_and_unknowns(suffix, code, expected):
     ("suffix", "code"),
     [
         ("py", "A = 1\nB = 2 +* 3\nC = 4\n"),
-        ("py", "A = 1\nprint 'old'\nC = 4\n"),
         ("py", "A = 1\nB = (2,\nC = 4\n"),
         ("rs", "const A: u8 = 1;\nconst B: u8 = 2 +/ 3;\nconst C: u8 = 4;\n"),
         ("go", "package p; const A = 1\nconst B = 2 +/ 3\nconst C = 4\n"),
@@ -302,7 +306,7 @@ def test_forms_and_unknowns(suffix, code, expected):
     ],
 )
 def test_a_syntax_error_costs_only_its_statement(suffix, code):
-    binding = binding_of(f"code.{suffix}", code, "utf-8")
+    binding = binding_of(f"code.{suffix}", code)
     assert {each.name: each.value for each in binding.constants if each.value} == {"A": 1, "C": 4}
     assert [each.page for each in binding.warnings] == [f"code.{suffix}:2"]
 
@@ -331,6 +335,89 @@ def test_damaged_code_is_read_without_a_crash(suffix):
                 + code[at + chance.randint(0, 4) :]
             )
         lines = code.encode().split(b"\n")
-        for each in binding_of(f"code.{suffix}", code, "utf-8").constants:
+        for each in binding_of(f"code.{suffix}", code).constants:
             if literal := each.literal:
                 assert lines[literal.line - 1][literal.column :].startswith(literal.text.encode())
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code"),
+    [
+        ("rs", "#[repr(u8)]\npub enum Mode { Slow, Fast = 1 << 3, Full }"),
+        ("cs", "public enum Mode { Slow, Fast = 1 << 3, Full }"),
+        ("ts", "const bit = (n: number) => 1 << n;\nexport enum Mode { Slow, Fast = bit(3), Full = 9 }"),
+        ("go", "package m\ntype Mode int\nconst (\nSlow Mode = iota\nFast Mode = iota + 7\nFull\n)"),
+        ("java", "enum Mode { Slow(0), Fast(bit(3)), Full(9); Mode(int v) {} static int bit(int n) { return 1 << n; } }"),
+        ("h", "enum Mode {\n  Slow,\n  // ...\n  Fast = 1 << 3,\n  // ...\n  Full\n};"),
+        ("py", "def bit(n): return 1 << n\nclass Mode(IntEnum):\n    Slow = 0\n    Fast = bit(3)\n    Full = auto()"),
+    ],
+)  # fmt: skip
+def test_extract_and_check_read_the_same_values(suffix, code):
+    assert list(constants(suffix, code).values()) == [0, 8, 9]
+    assert values(enumcat.extract(f"code.{suffix}")) == {"Slow": 0, "Fast": 8, "Full": 9}
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code", "expected"),
+    [
+        ("js", "const B = 4; const O = { B: 8, X: B | 2 };", 6),
+        ("ts", "const B = 4; class K { static B = 8; static X = B | 2; }", 6),
+        ("js", "let n = 0; n += 1; const X = n;", None),
+        ("ts", "declare namespace N { enum E { X } }", None),
+        ("rs", "const B: u8 = 4; struct S; impl S { const B: u8 = 8; const X: u8 = B | 2; }", 6),
+        ("rs", "const B: u8 = 8; mod s { pub const B: u8 = 4; } mod p { use super::s::B; const X: u8 = B; }", 4),
+        ("rs", "const B: u8 = 8; mod p { const X: u8 = B; }", None),
+        ("rs", "const A: u64 = 1; const X: u64 = (A | (1 << 40)) as u64;", 2**40 + 1),
+        ("rs", "const X: u64 = (1 << 31) as u64;", 2**64 - 2**31),
+        ("rs", "const X: u32 = !0 >> 1;", 2**31 - 1),
+        ("rs", "# [repr (u8)] enum E { A , # [cfg (windows)] W , X }", None),
+        ("java", "class O { static final int B = 8; static class P { static final int B = 4; } static class C extends P { static final int X = B; } }", 4),
+        ("java", "class K { static final int X = 0_755; }", 0o755),
+        ("cs", "class O { const int B = 8; class P { public const int B = 4; } class C : P { const int X = B; } }", 4),
+        ("cs", "class K {\n#if MAC\n#else\nconst int X = 9;\n#endif\n}", 9),
+        ("cs", "enum E {\n#if MAC\nX = 30,\n#else\nX = 10,\n#endif\n}", None),
+        ("py", "class E(IntEnum):\n    _ignore_ = ['S']\n    S = 10\n    __p = 20\n    X = auto()", 1),
+        ("py", "class E(Enum):\n    def __new__(cls, n):\n        m = object.__new__(cls)\n        m._value_ = n + 1\n        return m\n    X = 1", None),
+        ("py", "class F(IntFlag):\n    A = 1\nclass G(IntFlag):\n    X = ~F.A", None),
+        ("py", "from enum import *\nfrom enum import auto\nauto = count\nclass E(Enum):\n    X = auto()", None),
+        ("py", "type H = int\nclass Box[T]: pass\nprint 'old'\nX = 4", 4),
+        ("py", "E = IntFlag('E', 'A B X')", 4),
+        ("h", "enum E { A, // c:\\ \nZ,\nX };", 1),
+    ],
+)  # fmt: skip
+def test_the_value_of_x(suffix, code, expected):
+    (value,) = (value for name, value in constants(suffix, code).items() if name.endswith("X"))
+    assert value == expected
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.h": '#include "b.h"\n#define X (BASE + 1)', "b.h": "#define BASE 4"},
+        {"p/a.py": "from p import b\nX = b.BASE + 1", "p/b.py": "BASE = 4"},
+        {"src/a.rs": "use crate::b::*;\nconst X: u8 = BASE + 1;", "src/b.rs": "const BASE: u8 = 4;"},
+        {"a.go": "package p\nconst X = Base + 1", "b.go": "package p\nconst Base = 4"},
+        {"A.java": "package p; import static q.B.BASE; class A { static final int X = BASE + 1; }", "B.java": "package q; class B { static final int BASE = 4; }"},
+        {"a.cs": "using Q; class A { const int X = B.Base + 1; }", "b.cs": "namespace Q { class B { public const int Base = 4; } }"},
+        {"a.ts": "import { BASE } from './b.js';\nconst X = BASE + 1;", "b.ts": "export const BASE = 4;"},
+    ],
+    ids=lambda files: next(iter(files)),
+)  # fmt: skip
+def test_a_constant_may_come_from_another_checked_file(files):
+    write_files(Path(), files)
+    user, _ = Codebase(list(files)).bindings.values()
+    assert [(constant.name, constant.value) for constant in user.constants] == [("X", 5)]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code"),
+    [
+        ("hpp", "enum F { X = 1 };\nconstexpr F operator~(F a) { return F(3 ^ int(a)); }\nenum E { A = ~X };"),
+        ("py", "if TYPE_CHECKING:\n    class E(Enum):\n        A = 1\nelse:\n    E = make()"),
+        ("py", "class E(Enum):\n    A = 1\nE.A._value_ = 5"),
+        ("py", "def shift(c): return other(c)\n@shift\nclass E(Enum):\n    A = 1"),
+    ],
+)  # fmt: skip
+def test_what_other_code_may_change_is_no_value(suffix, code):
+    Path(f"code.{suffix}").write_text(code)
+    assert values(enumcat.extract(f"code.{suffix}"))["A"] is None

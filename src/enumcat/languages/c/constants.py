@@ -1,0 +1,167 @@
+"""C's macros and arrays of names as declarations, and where in its file each entry stands."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import (
+    Declaration,
+    Doubt,
+    Entry,
+    InFile,
+    LiteralSpan,
+    Shape,
+    Written,
+)
+from enumcat.catalogue.model import Source
+from enumcat.catalogue.prose import deprecation_in
+from enumcat.languages.c.details import NAME, CDetails, c_details
+from enumcat.languages.c.preprocess.directives import Header, Macro, MacroListing, Place
+from enumcat.languages.c.preprocess.macros import Macros
+from enumcat.languages.c.syntax.tokens import code_tokens, texts
+
+_END_OF_FILE = 2**62
+_LITERAL = re.compile(
+    r"""\s*+ [={]? [\s(]*+ (?: [A-Za-z_][\w ]*+ \) [\s(]*+ )?     # perhaps under a cast
+        (?P<literal> -?[ ]*+ \d[\w']*+ )""",
+    re.VERBOSE,
+)
+_PLAIN = re.compile(r"[\s(]*+(?:[A-Za-z_][\w ]*+\)[\s(]*+)?-?\s*+\d[\w']*+[\s)]*+")
+_DEFINE = re.compile(r"\s*+#\s*+define\s++\w++")
+_NO_VALUE = re.compile(r"[;{}]|->|(?<!\w)\.|\d\.|\*\s*\)|\b__(?:attribute|declspec)|\bextern\b")
+_ARRAY_OF_STRINGS = re.compile(r"\*[\w\s]*?(\w++)\s*+\[\w*+\]\s*+=\s*+\{([^{}]*+)\}")
+_LEFT_TO_COMPILER = Doubt("unknown-value", "cffi's `...` leaves the value to the compiler")
+
+
+def macro_groups(macros: Macros) -> list[Declaration]:
+    """The documented macros that may be values, by their file or page and their group."""
+    groups: dict[tuple[str, str | None], tuple[Declaration, list[Entry]]] = {}
+    for macro in macros.listed():
+        if macro.listing is None or not _may_be_constant(macro, macros):
+            continue
+        place, listing = macro.place, macro.listing
+        key = place.file if place else macro.page, listing.group
+        if key not in groups:
+            groups[key] = _group(listing, place), []
+        entry = Entry(
+            macro.name,
+            macro.body,
+            listing.description,
+            deprecation_in(listing.description),
+            branches=place.branches if place else (),
+            written=Written(0, position=place.offset if place else 0),
+        )
+        groups[key][1].append(entry)
+    return [replace(group, entries=tuple(entries)) for group, entries in groups.values()]
+
+
+def name_tables(header: Header, source: Source) -> Iterator[Declaration]:
+    """The arrays of strings in a file, in which a string's place is its number."""
+    lines = Places(header.text)
+    for found in _ARRAY_OF_STRINGS.finditer(header.text):
+        items = [token for token in code_tokens(found[2]) if token.text != ","]
+        while items and items[-1].text in ("NULL", "nullptr", "0"):
+            items.pop()
+        if items and all(item.kind == "string" for item in items):
+            entries = tuple(
+                Entry(
+                    item.text.strip('"'),
+                    str(number),
+                    written=Written(lines.line(found.start(2) + item.start)),
+                )
+                for number, item in enumerate(items)
+            )
+            in_file = InFile(header.file, lines.line(found.start()))
+            yield Declaration(
+                found[1], entries, forms.CODE, source, NAME, shape=Shape.NAMES, in_file=in_file
+            )
+
+
+def _group(listing: MacroListing, place: Place | None) -> Declaration:
+    return Declaration(
+        listing.group,
+        (),
+        listing.form,
+        replace(listing.source, anchor=None),
+        NAME,
+        details=CDetails("c++", place=place and Place(place.file, _END_OF_FILE), is_macros=True),
+        shape=Shape.CONSTANTS,
+        in_file=InFile(place.file, 1) if place else None,
+    )
+
+
+def _may_be_constant(macro: Macro, macros: Macros) -> bool:
+    if macro.parameters is not None or not macro.body or macro.body == macro.name:
+        return False
+    if _NO_VALUE.search(macro.body) and not macro.body.startswith('"'):
+        return False
+    if macro.place is None:
+        return True
+    at_the_end = replace(macro.place, offset=_END_OF_FILE)
+    is_live = macros.is_compiled(macro.place) is not False
+    return is_live and macro in macros.state(macro.name, at_the_end).definitions
+
+
+class Places:
+    """Finds where in one file each entry stands."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self._mentions: dict[str, list[int]] | None = None
+
+    def line(self, offset: int) -> int:
+        """The number of the line that an offset lies in."""
+        return bisect_right(self._line_starts, offset)
+
+    def placed(self, declaration: Declaration, macros: Macros) -> Declaration:
+        """The declaration with its own line, and with those of its entries."""
+        details = c_details(declaration)
+        if details.place is None or declaration.in_file is None:
+            return declaration
+        start, end = details.place.offset, len(self._text)
+        at = start
+        if declaration.shape is Shape.ENUM:
+            at = self._end_of("{", start, end) or start
+            end = at + len(details.body or "")
+        is_open = "..." in texts(details.body or "")
+        entries = []
+        for entry in declaration.entries:
+            if details.is_macros and entry.written:
+                head = _DEFINE.match(self._text, entry.written.position)
+                name_end = head and head.end()
+                is_sure = macros.is_compiled(replace(details.place, branches=entry.branches))
+            else:
+                name_end = self._end_of(entry.name, at, end)
+                is_sure = not entry.branches and macros.is_compiled(details.place)
+            at = name_end or at
+            literal = self._literal(entry, name_end) if name_end else None
+            written = Written(
+                self.line(at), literal, is_conditional=not is_sure or entry.conditional
+            )
+            if is_open and not entry.expression:
+                entry = replace(entry, doubt=_LEFT_TO_COMPILER)
+            entries.append(replace(entry, written=written))
+        in_file = replace(declaration.in_file, line=1 if details.is_macros else self.line(start))
+        return replace(declaration, entries=tuple(entries), in_file=in_file)
+
+    def _end_of(self, word: str, start: int, end: int) -> int | None:
+        """Where the first such token within a span ends."""
+        if self._mentions is None:
+            self._mentions = {}
+            for token in code_tokens(self._text):
+                self._mentions.setdefault(token.text, []).append(token.end)
+        mentions = self._mentions.get(word, [])
+        index = bisect_left(mentions, start + 1)
+        return mentions[index] if index < len(mentions) and mentions[index] <= end else None
+
+    def _literal(self, entry: Entry, name_end: int) -> LiteralSpan | None:
+        found = _LITERAL.match(self._text, name_end)
+        if not found or not _PLAIN.fullmatch(entry.expression or ""):
+            return None
+        line = self.line(found.start("literal"))
+        before = self._text[self._line_starts[line - 1] : found.start("literal")]
+        return LiteralSpan(line, len(before.encode()), found["literal"])
