@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := @$(BIN)/pip install --quiet --disable-pip-version-check
 COMPILE := @$(BIN)/python -m compileall -q src parsers scrapers
 
-.PHONY: run test check score bench fuzz fixtures clean
+.PHONY: run test test-slow check score bench fuzz fixtures clean
 
 run: $(VENV)/.run  ## Rebuild output/, show what changed in the example library, and check its binding.
 	@$(BIN)/enumcat refresh 2>&1 >/dev/null
@@ -15,8 +15,11 @@ run: $(VENV)/.run  ## Rebuild output/, show what changed in the example library,
 	@echo
 	@$(BIN)/enumcat check --fail-on never
 
-test: $(VENV)/.dev  ## Run the tests.
-	$(BIN)/pytest
+test: $(VENV)/.dev  ## Run the tests, but for the slow ones.
+	$(BIN)/pytest -n auto -m "not slow"
+
+test-slow: $(VENV)/.dev  ## Run the others: the corpus, the browser and the generators.
+	$(BIN)/pytest -n auto -m slow
 
 check: $(VENV)/.dev  ## Lint, format, types and layers.
 	$(BIN)/ruff check .

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from benchmarks import checking, crawling, diffing, extracting, growth
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared/corpus"
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+DENSE = ("wild/sphinx-discord", "generators/qdoc-qtcore")
+"""Sites on which most pages hold enums."""
 FALLBACK = Path(__file__).resolve().parents[1] / "fixtures/sites/doxygen-lumen-2.0"
 AS_SHIPPED = {
     "libcamera-doc": "usr/share/doc/libcamera-doc/api-html",
@@ -33,13 +35,13 @@ def _downloaded(package: str, scratch: Path) -> Path | None:
 
 
 def _unpacked(name: str, scratch: Path) -> Path:
-    archive = CORPUS / f"{name}.tar.xz"
+    archive = SHARED / f"{name}.tar.xz"
     if not archive.exists():
-        print(f"{name} is not in ../shared/corpus, so a small fixture stands in for it.")
+        print(f"{name} is not in ../shared, so a small fixture stands in for it.")
         return FALLBACK
     with tarfile.open(archive) as tar:
         tar.extractall(scratch, filter="data")
-    return scratch / name
+    return scratch / Path(name).name
 
 
 def main() -> None:
@@ -50,10 +52,12 @@ def main() -> None:
         given = Path(sys.argv[1]) if len(sys.argv) > 1 else None
         if given and not given.is_dir():
             sys.exit(f"{given} is not a folder")
-        extracting.run(given or _unpacked("doxygen-dpdk", scratch), scratch)
+        extracting.run(given or _unpacked("corpus/doxygen-dpdk", scratch), scratch)
+        for name in () if given else DENSE:
+            extracting.against_parsing(_unpacked(name, scratch))
         diffing.run(scratch)
         checking.run(scratch)
-        crawling.run(given or _unpacked("doxygen-armnn", scratch), scratch)
+        crawling.run(given or _unpacked("corpus/doxygen-armnn", scratch), scratch)
         crawling.count_cpu(scratch)
         for package in [given.name] if given else AS_SHIPPED:
             if site := given or _downloaded(package, scratch):

@@ -14,8 +14,8 @@ for page in pathlib.Path(sys.argv[1]).rglob("*.html"):
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
 
 
-def run(site: Path, scratch: Path) -> None:
-    """Print three tables."""
+def against_parsing(site: Path) -> None:
+    """Print one table."""
     pages = sum(1 for _ in site.rglob("*.html"))
     compare(
         f"{site.name}, {pages:,} pages",
@@ -25,6 +25,12 @@ def run(site: Path, scratch: Path) -> None:
         },
         rounds=9,
     )
+
+
+def run(site: Path, scratch: Path) -> None:
+    """Print three tables."""
+    against_parsing(site)
+    pages = sum(1 for _ in site.rglob("*.html"))
     for copy in range(10):
         shutil.copytree(site, scratch / "tenfold" / str(copy))
     compare(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Evidence, Finding, SourceFile, is_enum
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
@@ -56,9 +57,9 @@ class Harvest:
         if match.root is not None:
             root = posixpath.normpath(posixpath.join(posixpath.dirname(page.name), match.root))
         site = f"{location} {generator.name} {root}"
-        found = [_placed(each, site, role) for each in self._parse(generator, page)]
+        found = [_placed(finding, site, role) for finding in self._parse(generator, page)]
         self.findings += found
-        if generator.title and any(is_enum(e) and e.form.documents for e in found):
+        if generator.title and any(is_enum(item) and item.form.documents for item in found):
             self._reference_sites.setdefault(location, site)
         elif not generator.title:
             self._note_stranger(page, location)
@@ -78,14 +79,18 @@ class Harvest:
     def not_understood(self, catalogue: Catalogue) -> Iterator[Notice]:
         """Name each unknown generator of whose enums none, or not all, could be read."""
         read = {enum.source.page for enum in catalogue.enums if enum.source}
-        unread = {each.page for each in catalogue.warnings if each.code == "unreadable-enum"}
+        unread = {
+            warning.page
+            for warning in catalogue.warnings
+            if warning.code == WarningCode.UNREADABLE_ENUM
+        }
         for generator, pages in sorted(self._strangers.items()):
             if read.isdisjoint(pages) or not unread.isdisjoint(pages):
                 message = (
                     f"{generator} made {plural(len(pages), 'page')} with the word enum, and "
                     "enumcat has no reader for it; only code blocks and tables are read there"
                 )
-                yield Notice("unknown-generator", min(pages), message)
+                yield Notice(WarningCode.UNKNOWN_GENERATOR, min(pages), message)
 
     def generators(self) -> tuple[str, ...]:
         """Who made the pages. A bare name is left out beside the same name with a version."""

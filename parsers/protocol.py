@@ -69,7 +69,7 @@ class Crawled(Protocol):
 
     @property
     def spare(self) -> Sequence[Lead]:
-        """The leads that were put by."""
+        """Links saved, to fetch only if needed."""
 
     @property
     def asked(self) -> Mapping[str, bool]:
@@ -83,24 +83,15 @@ class Crawled(Protocol):
         """Whether the user wants the page, and it has not been asked for."""
 
 
-class Generator(Protocol):
-    """One generator's pages, as HTML or as text. Only `detect` and `parse` have no default."""
+class Crawler:
+    """How the pages of a generator's site are found. This one follows every link."""
 
-    name: str
-    title: str | None = None
-    """What people call the generator. None for a reader of anybody's pages."""
     index_title: str | None = None
     """What people call the file that `read_index` reads."""
-    index_is_whole: bool = True
+    index_is_whole = True
     """False if enums may stand on pages that the index does not name at all."""
     asset_folders: tuple[str, ...] = ()
     """Folders in which the generator puts no page. Their names start with an underscore."""
-
-    def detect(self, page: Page) -> Match | None:
-        """Whether the page is this generator's. It is asked of every page, so only scan text."""
-
-    def parse(self, page: Page) -> Iterator[Finding]:
-        """What the page shows."""
 
     def indexes(self, page: Page) -> Sequence[str]:
         """Files at the site's root that name all pages with enums, so no link need be followed."""
@@ -140,3 +131,18 @@ class Generator(Protocol):
     def missing(self, site: Crawled) -> Iterator[list[Lead]]:
         """More pages that the enums need. Each batch is read before the next is asked for."""
         return iter(())
+
+
+class Generator(Protocol):
+    """One generator's pages, as HTML or as text."""
+
+    name: str
+    title: str | None = None
+    """What people call the generator. None for a reader of anybody's pages."""
+    crawler: Crawler = Crawler()
+
+    def detect(self, page: Page) -> Match | None:
+        """Whether the page is this generator's. It is asked of every page, so only scan text."""
+
+    def parse(self, page: Page) -> Iterator[Finding]:
+        """What the page shows."""

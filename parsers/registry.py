@@ -70,14 +70,16 @@ def generator_named(name: str) -> Generator:
 
 def is_listing(name: str) -> bool:
     """Whether any generator gives such a name to its copy of a source file."""
-    return any(_load(path).is_listing(name) for path in FOR_HTML)
+    return any(_load(path).crawler.is_listing(name) for path in FOR_HTML)
 
 
 def is_in_asset_folder(name: str) -> bool:
     """Whether the name leads through a folder in which some generator puts no page."""
     # Asking the generators imports them all, which few names call for.
     return "/_" in f"/{name}" and any(
-        f"/{folder}/" in f"/{name}" for path in FOR_HTML for folder in _load(path).asset_folders
+        f"/{folder}/" in f"/{name}"
+        for path in FOR_HTML
+        for folder in _load(path).crawler.asset_folders
     )
 
 

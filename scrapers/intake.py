@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from enumcat.catalogue import limits
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import InputError, LimitError, SelectorError
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Notice
@@ -75,7 +76,7 @@ class Intake:
         except InputError as error:
             self.skip(page.name, str(error))
 
-    def skip(self, name: str, cause: str, code: str = "unreadable-page") -> None:
+    def skip(self, name: str, cause: str, code: WarningCode = WarningCode.UNREADABLE_PAGE) -> None:
         """Go on without a page, and say so."""
         self.harvest.findings.append(Notice(code, name, f"{cause}; the page is left out"))
 

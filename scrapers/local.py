@@ -80,7 +80,9 @@ def _walk(root: str, intake: Intake) -> Iterator[tuple[str, os.DirEntry[str]]]:
             intake.skip(intake.prefix + way, f"cannot read {way}: {cause_of(error)}")
             continue
         # A browser's "save page" puts the page's scripts in a folder beside it.
-        saved = {e.name.rpartition(".")[0] + "_files" for e in entries if ".htm" in e.name}
+        saved = {
+            entry.name.rpartition(".")[0] + "_files" for entry in entries if ".htm" in entry.name
+        }
         for entry in entries:
             name = way + entry.name
             if entry.is_file():

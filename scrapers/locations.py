@@ -24,7 +24,7 @@ def is_url(location: str) -> bool:
 
 def same_origin(first: str, second: str) -> bool:
     """Whether two locations are URLs with one scheme, host and port."""
-    origins = {tuple(Url(each).lower().split("/")[:3]) for each in (first, second)}
+    origins = {tuple(Url(side).lower().split("/")[:3]) for side in (first, second)}
     return is_url(first) and len(origins) == 1
 
 
@@ -46,7 +46,11 @@ def folder_of(location: str) -> str:
 
 def common_folder(locations: Sequence[str], *, urls: bool) -> str:
     """The folder that all the URLs, or all the paths, among the locations share."""
-    folders = [folder_of(each) for each in locations if is_url(each) == urls and each != "-"]
+    folders = [
+        folder_of(location)
+        for location in locations
+        if is_url(location) == urls and location != "-"
+    ]
     if not urls:
         try:
             return os.path.commonpath(folders)
@@ -62,7 +66,7 @@ def page_prefix(location: str, locations: Sequence[str]) -> str:
         return ""
     shared = common_folder(locations, urls=is_url(location))
     # URLs that differ only in what may be secret are told apart by their order.
-    twins = list(dict.fromkeys(with_secrets(each) for each in locations if each == location))
+    twins = list(dict.fromkeys(with_secrets(other) for other in locations if other == location))
     if len(twins) > 1:
         number = twins.index(with_secrets(location)) + 1
         return f"{folder_of(location).removeprefix(shared)}{number}/"

@@ -13,6 +13,8 @@ import enumcat
 from awkward import Headers, module
 from support import compiled_values, doxygen, program, write_files
 
+pytestmark = pytest.mark.slow
+
 # `make fuzz` sets SEEDS.
 pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "1"))))
 

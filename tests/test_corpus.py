@@ -10,7 +10,7 @@ import pytest
 import enumcat
 from support import ENUMCAT, SHARED, needs_shared, outline
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.slow]
 
 ARCHIVES = sorted((SHARED / "corpus").glob("*.tar.xz"))
 HTML = [

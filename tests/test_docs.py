@@ -84,7 +84,8 @@ def test_make_run_prints_what_the_readme_shows(clone, tmp_path):
 def test_python_examples(clone, block):
     example = doctest.DocTestParser().get_doctest(block, {}, "docs", None, 0)
     result = doctest.DocTestRunner().run(example)
-    assert (result.failed, bool(result.attempted)) == (0, True)
+    assert (result.failed) == 0
+    assert bool(result.attempted)
 
 
 @pytest.mark.parametrize("block", blocks("toml"))

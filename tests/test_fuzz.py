@@ -14,7 +14,7 @@ from enumcat.languages.c.values.integers import Number
 from enumcat.languages.integers import INT
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.python import expression as python_expression
-from enumcat.parsers.common.inventory import read_inventory
+from enumcat.parsers.common.inventory import InventoryCrawler
 from enumcat.parsers.generators.doxygen.indexes import read_tags
 from enumcat.parsers.harvest import Harvest
 from enumcat.parsers.page import Page
@@ -154,6 +154,7 @@ def test_any_page_gives_a_sound_catalogue(data, parser):
 )
 def test_an_inventory_is_read_whole_or_not_at_all(junk, text, lost):
     header, packed = b"# Sphinx inventory version 2\n#\n#\n#\n", zlib.compress(text.encode())
+    read_inventory = InventoryCrawler().read_index
     items = read_inventory(header + packed[: len(packed) - lost])
     assert (items is None) == bool(lost)
     assert read_inventory(junk) is read_sitemap(junk) is read_tags(junk) is None

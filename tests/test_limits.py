@@ -38,9 +38,9 @@ def big_zip(path):
 @pytest.mark.parametrize(
     ("make", "limit"),
     [
-        (big_file, "64 MiB"),
-        (big_zip, "64 MiB"),
-        (lambda path: path.write_bytes(gzip.compress(bytes(2**26), 1) * 48), "64 MiB"),
+        (big_file, "32 MiB"),
+        (big_zip, "32 MiB"),
+        (lambda path: path.write_bytes(gzip.compress(bytes(2**26), 1) * 48), "32 MiB"),
         (
             lambda path: path.write_text("<html>" + "<div>" * 2050 + "<pre>enum E { A };</pre>"),
             "2,000",

@@ -34,10 +34,8 @@ def test_an_enum_and_a_member_by_name():
 def test_what_is_missing_raises(look, message):
     with pytest.raises(enumcat.InputError) as raised:
         look(read(CODE))
-    assert (str(raised.value).endswith(message), isinstance(raised.value, LookupError)) == (
-        True,
-        True,
-    )
+    assert str(raised.value).endswith(message)
+    assert isinstance(raised.value, LookupError)
 
 
 def test_a_saved_catalogue_loads():
@@ -66,7 +64,8 @@ def test_find_looks_within_the_enums_that_are_named(store, cli):
     rows = cli("find", "2", "--enum", "Trig*").out.splitlines()[1:]
     assert [row.split()[3] for row in rows] == ["lumen::Camera::Trigger::Timer"]
     result = cli("find", "2", "--enum", "Triger")
-    assert (result.code, "did you mean lumen::Camera::Trigger?" in result.err) == (2, True)
+    assert (result.code) == 2
+    assert "did you mean lumen::Camera::Trigger?" in result.err
 
 
 def test_find_says_when_the_number_could_be_an_unknown_value(cli):

@@ -4,7 +4,11 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
+
 from support import PAGES, ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_wheel_holds_everything_and_works_outside_the_checkout(tmp_path):

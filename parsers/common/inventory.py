@@ -1,12 +1,12 @@
 """`objects.inv`, which Sphinx and mkdocstrings both write."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from enumcat.parsers.common.packed import inflated
-from enumcat.parsers.protocol import Lead, Need
-
-FILE_NAME = "objects.inv"
+from enumcat.parsers.page import Page
+from enumcat.parsers.protocol import Crawler, Lead, Need
 
 _LINE = re.compile(r"(?<=\s)(\w++:[\w-]++) ++-?\d++ (.*)")
 _ROLES = re.compile(r"c(?:pp)?:enum\w*|c:type|py:(?:class|enum|flag)")
@@ -18,26 +18,34 @@ class _Item(NamedTuple):
     page: str
 
 
-def read_inventory(data: bytes) -> list[Lead] | None:
-    """The pages with objects that may be enums, then the others. None if it is not whole."""
-    items = _items(data)
-    if items is None:
-        return None
-    classes = {item.name for item in items if item.role == "py:class"}
-    pages = [
-        item.page
-        for item in items
-        if _ROLES.fullmatch(item.role)
-        or (item.role == "py:attribute" and item.name.rpartition(".")[0] in classes)
-    ]
-    if pages:  # Exhale's copies of the headers give the values that Breathe hides.
-        pages += [item.page for item in items if "program_listing" in item.page]
-    named = dict.fromkeys(pages)
-    prose = dict.fromkeys(item.page for item in items if item.role == "std:doc")
-    return [
-        *(Lead(page, Need.NAMED) for page in named),
-        *(Lead(page, Need.LINK, unlikely=True) for page in prose if page not in named),
-    ]
+class InventoryCrawler(Crawler):
+    """Finds a site's pages by its inventory."""
+
+    index_title = "an objects.inv"
+
+    def indexes(self, page: Page) -> Sequence[str]:
+        return ("objects.inv",)
+
+    def read_index(self, data: bytes) -> list[Lead] | None:
+        """The pages with objects that may be enums, then the others. None if it is not whole."""
+        items = _items(data)
+        if items is None:
+            return None
+        classes = {item.name for item in items if item.role == "py:class"}
+        likely = dict.fromkeys(item.page for item in items if _may_be_of_an_enum(item, classes))
+        if likely:  # Exhale's copies of the headers give the values that Breathe hides.
+            likely |= dict.fromkeys(item.page for item in items if "program_listing" in item.page)
+        prose = dict.fromkeys(item.page for item in items if item.role == "std:doc")
+        leads = [Lead(page, Need.NAMED) for page in likely]
+        return leads + [
+            Lead(page, Need.LINK, unlikely=True) for page in prose if page not in likely
+        ]
+
+
+def _may_be_of_an_enum(item: _Item, classes: set[str]) -> bool:
+    if item.role == "py:attribute":
+        return item.name.rpartition(".")[0] in classes
+    return bool(_ROLES.fullmatch(item.role))
 
 
 def _items(data: bytes) -> list[_Item] | None:

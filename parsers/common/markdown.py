@@ -3,6 +3,11 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _TELLTALE = re.compile(
     r"\]\([^\s()]*+[ )]|^<(?:div|table)\b|^#{1,6} \S|^```|\| \*\*\w++\*\*", re.MULTILINE
@@ -15,20 +20,18 @@ _TAG = re.compile(
     r"(?<!\\)</?(?:a|b|br|code|col|colgroup|div|dl|dt|dd|em|h\d|hr|i|img|li|ul|ol|p|small|span"
     r"|strong|details|summary|table|tbody|thead|t[dhr])(?:\s[^<>]*+)?/?>|<!-- -->"
 )
-_EMPHASISED_SPANS = re.compile(r"\*(<span(?:\\.|[^*\\]){0,4000}+)(?<=</span>)\*")
-_TARGET = r"\((?:[^\s()]*+(?:\s\"[^\"]{0,400}+\")?)\)"
-_LINK = re.compile(rf"!?(?<!\\)\[((?:\\.|[^\[\]\\]){{0,400}}+)\](?:{_TARGET}|(?=\{{[.#]))")
+_SPAN = re.compile(r"(?<=\])(?=\{[.#])")  # pandoc writes `[text]{.class}`.
 _ATTRIBUTES = re.compile(r"\{[.#][^{}]{0,400}+\}|^ *+:::.*", re.MULTILINE)
-# The asterisks in `2 * 3 * 4` and `2*3*4` are no emphasis.
-_EMPHASIS = re.compile(r"(?:(?<![\w)\\*])\*(?=\S)|\*(?= = ))((?:\\.|[^*\\\n]){1,400}+)\*(?![\w(*])")
-_STRONG = re.compile(r"(?<![\w)\\])\*\*(\S[^*\n]{0,400}+)\*\*")
-_INLINE = re.compile(r"`([^`\n]*+)`|\\([!-/:-@\[-`{-~])|\\$|&#?\w+;", re.MULTILINE)
-_HEADING = re.compile(r"^#{1,6} (.*)", re.MULTILINE)
+_HEADING = re.compile(r"^#{1,6} ((?:<[^<>]*+>|.)*+)", re.MULTILINE)  # pandoc wraps within tags.
 _DEFINITION = re.compile(r"^( *+):   ", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 # Generators leave no blank line between an anchor and its heading, or a table and a footer.
 _RUNS_ON = re.compile(r"^(?: *+<a .*\n(?= *+#)|\|.*\n(?=[^|\n]++$))", re.MULTILINE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+_LONG_TABLE = re.compile(r"^(\|.*\n *+\|[ :|-]++\n)((?:\|.*\n){2000,}+)", re.MULTILINE)
+_SEAM = re.compile(r"</tbody>\n</table>\n\0<table>\n<thead>.*?</thead>\n<tbody>\n", re.DOTALL)
+_ROWS_AT_ONCE = 1000
 
 OVERFULL = "data-overfull"
 """Marks a row with more cells than its table has columns, of which a renderer drops the rest."""
@@ -36,11 +39,23 @@ OVERFULL = "data-overfull"
 
 def as_html(text: str) -> str:
     """The page that a renderer would make."""
+    text = _RUNS_ON.sub("\\g<0>\n", _FRONT_MATTER.sub("", text)).replace("\0", "")
+    # A table's tokens take 200 times the memory of its text, so a long one is rendered in parts.
+    parts = _LONG_TABLE.sub(_cut_table, text).split("\0")
+    return _SEAM.sub("", "\0".join(map(_rendered, parts))).replace("\0", "")
+
+
+def _cut_table(table: re.Match[str]) -> str:
+    head, rows = table[1], table[2].splitlines(keepends=True)
+    starts = range(0, len(rows), _ROWS_AT_ONCE)
+    return "\0".join(head + "".join(rows[start : start + _ROWS_AT_ONCE]) for start in starts)
+
+
+def _rendered(text: str) -> str:
     from markdown_it import MarkdownIt
 
-    text = _RUNS_ON.sub("\\g<0>\n", _FRONT_MATTER.sub("", text))
-    renderer, lines = MarkdownIt("commonmark").enable(["table", "strikethrough"]), text.split("\n")
-    tokens = renderer.parse(text)
+    renderer = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    tokens, lines = renderer.parse(text), text.split("\n")
     columns = None
     for token in tokens:
         if token.type == "table_open":
@@ -80,11 +95,35 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _without_markup(text: str) -> str:
-    text = _TAG.sub(_space_for, _EMPHASISED_SPANS.sub(r"\1", _ROW.sub(_piped, text)))
-    for _ in range(3):  # Links and spans nest.
-        text = _ATTRIBUTES.sub("", _LINK.sub(r"\1", text))
+    """Indentation means more to a text reader than to Markdown, so only inline markup goes."""
+    text = _ATTRIBUTES.sub("", _SPAN.sub("()", _ROW.sub(_piped, text)))
     text = _DEFINITION.sub(r"\1    ", _HEADING.sub(r"\1¶", text))
-    return _INLINE.sub(_unescaped, _EMPHASIS.sub(r"\1", _STRONG.sub(r"\1", text)))
+    return "\n\n".join(map(_inline_text, text.split("\n\n")))
+
+
+def _inline_text(paragraph: str) -> str:
+    pieces = [""]
+    is_literal: list[bool] = []  # For each emphasis that is open.
+    for token in _inline_parser().parseInline(paragraph)[0].children or ():
+        if token.type in ("em_open", "strong_open"):
+            # The asterisks in `2*3*4` and the underscores in `__init__` are code.
+            follows_operand = re.search(r"[\w)]$", "".join(pieces[-2:]))
+            is_literal.append("_" in token.markup or bool(follows_operand))
+            pieces.append(token.markup * is_literal[-1])
+        elif token.type in ("em_close", "strong_close"):
+            pieces.append(token.markup * is_literal.pop())
+        elif token.type == "html_inline":
+            pieces.append(_TAG.sub(_space_for, token.content))
+        else:
+            pieces.append("\n" if token.type == "hardbreak" else token.content)
+    return "".join(pieces)
+
+
+@cache
+def _inline_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").disable(["newline", "autolink"])
 
 
 def _piped(row: re.Match[str]) -> str:
@@ -100,7 +139,3 @@ def _space_for(tag: re.Match[str]) -> str:
 
 def _without_tags(markup: str) -> str:
     return html.unescape(re.sub(r"<[^<>]*+>", "", markup))
-
-
-def _unescaped(match: re.Match[str]) -> str:
-    return html.unescape(match[0]) if match[0].startswith("&") else match[1] or match[2] or ""

@@ -18,8 +18,8 @@ def bases_in_text(line: str) -> tuple[str, ...]:
 def bases_in(paragraph: Element) -> tuple[str, ...]:
     """The bases, qualified by their tooltips: a library's own `Flag` is not the standard one."""
     hints = (
-        each.get(key, "")
-        for each in paragraph.iter()
+        element.get(key, "")
+        for element in paragraph.iter()
         for key in ("title", "data-autorefs-identifier")
     )
     known = [name for hint in hints for name in re.findall(r"\w++(?:\.\w++)++", hint)]

@@ -14,7 +14,7 @@ _CONTENT = re.compile(r"""content=(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""", re.IG
 def signers(page: Page) -> list[str]:
     """What the page says that it was made with, such as `GTK-Doc V1.33.1 (XML mode)`."""
     contents = (_CONTENT.search(meta) for meta in _META.findall(page.head))
-    return [name for each in contents if each and (name := tidy("".join(each.groups(""))))]
+    return [name for content in contents if content and (name := tidy("".join(content.groups(""))))]
 
 
 def signed_by(page: Page, title: str) -> str | None:

@@ -34,7 +34,10 @@ class McssHtml(Generator):
         from enumcat.parsers.common.prose.members import members_in
         from enumcat.parsers.common.prose.placing import described
 
-        details = {each.get("id"): each for each in find_all(page.tree, "section", "m-doc-details")}
+        details = {
+            element.get("id"): element
+            for element in find_all(page.tree, "section", "m-doc-details")
+        }
         scope = _scope(page)
         for summaries in find_all(page.tree, "dl", "m-doc"):
             for term in summaries.iterchildren("dt"):
@@ -42,14 +45,14 @@ class McssHtml(Generator):
                     block = details.get(enum.source.anchor)
                     tables = () if block is None else find_all(block, "table", "m-doc")
                     rows = filter(None, map(members_in, tables))
-                    yield described(enum, (entry for each in rows for entry in each.entries))
+                    yield described(enum, (entry for row in rows for entry in row.entries))
 
     def _summary(self, term: Element, scope: str | None, page: Page) -> Declaration | None:
         text = signature(term, lambda part: has_class(part, "m-label"))
         python_class = _PYTHON_CLASS.match(text)
         if not python_class and (not text.startswith("enum ") or "{" not in text):
             return None
-        link = next((each.get("href", "") for each in term.iter("a")), "")
+        link = next((element.get("href", "") for element in term.iter("a")), "")
         home, anchor = page.name_of(link), link.partition("#")[2] or None
         source = Source(page.name, anchor, self.name)
         if python_class:
@@ -82,7 +85,7 @@ def _python_enum(term: Element, name: str, base: str, source: Source) -> Declara
 def _scope(page: Page) -> str | None:
     """The heading of a class's page is its name, and then the word `class` in a lighter face."""
     for heading in page.tree.iter("h1"):
-        kinds = [prose(each) for each in find_all(heading, "span", "m-thin")]
+        kinds = [prose(element) for element in find_all(heading, "span", "m-thin")]
         if set(kinds) & {"class", "struct", "union", "namespace", "module"}:
             return "".join((prose(heading, _is_not_the_name) or "").split())
     return None

@@ -9,7 +9,7 @@ from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.parsers.common.code.html import listing
 from enumcat.parsers.common.markup import prose
-from enumcat.parsers.generators.mkdocs.html import MkdocsHtml
+from enumcat.parsers.generators.mkdocs.html import MkdocsCrawler, MkdocsHtml
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Match, Strength
 
@@ -18,11 +18,17 @@ _MARKUP = re.compile(r"""id=["']?(?:public|protected|private)-types-documentatio
 _LINK_IN_LISTING = "Go to the documentation of this file"
 
 
+class _Crawler(MkdocsCrawler):
+    def is_listing(self, name: str) -> bool:
+        return "_source" in name and bool(_LISTING.search(name))
+
+
 class MkdoxyHtml(MkdocsHtml):
     """An enum is a heading over a block of code, and a file's page links to its source."""
 
     name = "mkdoxy-html"
     title = "MkDoxy"
+    crawler = _Crawler()
 
     def detect(self, page: Page) -> Match | None:
         """The built-in themes of MkDocs sign only the home page."""
@@ -34,7 +40,7 @@ class MkdoxyHtml(MkdocsHtml):
         return Match(Strength.SIGNATURE, self.title, mkdocs.root if mkdocs else None)
 
     def parse(self, page: Page) -> Iterator[Finding]:
-        if self.is_listing(page.name):
+        if self.crawler.is_listing(page.name):
             yield from listing(page, self.name)
             return
         from enumcat.parsers.common.prose.outline import sections_of
@@ -52,6 +58,3 @@ class MkdoxyHtml(MkdocsHtml):
                 description = next(map(prose, own), None)
                 for enum in summaries(section.code[:1], section, source):
                     yield replace(enum, description=description)
-
-    def is_listing(self, name: str) -> bool:
-        return "_source" in name and bool(_LISTING.search(name))

@@ -42,11 +42,11 @@ class PdocHtml(Generator):
 
 
 def _class(name: str, section: Element, head: Element, source: Source) -> Declaration:
-    entries = tuple(entry for each in _parts(section, "classattr") for entry in _attribute(each))
+    entries = tuple(entry for part in _parts(section, "classattr") for entry in _attribute(part))
     own_repr = f"<{name.rpartition('.')[2]}"
     is_enum = any((entry.expression or "").partition(".")[0] == own_repr for entry in entries)
     if is_enum:  # The others are `nonmember`s.
-        entries = tuple(each for each in entries if (each.expression or "").startswith(own_repr))
+        entries = tuple(entry for entry in entries if (entry.expression or "").startswith(own_repr))
     bases = (prose(base) or "" for base in head.iter("span") if has_class(base, "base"))
     return Declaration(
         name,

@@ -2,23 +2,26 @@
 
 import ast
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding, Origin
 from enumcat.catalogue.model import Source
 from enumcat.languages.python.public import HOOKS, NAME, ClassDetails, parse_module
-from enumcat.parsers.common import inventory
+from enumcat.parsers.common.inventory import InventoryCrawler
 from enumcat.parsers.common.markup import Element, find, find_all, has_class, prose, raw_text
 from enumcat.parsers.common.python_bases import bases_in_text
 from enumcat.parsers.common.signing import signed_by
 from enumcat.parsers.page import Page
-from enumcat.parsers.protocol import Generator, Lead, Match, Strength
+from enumcat.parsers.protocol import Generator, Match, Strength
 
 _CLASS_ATTRIBUTES = ("baseconstant", "baseclassvariable")
-_REGROUPED = Doubt("unknown-value", "pydoctor drops brackets, so it may be grouped otherwise")
+_REGROUPED = Doubt(
+    WarningCode.UNKNOWN_VALUE, "pydoctor drops brackets, so it may be grouped otherwise"
+)
 _SHIFTS = (ast.LShift, ast.RShift)
 _DIVISIONS = (ast.Div, ast.FloorDiv, ast.Mod)
 _MATTERS_AFTER: dict[type, tuple[type, ...]] = {
@@ -35,7 +38,7 @@ class PydoctorHtml(Generator):
 
     name = "pydoctor-html"
     title = "pydoctor"
-    index_title = "an objects.inv"
+    crawler = InventoryCrawler()
 
     def detect(self, page: Page) -> Match | None:
         signed = signed_by(page, "pydoctor")
@@ -56,16 +59,11 @@ class PydoctorHtml(Generator):
             NAME,
             description=prose(find(page.tree, "div", "moduleDocstring"), _is_no_prose),
             details=ClassDetails(
-                tuple(_bases(page)), tuple(each for each in map(_name, blocks) if each in HOOKS)
+                tuple(_bases(page)),
+                tuple(method for method in map(_name, blocks) if method in HOOKS),
             ),
             origin=Origin(identity=name),
         )
-
-    def indexes(self, page: Page) -> Sequence[str]:
-        return (inventory.FILE_NAME,)
-
-    def read_index(self, data: bytes) -> list[Lead] | None:
-        return inventory.read_inventory(data)
 
 
 def _bases(page: Page) -> Iterator[str]:

@@ -73,7 +73,7 @@ def _findings(page: Page, parser: str) -> Iterator[Finding]:
     yield from _paired(rows, list(_details(lines, source, scope, known)))
     yield from macros(lines, page.name)
     found = read_blocks(text_blocks(page.text), forms.EXAMPLE, source)
-    yield from (each for each in found if is_enum(each) and each.entries)
+    yield from (item for item in found if is_enum(item) and item.entries)
 
 
 def _details(
@@ -125,16 +125,20 @@ def _paired(rows: list[Declaration], details: list[Declaration]) -> Iterator[Dec
         if (
             holders
             and namesakes
-            and all(shown.isdisjoint(each[0].member_names) for each in namesakes)
+            and all(shown.isdisjoint(namesake[0].member_names) for namesake in namesakes)
         ):
             # The table is another enum's, whose signature was dropped.
             block = Declaration(None, block.entries, block.form, block.source, NAME)
         if block.name:
             path = names.split(block.name)
-            found = [each for each in namesakes if names.ends_with(path, names.split(each[0].name))]
+            found = [
+                namesake
+                for namesake in namesakes
+                if names.ends_with(path, names.split(namesake[0].name))
+            ]
         else:
-            found = [each for each in holders if shown <= each[0].member_names]
-        found = [each for each in found if shown == each[0].member_names] or found
+            found = [holder for holder in holders if shown <= holder[0].member_names]
+        found = [item for item in found if shown == item[0].member_names] or found
         if len(found) == 1:
             found[0].append(block)
         elif block.name or shown:

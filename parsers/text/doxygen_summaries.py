@@ -11,7 +11,7 @@ from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Origin
 from enumcat.catalogue.model import Source
 from enumcat.catalogue.prose import joined
-from enumcat.languages.c.public import Macro, parameter_names, read_definition
+from enumcat.languages.c.public import Macro, parameter_names, read_definition, with_c_details
 from enumcat.parsers.common.rendering import Line, next_filled, text_at
 
 KEYWORD = re.compile(r"enum(?:\s++(?:class|struct))?(?=\s|$)")
@@ -43,9 +43,9 @@ def summaries(lines: list[Line], source: Source, scope: str | None) -> Iterator[
                 forms.SUMMARY, source, None if "::" in (found.head.name or "") else owner
             )
             yield replace(
-                enum,
+                with_c_details(enum, drops_initialisers=True),
                 description=_brief(lines, below),
-                origin=Origin(inherited=owner != scope, drops_initialisers=True),
+                origin=Origin(inherited=owner != scope),
             )
 
 

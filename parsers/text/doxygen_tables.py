@@ -19,8 +19,6 @@ _END = re.compile(
     r"|[A-Z][\w &]{0,40} Documentation$|The documentation for this"
 )
 _ROW = re.compile(r"([A-Za-z_]\w*+)( *+\t| ++|$)(.*)", re.DOTALL)
-_CELL = re.compile(r"\S++(?: \S++)*+")
-_PROSE = re.compile(r"\w\s++\w|\.$")
 
 
 class _Table(NamedTuple):
@@ -88,23 +86,7 @@ def _take_values(table: _Table, columns: int) -> dict[int, str]:
         if sign in rest.text:
             values[at], _, text = rest.text.rpartition(sign)
             table.rests[at] = rest._replace(text=text)
-    values = values or _take_aligned_values(table)
     return {at: value.strip() for at, value in values.items() if value.strip()}
-
-
-def _take_aligned_values(table: _Table) -> dict[int, str]:
-    """w3m shows the column only by where text begins."""
-    cells = {at: list(_CELL.finditer(rest.text)) for at, rest in table.rests.items() if rest.text}
-    starts = {table.rests[at].indent + cell.start() for at in cells for cell in cells[at][:2]}
-    column = min((table.rests[at].indent for at in cells if at in table.names), default=0)
-    first = {at: cells[at][0][0] for at in cells if cells[at] and table.rests[at].indent == column}
-    is_column = len(starts) > 1 or any(value[0].isdigit() for value in first.values())
-    if not is_column or min(starts) < column or any(map(_PROSE.search, first.values())):
-        return {}
-    for at, value in first.items():
-        table.rests[at] = table.rests[at]._replace(text=table.rests[at].text.removeprefix(value))
-    wrapped = not first.keys() <= table.names.keys()
-    return {at: "..." if wrapped else value for at, value in first.items()}
 
 
 def _centred(lines: list[Line], start: int, spans: list[range]) -> list[range]:

@@ -42,6 +42,6 @@ def without_noise(path: str) -> str:
 def differ_only_in_style(first: str, second: str) -> bool:
     """Whether a host with clean URLs may turn one into the other, as `Box.html` into `box`."""
     bare = (
-        _OPTIONAL_ENDING.sub("", without_noise(each).lower(), count=1) for each in (first, second)
+        _OPTIONAL_ENDING.sub("", without_noise(side).lower(), count=1) for side in (first, second)
     )
     return len(set(bare)) == 1

@@ -9,6 +9,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import quote
 
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import AbsentError, InputError, LimitError, UpstreamError
 from enumcat.catalogue.urls import Url
 from enumcat.parsers.common.links import refresh_target
@@ -173,7 +174,7 @@ class Crawl:
             if held or not _is_excused(error, need):
                 self.fail(name, str(error))
             elif need != Need.GUESS:
-                self.intake.skip(name, str(error), "dead-link")
+                self.intake.skip(name, str(error), WarningCode.DEAD_LINK)
         else:
             self._take(final, page)
             yield final, page

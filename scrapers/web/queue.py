@@ -6,6 +6,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import InputError, UpstreamError
 from enumcat.catalogue.findings import Finding, is_enum
 from enumcat.catalogue.model import Notice
@@ -92,7 +93,7 @@ class Queue:
         self._check_home_leads_somewhere(home)
         self.read_related()
         for generator in self._generators:
-            for batch in generator.missing(self):
+            for batch in generator.crawler.missing(self):
                 for need, leads in groupby(batch, key=lambda lead: lead.need):
                     self._read_named((lead.target for lead in leads), need)
 
@@ -101,7 +102,7 @@ class Queue:
         start = 0
         while fresh := self.findings[start:]:
             start += len(fresh)
-            enums = (each for each in fresh if is_enum(each))
+            enums = (finding for finding in fresh if is_enum(finding))
             pages = [page for enum in enums for page in enum.origin.related]
             if listings_only:
                 pages = list(filter(registry.is_listing, pages))
@@ -132,7 +133,7 @@ class Queue:
             return
         try:
             if recognised:
-                leads = list(recognised.generator.leads(page))
+                leads = list(recognised.generator.crawler.leads(page))
             else:
                 leads = [Lead(target, Need.LINK) for target in links(page)]
             if self._is_by_indexes and path.startswith(self._covered):
@@ -144,12 +145,12 @@ class Queue:
 
     def _add_unless_endless(self, leads: list[Lead], path: str, page: Page) -> None:
         fresh, self._findings_seen = self.findings[self._findings_seen :], len(self.findings)
-        held_enums = any(is_enum(each) for each in fresh)
+        held_enums = any(is_enum(finding) for finding in fresh)
         # A menu repeats its links on every page, and they mean the same throughout a folder.
         known = self._queued.setdefault(folder_of_path(path), set())
         leads = [lead for lead in leads if lead not in known]
         resolved = self._resolved(leads, path)
-        if self._trail.goes_on(path, [each.target for each in resolved], held_enums=held_enums):
+        if self._trail.goes_on(path, [enum.target for enum in resolved], held_enums=held_enums):
             known.update(lead for lead in leads if not lead.target.startswith("?"))
             self._add(resolved)
         elif not self._has_ended_a_trail:
@@ -158,14 +159,16 @@ class Queue:
                 f"the links from {page.name} on seem to have no end and lead to no enum, so they "
                 "are not followed; rule such pages out with `exclude`"
             )
-            self._crawl.intake.harvest.findings.append(Notice("endless-site", page.name, message))
+            self._crawl.intake.harvest.findings.append(
+                Notice(WarningCode.ENDLESS_SITE, page.name, message)
+            )
 
     def _check_home_leads_somewhere(self, home: Page) -> None:
         """A generator's home page alone is a site that is half deployed, or that has moved."""
         harvest, recognised = self._crawl.intake.harvest, registry.recognise(home)
         is_alone = harvest.formats.keys() <= {home.name} and not self._crawl.intake.settings.include
-        has_dead_links = any(isinstance(each, Notice) for each in self.findings)
-        has_enums = any(is_enum(each) for each in self.findings)
+        has_dead_links = any(isinstance(finding, Notice) for finding in self.findings)
+        has_enums = any(is_enum(finding) for finding in self.findings)
         if (
             recognised
             and recognised.match.generator
@@ -189,11 +192,11 @@ class Queue:
         self._generators[generator] = None
         if root is None:
             root = posixpath.join(posixpath.dirname(path), "")
-        for name in generator.indexes(page):
+        for name in generator.crawler.indexes(page):
             data = self._crawl.file(self._crawl.root + root + name)
-            if data and (leads := generator.read_index(data)):
+            if data and (leads := generator.crawler.read_index(data)):
                 self._add_index(leads, root)
-                if generator.index_is_whole or self._is_by_indexes:
+                if generator.crawler.index_is_whole or self._is_by_indexes:
                     self._indexed += (root,)
                 else:
                     self._has_partial_index = True
@@ -208,13 +211,13 @@ class Queue:
         """The pages that a generator's enum indexes name. An index may come in many parts."""
         pages: dict[Lead, None] = {}
         asked: set[str] = set()
-        parts = generator.enum_indexes(page)
+        parts = generator.crawler.enum_indexes(page)
         while parts and len(asked) < _MOST_INDEX_PARTS:
             asked.update(parts)
             further = set()
             bodies = self._crawl.files(root + part for part in parts)
             for part, body in zip(parts, bodies, strict=True):
-                for lead in generator.read_enum_index(Page(part, body or b"")):
+                for lead in generator.crawler.read_enum_index(Page(part, body or b"")):
                     if lead.is_index:
                         further.add(lead.target)
                     else:
@@ -225,7 +228,7 @@ class Queue:
     def _read_lists(self, generator: Generator, page: Page, root: str) -> bool:
         """False if the generator has lists, and none of them can be had."""
         has_lists = False
-        for names in generator.lists(page):
+        for names in generator.crawler.lists(page):
             has_lists = True
             paths = [root + name for name in names]
             is_at_hand = any(map(self._is_at_hand, paths))
@@ -250,14 +253,18 @@ class Queue:
         data = self._crawl.file(url)
         if data is None:
             raise UpstreamError(f"{url} cannot be had; correct `index`, or leave it out")
-        readers = [generator for generator in registry.generators() if generator.index_title]
+        readers = [
+            generator for generator in registry.generators() if generator.crawler.index_title
+        ]
         for generator in readers:
-            if (leads := generator.read_index(data)) is not None:
+            if (leads := generator.crawler.read_index(data)) is not None:
                 self._add_index(leads, "")
                 self._generators[generator] = None
                 self._indexed = ("",)
                 return
-        kinds = " or ".join(dict.fromkeys(str(generator.index_title) for generator in readers))
+        kinds = " or ".join(
+            dict.fromkeys(str(generator.crawler.index_title) for generator in readers)
+        )
         raise UpstreamError(f"{url} is not {kinds}; correct `index`, or leave it out")
 
     def _add_index(self, leads: list[Lead], root: str) -> None:

@@ -65,7 +65,7 @@ class Survey:
             with suppress(EnumcatError):
                 self._client.check_robots(url, self._access)  # The user has not named it.
                 listed = list_releases(url, match, template, self._client, self._access)
-                names = [each.name for each in listed if releases.is_safe(each.name)]
+                names = [entry.name for entry in listed if releases.is_safe(entry.name)]
                 numbered = sum(map(releases.is_numbered, names))
                 if numbered > most and (release in names or not releases.is_numbered(release)):
                     best, most = ReleaseList(url, match, names), numbered
@@ -76,10 +76,10 @@ class Survey:
         if self._recognised is None:
             return None
         generator = self._recognised.generator
-        for index in dict.fromkeys(generator.likely_indexes(self._home, name)):
+        for index in dict.fromkeys(generator.crawler.likely_indexes(self._home, name)):
             with suppress(EnumcatError):
                 urls = (folder_of(location) + index for location in locations)
-                if all(generator.read_index(self._body(url)) for url in urls):
+                if all(generator.crawler.read_index(self._body(url)) for url in urls):
                     return index
         return None
 
@@ -113,7 +113,9 @@ def _newest_folder(page: Page) -> str | None:
     recognised, template = recognise(page), f"{page.url}{PLACE}/"
     if not page.url.endswith("/") or (recognised and recognised.match.generator):
         return None
-    found = [each for each in linked_releases(page, template) if as_template(each)[1] == each]
+    found = [
+        release for release in linked_releases(page, template) if as_template(release)[1] == release
+    ]
     return template.replace(PLACE, releases.newest(found)) if found else None
 
 

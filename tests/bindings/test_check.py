@@ -103,7 +103,8 @@ def test_accept_applies_to_findings_and_not_to_the_diff(store, cli):
             {{ change = "wrong-value", name = "Status", reason = "idle" }},
         ]""")
     result = cli("check")
-    assert (result.code, "(accepted: translated)" in result.out) == (0, True)
+    assert (result.code) == 0
+    assert "(accepted: translated)" in result.out
     assert result.err == 'warning [unmatched-rule] accept "Status" matches no wrong-value\n'
     assert cli("diff", "lumen").err == ""
 
@@ -135,7 +136,8 @@ def test_bad_input_is_exit_2(check, cli, paths, message):
     files = {"a.txt": "", "other.py": "X = 1", "unknown.py": "LIB_MODE_A = f()"}
     write_files(Path(), files | {"ignored.py": "LIB_MODE_A = 0  # enumcat: ignore"})
     result = cli("check", "lib.json", *paths, "--fail-on", "never")
-    assert (result.code, message in result.err) == (2, True)
+    assert (result.code) == 2
+    assert message in result.err
 
 
 @pytest.mark.parametrize(
@@ -232,7 +234,8 @@ def test_pre_commit_runs_the_hook(store, monkeypatch):
     pre_commit = [sys.executable, "-m", "pre_commit"]
     subprocess.run([*pre_commit, "validate-manifest", ROOT / ".pre-commit-hooks.yaml"], check=True)
     done = subprocess.run([*pre_commit, "run", "--all-files"], capture_output=True, text=True)
-    assert (done.returncode, "breaking wrong-value" in done.stdout) == (1, True)
+    assert (done.returncode) == 1
+    assert "breaking wrong-value" in done.stdout
     assert "lumen.rs: missing; run enumcat export" in done.stdout
 
 

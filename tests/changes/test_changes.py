@@ -105,8 +105,10 @@ def test_a_pinned_member_that_moves_is_risky():
 def test_a_shift_names_its_cause_and_what_it_rests_on():
     result = diff(read("enum E { A, B, C = 9, D = U };"), read("enum E { A, N, B, C = 8, D = U };"))
     shifted, stated = result.changes[:2]
-    assert (shifted.cause, shifted.counted) == ("after the new N", True)
-    assert (stated.cause, stated.counted) == (None, False)
+    assert (shifted.cause) == "after the new N"
+    assert shifted.counted is True
+    assert stated.cause is None
+    assert stated.counted is False
     assert result.uncompared == 1
 
 

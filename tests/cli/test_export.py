@@ -31,13 +31,15 @@ def test_the_configured_exports_are_written_and_checked(store, cli, monkeypatch)
         "file = 'b.txt'\ntemplate = 't.j2'\nrelease = '1.0'",
     )
     monkeypatch.chdir("sub")
-    assert (cli("export", "--check").code, (store / "gen").exists()) == (1, False)
+    assert (cli("export", "--check").code) == 1
+    assert not ((store / "gen").exists())
     assert [cli("export").code, cli("export", "lumen", "--check").code] == [0, 0]
     assert (store / "b.txt").read_text() == "1.0: 5\n"
     assert "    CANCELLED = 103" in (store / "gen/a.py").read_text("utf-8")
     (store / "b.txt").write_text("1.0: 4\n")
     result = cli("export", "--check")
-    assert (result.code, "b.txt: out of date" in result.err) == (1, True)
+    assert (result.code) == 1
+    assert "b.txt: out of date" in result.err
 
 
 def test_a_current_file_is_left_untouched_whatever_its_line_ends(store, cli):
@@ -70,7 +72,9 @@ def test_a_current_file_is_left_untouched_whatever_its_line_ends(store, cli):
 def test_a_bad_export_gets_one_message_and_writes_nothing(store, cli, tables, cause):
     configure(*tables)
     code, _, err = cli("export")
-    assert (code, err.count("\n"), Path("a").exists()) == (2, 1, False)
+    assert (code) == 2
+    assert (err.count("\n")) == 1
+    assert not (Path("a").exists())
     assert cause in err
 
 
@@ -127,7 +131,8 @@ def test_the_manuals_java_template_compiles(cli):
     main = "class Main { public static void main(String[] a) { System.out.print(Enums.Code.BAD.value); } }"
     write_files(Path(), {"a.h": header, "java.j2": JAVA, "Main.java": main})
     result = cli("export", "a.h", "--template", "java.j2", "--strip-prefix", "-o", "Enums.java")
-    assert (result.code, "left out LOST" in result.err) == (0, True)
+    assert (result.code) == 0
+    assert "left out LOST" in result.err
     subprocess.run([program("javac"), "Main.java", "Enums.java"], check=True)
     assert subprocess.check_output([program("java"), "-cp", ".", "Main"]) == b"-7"
 
@@ -175,4 +180,5 @@ def test_a_made_up_name_never_takes_an_upstream_one():
     text = enumcat.export(
         read("enum class Color { Red = 1 }; enum Old { Color_Red = 50 };"), to="c"
     ).text
-    assert ("Color_Red = 50," in text, "Color_Red_ = 1," in text) == (True, True)
+    assert "Color_Red = 50," in text
+    assert "Color_Red_ = 1," in text

@@ -63,7 +63,8 @@ def test_newest_limits_what_is_fetched_and_keeps_what_is_stored(releases):
 def test_a_release_that_is_listed_early_is_tried_again(releases, cli):
     server = releases('["2.0", "3.0"]')
     result = cli("refresh", "--strict")
-    assert (result.code, "3.0 is listed but not there yet" in result.err) == (0, True)
+    assert (result.code) == 0
+    assert "3.0 is listed but not there yet" in result.err
     assert statuses() == {"2.0": "unchanged", "3.0": "pending"}
     shutil.copytree(server.folder / "doc/2.0", server.folder / "doc/3.0")
     assert statuses()["3.0"] == "new"
@@ -80,7 +81,8 @@ def test_a_list_without_a_numbered_release_warns(releases, cli):
     )
     (server.folder / "doc/2.0").rename(server.folder / "doc/latest")
     result = cli("refresh", "--strict")
-    assert (result.code, "[no-numbered-release]" in result.err) == (1, True)
+    assert (result.code) == 1
+    assert "[no-numbered-release]" in result.err
 
 
 def test_an_entry_of_a_switcher_lives_at_its_own_url(releases):

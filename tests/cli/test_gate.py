@@ -27,6 +27,7 @@ def library(releases, extra="", source="{release}.h"):
     "name",
     ["doxygen-lumen-1.0", "doxygen-values", "doxygen-traps", "mkdocs-source", "breathe-shown"],
 )
+@pytest.mark.slow
 def test_whatever_a_host_loses_the_store_stays_true(name, serve, cli):
     folder = SITES / name
     server = serve(folder)
@@ -65,7 +66,8 @@ def test_a_list_that_alone_leads_to_a_macro_is_needed(site, cli):
     for page in site.folder.glob("*.html"):
         page.write_bytes(page.read_bytes().replace(b'href="bounds_8h', b'title="bounds_8h'))
     result = cli("refresh")
-    assert (result.code, "bounds_8h.html" in result.err) == (3, True)
+    assert (result.code) == 3
+    assert "bounds_8h.html" in result.err
 
 
 @pytest.mark.parametrize(
@@ -76,7 +78,8 @@ def test_a_home_page_without_its_lists_fails_on_the_first_run(tmp_path, serve, c
     server.fail("", status(200, (SITES / "doxygen-lumen-1.0/index.html").read_bytes()))
     server.fail("robots.txt", status(404))
     result = cli("extract", server.url)
-    assert (result.code, "none of its lists" in result.err) == (3, True)
+    assert (result.code) == 3
+    assert "none of its lists" in result.err
 
 
 @pytest.mark.parametrize("damage", ["empty", "home", "gone"])
@@ -104,7 +107,8 @@ def deployed(tmp_path, serve):
 
 def test_a_half_deployed_release_is_not_stored(deployed, cli):
     deployed.fail("2.0/classlumen_1_1Camera.html", status(404), times=1)
-    assert (cli("refresh").code, Path("output/x/2.0.json").exists()) == (3, False)
+    assert (cli("refresh").code) == 3
+    assert not (Path("output/x/2.0.json").exists())
     assert cli("refresh", "--fail-on", "breaking").code == 1
 
 
@@ -114,7 +118,8 @@ def test_a_release_that_redirects_to_another_is_reported(deployed, cli, target, 
         shutil.copytree(deployed.folder / "2.0", deployed.folder / target)
     deployed.fail("2.0/", status(302, Location=f"/{target}/"))
     result = cli("refresh")
-    assert (result.code, f"redirects to {deployed.url}{target}/" in result.err) == (code, True)
+    assert (result.code) == code
+    assert f"redirects to {deployed.url}{target}/" in result.err
 
 
 @pytest.mark.parametrize(
@@ -128,7 +133,8 @@ def test_a_release_that_redirects_to_another_is_reported(deployed, cli, target, 
 def test_releases_that_would_overwrite_each_other_are_refused(cli, releases, source, cause):
     Path("enumcat.toml").write_text(f"[library.x]\nsource = '{source}'\nreleases = {releases}")
     result = cli("refresh")
-    assert (result.code, cause in result.err) == (2, True)
+    assert (result.code) == 2
+    assert cause in result.err
 
 
 def test_a_link_in_the_store_is_not_written_through(cli):
@@ -204,7 +210,8 @@ def test_an_old_side_without_enums_warns_and_one_that_is_no_documentation_fails(
         {"new.h": "enum E { A };", "none.h": "#define A 1", "login.html": "<html>Sign in</html>"},
     )
     result = cli("diff", "none.h", "new.h")
-    assert (result.code, "none.h holds no enum" in result.err) == (0, True)
+    assert (result.code) == 0
+    assert "none.h holds no enum" in result.err
     assert cli("diff", "login.html", "new.h").code == 2
 
 
@@ -214,11 +221,9 @@ def test_diff_takes_the_configured_releases_and_reports_a_stray(cli):
     library({"1": "enum E { A };", "2": "enum E { N, A };"})
     assert "latest.json is not among `releases`" in cli("refresh").err
     result = cli("diff", "x")
-    assert (result.code, result.out.startswith("x@1 → x@2"), "stray-release" in result.err) == (
-        1,
-        True,
-        True,
-    )
+    assert (result.code) == 1
+    assert result.out.startswith("x@1 → x@2")
+    assert "stray-release" in result.err
 
 
 def test_a_location_is_read_by_the_librarys_rules(cli):

@@ -145,6 +145,7 @@ def random_enum(rng, index, earlier, language):
 
 @pytest.mark.parametrize(("compiler", "language"), [("gcc", "c"), ("g++", "cpp")])
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_generated_enums_agree_with_gcc(seed, compiler, language):
     rng = random.Random(seed)
     accepted, names = [], []

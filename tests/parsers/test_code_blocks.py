@@ -1,6 +1,7 @@
 import pytest
 
-from support import codes, enum, member, read, values
+import enumcat
+from support import codes, doxygen, enum, member, outline, read, values
 
 
 @pytest.mark.parametrize(
@@ -183,3 +184,33 @@ def test_operands_at_the_start_of_lines_are_no_line_numbers(wrap, code):
 def test_a_block_that_is_numbered_throughout_loses_only_its_numbers(wrap):
     code = "7 enum E { M =\n8 1 |\n9 2 |\n10 4, B };"
     assert values(read(wrap.format(code))) == {"M": 7, "B": 8}
+
+
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("typedef enum { A } IpAvailableFlag;", "IpAvailableFlag"),
+        ("typedef enum { A } LIB_DEPRECATED Availability;", "Availability"),
+        ("enum LIB_DEPRECATED Availability { A };", "Availability"),
+        ("typedef NS_ERROR_ENUM(LibDomain, LibError) { A };", "LibError"),
+    ],
+)
+def test_a_name_is_not_taken_for_an_attribute(code, name):
+    assert outline(read(code)) == [(name, None, [("A", 0)])]
+
+
+def test_a_description_does_not_start_with_the_include():
+    header = "/** @defgroup g G\n@{ */\n/** The modes. */\nenum E { A /**< One. */ };\n/** @} */"
+    site = doxygen({"a.h": f"/** @file */\n{header}"}, "SHOW_GROUPED_MEMB_INC = YES")
+    assert "#include" in (site / "group__g.html").read_text()
+    assert enum(enumcat.extract(site), "E").description == "The modes."
+
+
+@pytest.mark.parametrize("opening", ["", '<?xml version="1.0" encoding="UTF-8"?>\n'])
+def test_utf8_without_a_charset(opening):
+    page = f"{opening}<html><body><pre>enum E {{ A /* 5 µs */ }};</pre></body></html>"
+    assert member(read(page), "A").description == "5 µs"
+
+
+def test_an_enum_after_300_nested_divs():
+    assert values(read(f"<html><body>{'<div>' * 300}<pre>enum E {{ A = 3 }};</pre>")) == {"A": 3}

@@ -92,10 +92,8 @@ def test_python_sites_agree_with_the_interpreter(name, unknown):
     assert {owner for (owner, _), value in ours.items() if value is None} == unknown
     assert member(catalogue, "DASHED").description == "With gaps."
     assert enum(catalogue, "shapes.Canvas.Layer").description == "Which plane is drawn on."
-    assert (enum(catalogue, "shapes.Side").flags, enum(catalogue, "shapes.Unit").flags) == (
-        True,
-        False,
-    )
+    assert enum(catalogue, "shapes.Side").flags is True
+    assert enum(catalogue, "shapes.Unit").flags is False
 
 
 @pytest.mark.parametrize("tool", TOOLS)
@@ -135,12 +133,10 @@ def test_sphinx_text_builder_keeps_scopes_and_counts():
 def test_doxygen_gives_the_facts_of_an_enum():
     catalogue = enumcat.extract(SITES / "doxygen-lumen-2.0")
     found = enum(catalogue, "lumen::PixelFormat")
-    assert (found.language, found.scoped, found.underlying_type, found.ordered) == (
-        "c++",
-        True,
-        "uint8_t",
-        True,
-    )
+    assert (found.language) == "c++"
+    assert found.scoped is True
+    assert (found.underlying_type) == "uint8_t"
+    assert found.ordered is True
     assert found.description == "How the pixels of a frame are laid out."
     assert (found.source.page, found.source.listing) == (
         "namespacelumen.html",

@@ -87,7 +87,7 @@ def corpus():
             ),
             id="fixtures",
         ),
-        pytest.param(corpus, id="corpus", marks=needs_shared),
+        pytest.param(corpus, id="corpus", marks=[needs_shared, pytest.mark.slow]),
     ],
 )
 def catalogue(request):

@@ -10,6 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from support import program, write_files
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def browser():

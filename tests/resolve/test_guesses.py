@@ -47,7 +47,10 @@ def test_a_guess_is_no_value():
 
 def test_assume_takes_guesses_for_values_and_marks_them():
     found = member(read(PAGE, assume=True), "B")
-    assert (found.value, found.basis, found.guess, found.assumed) == (2, "counted", None, True)
+    assert (found.value) == 2
+    assert (found.basis) == "counted"
+    assert found.guess is None
+    assert found.assumed is True
 
 
 def test_vouching_for_one_enum_confirms_no_guess_of_another():

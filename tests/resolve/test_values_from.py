@@ -134,7 +134,8 @@ def test_diff_takes_each_sides_release_from_its_name(releases, cli):
     result = cli(
         "diff", "docs-1.0.txt", "docs-2.0.txt", "--values-from", "sdk/{release}", "-U", "ABI"
     )
-    assert (result.code, "3 members move by +1" in result.out) == (1, True)
+    assert (result.code) == 1
+    assert "3 members move by +1" in result.out
     assert "needs a release" in cli("extract", "docs-1.0.txt", "--values-from", "sdk/{release}").err
 
 

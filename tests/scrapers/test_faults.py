@@ -80,7 +80,7 @@ def test_a_gzip_bomb_is_cut_off(site):
     site.fail(
         PAGE, status(200, gzip.compress(bytes(limits.PAGE_BYTES + 1), 1), Content_Encoding="gzip")
     )
-    with pytest.raises(enumcat.UpstreamError, match="64 MiB"):
+    with pytest.raises(enumcat.UpstreamError, match="32 MiB"):
         enumcat.extract(site.url)
 
 

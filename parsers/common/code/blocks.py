@@ -51,7 +51,7 @@ def read_blocks(blocks: Iterable[Block], form: Form, source: Source) -> Iterator
         if part.bare and form.documents:
             found += _announced(part.text, source)
         # A macro in a tutorial is the reader's own, unless it comes with an enum or in a header.
-        has_enum = any(is_enum(each) or isinstance(each, Note) for each in found)
+        has_enum = any(is_enum(item) or isinstance(item, Note) for item in found)
         if form.role is not Role.EXAMPLE or has_enum or _HEADER_GUARD.search(part.text):
             yield from found
 
@@ -74,7 +74,8 @@ def _with_counts_unproven(finding: Finding) -> Finding:
     """A language that is only read as if it were C may count in another way."""
     if not isinstance(finding, Declaration):
         return finding
-    return replace(finding, origin=replace(finding.origin, may_count_otherwise=True))
+    entries = (replace(entry, unproven=not entry.expression) for entry in finding.entries)
+    return replace(finding, entries=tuple(entries))
 
 
 def _announced(text: str, source: Source) -> Iterator[Declaration]:

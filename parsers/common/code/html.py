@@ -80,7 +80,9 @@ def code_blocks(root: Element) -> Iterator[Block]:
         if element.tag == "p":
             paragraph = element
             continue
-        if not any(_is_gutter(each) for each in around(element)[1:] if each.tag in ("td", "div")):
+        if not any(
+            _is_gutter(holder) for holder in around(element)[1:] if holder.tag in ("td", "div")
+        ):
             introduction = None if paragraph is None else last_sentence(raw_text(paragraph))
             yield Block(_code_in(element), label_of(element), introduction)
             paragraph = None

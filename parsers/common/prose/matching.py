@@ -20,11 +20,12 @@ def with_namesakes(
     for section, table in tables.items():
         rows = frozenset(entry.name for entry in table.entries)
         waiting.setdefault((names.last(section.title.name), rows), []).append(section)
-    keys = ((names.last(enum.name), frozenset(enum.member_names)) for enum in enums)
-    return [
-        tables.pop(waiting[key].pop(0)) if table is None and waiting.get(key) else table
-        for key, table in zip(keys, own, strict=True)
-    ]
+    matched = list(own)
+    for at, enum in enumerate(enums):
+        sections = waiting.get((names.last(enum.name), frozenset(enum.member_names)))
+        if own[at] is None and sections:
+            matched[at] = tables.pop(sections.pop(0))
+    return matched
 
 
 def are_synopses(enums: Sequence[Declaration], own: list[Table | None]) -> bool:
@@ -53,7 +54,9 @@ def rows_beside(
             holders.setdefault(name, []).append(index)
     rows: list[list[Entry]] = [[] for _ in enums]
     for at, section in enumerate(sections):
-        if not enums or any(tables.get(each, Table(each, [])).entries for each in section.upward()):
+        if not enums or any(
+            tables.get(outer, Table(outer, [])).entries for outer in section.upward()
+        ):
             continue
         count_before = bisect_right(places, at)
         for members in section.members:
@@ -63,5 +66,5 @@ def rows_beside(
             for index, count in votes.most_common(1):
                 if 2 * count >= len(members.entries):
                     # Only a table under the enum's own heading is sure to give its values.
-                    rows[index] += (replace(each, expression=None) for each in members.entries)
+                    rows[index] += (replace(entry, expression=None) for entry in members.entries)
     return rows

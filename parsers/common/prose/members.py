@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lxml import etree
 from msgspec.structs import replace
 
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Doubt, Entry, gap
 from enumcat.catalogue.prose import deprecation_in
 from enumcat.parsers.common.markdown import OVERFULL
@@ -124,7 +125,7 @@ def row(name: str, value: str | None, description: str | None) -> Entry:
     """One member, or a gap if the name is none."""
     found = _MEMBER.fullmatch(name[:2000])
     if not found:
-        return gap("missing-members", f"the row `{name[:60]}` cannot be read as a member")
+        return gap(WarningCode.MISSING_MEMBERS, f"the row `{name[:60]}` cannot be read as a member")
     said = None if description in _NO_TEXT else description
     is_deprecated = re.search(r"\Wdeprecated\W", name, re.IGNORECASE)
     deprecated = "deprecated" if is_deprecated else deprecation_in(said)
@@ -256,7 +257,7 @@ def _entry(cells: list[Element], columns: _Columns, value: str, *, is_base_marke
         reason = f"the table does not say in which base `{value}` is written"
     else:
         return entry
-    return replace(entry, doubt=entry.doubt or Doubt("unknown-value", reason))
+    return replace(entry, doubt=entry.doubt or Doubt(WarningCode.UNKNOWN_VALUE, reason))
 
 
 def _text(cells: list[Element], column: int | None, skip: Skip | None = None) -> str:

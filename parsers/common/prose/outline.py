@@ -59,7 +59,7 @@ class Section:
     @cached_property
     def members(self) -> list[Members]:
         """Its tables and lists of names, and its subsections if each is about one member."""
-        found = [members for each in self.lists if (members := members_in(each))]
+        found = [members for listed in self.lists if (members := members_in(listed))]
         is_an_enum = self.parent is not None and self.parent.title.kind is Kind.ENUMS
         has_constants = is_an_enum and all(child.text.isupper() for child in self.children)
         if (self.title.kind is Kind.MEMBERS or has_constants) and self.children and not found:
@@ -69,12 +69,12 @@ class Section:
     @property
     def introduction(self) -> str:
         """The text of its paragraphs."""
-        return " ".join(prose(each) or "" for each in self.paragraphs)
+        return " ".join(prose(paragraph) or "" for paragraph in self.paragraphs)
 
     @property
     def description(self) -> str | None:
         """The first paragraph that describes the section's subject, and is no label or trail."""
-        rubrics = (each for each in self.children if each.text.lower() == "description")
+        rubrics = (child for child in self.children if child.text.lower() == "description")
         for paragraph in (p for section in (self, *rubrics) for p in section.paragraphs):
             text = prose(paragraph) or ""
             words = prose(paragraph, lambda part: part.tag in ("a", "strong", "b", "code")) or ""
@@ -92,7 +92,7 @@ class Section:
 
     def _subsections_as_members(self) -> Iterator[Members]:
         # Where each member has TypeDoc's signature, the other headings are those of a side bar.
-        signed = [each for each in self.children if any(map(_is_signature, each.code))]
+        signed = [child for child in self.children if any(map(_is_signature, child.code))]
         children = signed or self.children
         entries = tuple(child._as_member() for child in children)
         if any(entry.expression for entry in entries) or all(entry.name for entry in entries):
@@ -105,7 +105,7 @@ class Section:
         return replace(entry, deprecated=entry.deprecated or deprecated)
 
     def _value_and_prose(self) -> tuple[str | None, str | None]:
-        texts = [signature(each) for each in (*self.code, *self.paragraphs)]
+        texts = [signature(block) for block in (*self.code, *self.paragraphs)]
         valued = _VALUED.fullmatch(texts[0]) if texts else None
         if valued and valued[1] == self.text:
             return valued[2], next((t for t in texts[1:] if not t.startswith("Defined in")), None)
@@ -155,7 +155,11 @@ def _text_of(heading: Element) -> str:
 def _anchor_of(heading: Element) -> str | None:
     parent = heading.getparent()
     around = [parent] if parent is not None and parent[0] is heading else []
-    before = [each for each in (heading.getprevious(),) if each is not None and each.tag == "a"]
+    before = [
+        sibling
+        for sibling in (heading.getprevious(),)
+        if sibling is not None and sibling.tag == "a"
+    ]
     for element in (heading, *heading.iter("a"), *before, *around):
         if anchor := element.get("id") or element.get("name"):
             return anchor

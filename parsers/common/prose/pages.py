@@ -38,7 +38,7 @@ def read_prose(
     """What the page's code holds, with what its headings, tables and lists add."""
     source = Source(page.name, None, parser)
     findings = list(read_blocks(blocks, form, source))
-    has_enums = any(is_enum(each) for each in findings)
+    has_enums = any(is_enum(finding) for finding in findings)
     if not may_have_tables(page) and not (has_enums and _LAYOUT.search(page.text)):
         return iter(findings)
     from enumcat.parsers.common.prose.outline import sections_of

@@ -45,8 +45,8 @@ def _holds(ordered: list[int], at: int) -> bool:
 def heading_of(enum: Declaration, section: Section) -> Section | None:
     """The section, at or above this one, that is named for the enum."""
     own = {names.last(enum.name), enum.details.alias} - {"", None}
-    named = (each for each in section.upward() if each.title.kind in (Kind.ENUM, Kind.NAME))
-    return next((each for each in named if names.last(each.title.name) in own), None)
+    named = (outer for outer in section.upward() if outer.title.kind in (Kind.ENUM, Kind.NAME))
+    return next((item for item in named if names.last(item.title.name) in own), None)
 
 
 def scoped(enum: Declaration, section: Section, *, is_within: bool = False) -> Declaration:
@@ -57,7 +57,7 @@ def scoped(enum: Declaration, section: Section, *, is_within: bool = False) -> D
     scope = names.split(heading.title.name)[:-1] if heading else ()
     # Code right under `struct Box` may well stand beside the struct.
     is_within = is_within or heading is not None or bool(enum.enclosing_scope)
-    outer = next((each for each in section.upward() if _is_scope(each, heading)), None)
+    outer = next((outer for outer in section.upward() if _is_scope(outer, heading)), None)
     if outer and is_within and not scope:
         scope = names.split(outer.title.name)
     if len(scope) <= len(enum.enclosing_scope) or not names.ends_with(scope, enum.enclosing_scope):

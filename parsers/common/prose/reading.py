@@ -70,7 +70,7 @@ def headed_enums(page: Page, parser: str, *, has_code: bool) -> Iterator[Declara
         if has_code and section.title.kind in (Kind.ENUM, Kind.NAME)
         for pre in section.code[:1]
     )
-    in_code = (each for each in read_blocks(blocks, forms.CODE, source) if is_enum(each))
+    in_code = (block for block in read_blocks(blocks, forms.CODE, source) if is_enum(block))
     for enum in with_tables(in_code, sections, source, Role.REFERENCE, NAME):
         if is_enum(enum) and enum.origin.has_heading:
             yield enum
@@ -93,7 +93,7 @@ def _with_further_rows(enum: Declaration, table: Table | None) -> Declaration:
     if any(row.name and not row.expression for row in lacking):
         # Counting may have passed over that one.
         entries = tuple(
-            each if each.expression else replace(each, unproven=True) for each in entries
+            entry if entry.expression else replace(entry, unproven=True) for entry in entries
         )
     return replace(enum, entries=(*entries, *further))
 
@@ -104,10 +104,10 @@ def _language_of(sections: Sequence[Section]) -> str:
     known = {registry.by_label(label.lower()) for label in labels} - {None, "python"}
     # As in a code block, C is meant where nothing says otherwise.
     is_like_c = any(
-        _HEADER.fullmatch(each.text)
-        or "::" in each.title.name
-        or (each.code and each.title.is_code)
-        for each in sections
+        _HEADER.fullmatch(section.text)
+        or "::" in section.title.name
+        or (section.code and section.title.is_code)
+        for section in sections
     )
     if not known and is_like_c:
         code = "\n".join(raw_text(pre) for section in sections for pre in section.code)

@@ -43,23 +43,23 @@ def enum_tables(sections: Sequence[Section], *, announced_only: bool) -> Iterato
 def _is_announced(section: Section) -> bool:
     is_among_enums = section.parent is not None and section.parent.title.kind is Kind.ENUMS
     if section.title.kind is Kind.NAME and is_among_enums:
-        return section.title.names_a_type or any(each.tag == "table" for each in section.lists)
+        return section.title.names_a_type or any(listed.tag == "table" for listed in section.lists)
     return section.title.kind is Kind.ENUM and section.title.names_a_type
 
 
 def _owner(section: Section, members: Members) -> Section | None:
     """The nearest section that names something. A list of bare names must be right below it."""
-    for each in section.upward():
-        kind = each.title.kind
+    for outer in section.upward():
+        kind = outer.title.kind
         if kind is Kind.ENUM:
-            return each
-        if kind is Kind.MEMBERS and each.sibling and each.sibling.title.kind is Kind.ENUM:
-            return each.sibling
+            return outer
+        if kind is Kind.MEMBERS and outer.sibling and outer.sibling.title.kind is Kind.ENUM:
+            return outer.sibling
         if kind is Kind.NAME:
-            return each
+            return outer
         speaks_for_itself = members.has_values or members.says_enum
         is_mere_rubric = (kind is Kind.OTHER and speaks_for_itself) or (
-            kind is Kind.ENUMS and members.says_enum and each is section
+            kind is Kind.ENUMS and members.says_enum and outer is section
         )
         if kind is not Kind.MEMBERS and not is_mere_rubric:
             return None

@@ -44,7 +44,7 @@ def _python_class(page: Page, parser: str) -> Iterator[Declaration]:
                 Entry(attribute[1], attribute[2], _said_of(row, details), unproven=is_squeezed)
             )
     methods = {(prose(row[-1]) or "").partition(" ")[0] for _, row in rows}
-    texts = (prose(each) or "" for each in page.tree.xpath("//div[@class='contents']/p"))
+    texts = (prose(element) or "" for element in page.tree.xpath("//div[@class='contents']/p"))
     inherits = next((text for text in texts if text.startswith("Inherits ")), "")
     bases = bases_in_text(inherits.removeprefix("Inherits ").replace(" and ", " ").rstrip("."))
     related = list(_listing_of(page))

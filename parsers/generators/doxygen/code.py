@@ -82,7 +82,7 @@ def _path(page: Page) -> str:
 def _fragments(root: Element) -> list[Element]:
     """Before 1.8, a `<pre>` within the `<div>` has the same class."""
     found = [element for element in root.iter("div", "pre") if has_class(element, "fragment")]
-    return [each for each in found if not any(child in found for child in each.iterchildren("pre"))]
+    return [item for item in found if not any(child in found for child in item.iterchildren("pre"))]
 
 
 def _line(line: Element) -> tuple[int | None, str]:
@@ -111,7 +111,7 @@ def unjoined(line: str, *, in_directive: bool) -> str:
         lines.append(line[:cut])
         line = line[cut:]
     lines.append(line)
-    return "\n".join(each + "\n..." if _hides_members(each) else each for each in lines)
+    return "\n".join(line + "\n..." if _hides_members(line) else line for line in lines)
 
 
 def _hides_members(line: str) -> bool:

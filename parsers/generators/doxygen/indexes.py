@@ -93,7 +93,7 @@ def likely_names(home: Page, library: str) -> list[str]:
     linked = [link for link in links(home) if _TAG_FILE.fullmatch(link)]
     project = home.tree.xpath("normalize-space(//*[@id='projectname']/text())")
     stems = [
-        each for each in (library, project, project.lower()) if re.fullmatch(r"[\w.+-]+", each)
+        stem for stem in (library, project, project.lower()) if re.fullmatch(r"[\w.+-]+", stem)
     ]
     guesses = [stem + ending for stem in stems for ending in (".tag", ".tags", ".tagfile.xml")]
     return [*linked, *guesses, "doxygen.tag", "tagfile.xml"]

@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Entry, Origin, gap
 from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
@@ -127,7 +128,8 @@ class _Reader:
         anchor = row_anchor(row) or (linked.partition("#")[2] if definition.head.name else None)
         enum = self._declaration(definition, forms.SUMMARY, anchor, home, has_class(row, "inherit"))
         enum = self._without_namesake(enum, right)
-        origin = replace(enum.origin, drops_initialisers=True, related=(home, *self._listings))
+        enum = with_c_details(enum, drops_initialisers=True)
+        origin = replace(enum.origin, related=(home, *self._listings))
         return self._in_its_language(replace(enum, description=brief_of(row), origin=origin), shown)
 
     def made_by_macros(self, root: Element) -> Iterator[Declaration]:
@@ -139,7 +141,8 @@ class _Reader:
                 enum = head.declaration(
                     forms.LIST, Source(self._page, row_anchor(row), self._parser)
                 )
-                origin = Origin(related=self._listings, members_are_in_source=True)
+                enum = with_c_details(enum, members_are_in_source=True)
+                origin = Origin(related=self._listings)
                 yield replace(enum, description=brief_of(row), origin=origin)
 
     def details(self, cell: Element) -> Declaration | None:
@@ -190,13 +193,15 @@ class _Reader:
             target = link.get("href", "")
             if anchor and f"#{anchor}a" in target and _is_member_link(link):
                 homes.setdefault(names.last(prose(link)), []).append(self._name_of(target))
-        pages = {page for each in homes.values() for page in each}
+        pages = {page for pages in homes.values() for page in pages}
         if len(pages) < 2 or home not in pages:
             return enum
         entries = []
         for entry in enum.entries:
             if not homes.get(entry.name):  # A member without a link could be either enum's.
-                entries.append(gap("missing-members", f"{entry.name} may be a namesake's member"))
+                entries.append(
+                    gap(WarningCode.MISSING_MEMBERS, f"{entry.name} may be a namesake's member")
+                )
             elif homes[entry.name].pop(0) == home:
                 entries.append(entry)
         disowned = frozenset(enum.member_names - {entry.name for entry in entries})

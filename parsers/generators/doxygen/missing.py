@@ -68,7 +68,11 @@ class _Search:
 
     def _included(self, enums: list[Declaration]) -> list[Lead]:
         """An enum with directives between its braces may need any file that its own includes."""
-        headers = {e.file: e for e in self._crawled.findings if isinstance(e, Header)}
+        headers = {
+            finding.file: finding
+            for finding in self._crawled.findings
+            if isinstance(finding, Header)
+        }
         listings: dict[str, list[Lead]] = {}
         for lead in self._crawled.spare:
             listings.setdefault(listed_file_name(lead.target), []).append(lead)
@@ -107,5 +111,5 @@ class _Search:
 
 
 def _listed_enums(findings: Sequence[Finding]) -> Iterator[Declaration]:
-    declarations = (each for each in findings if is_enum(each))
-    return (each for each in declarations if each.form.role is Role.SOURCE)
+    declarations = (finding for finding in findings if is_enum(finding))
+    return (declaration for declaration in declarations if declaration.form.role is Role.SOURCE)

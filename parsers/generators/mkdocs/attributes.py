@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, one_per_name
 from enumcat.languages.python.public import class_details, parse_module
 
 _SIGNATURE = re.compile(r"(?:\w++\.)*+(\w++)\s*+(?::[^=]*+)?(?:=\s*+(.+))?", re.DOTALL)
 _REGROUPED = Doubt(
-    "unknown-value", "older mkdocstrings drops brackets, so an initialiser may be grouped otherwise"
+    WarningCode.UNKNOWN_VALUE,
+    "older mkdocstrings drops brackets, so an initialiser may be grouped otherwise",
 )
 _OPERATOR = re.compile(r"<<|>>|\*\*|//|[-+*/%|&^~]")
 _ASSOCIATIVE = (ast.BitOr, ast.BitAnd, ast.BitXor, ast.Add, ast.Mult)

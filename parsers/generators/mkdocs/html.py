@@ -1,16 +1,16 @@
 """The HTML of MkDocs and Zensical."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from enumcat.catalogue.findings import Finding
-from enumcat.parsers.common import inventory
 from enumcat.parsers.common.code.html import in_prose
+from enumcat.parsers.common.inventory import InventoryCrawler
 from enumcat.parsers.common.links import way_to_root
 from enumcat.parsers.common.markup import has_class
 from enumcat.parsers.generators.mkdocs.classes import classes
 from enumcat.parsers.page import Page
-from enumcat.parsers.protocol import Generator, Lead, Match, Strength
+from enumcat.parsers.protocol import Generator, Match, Strength
 
 # As in `content="mkdocs-1.6.1, …"` or `MkDocs version : 1.6.1`, but not as prose would have it.
 _SIGNED = re.compile(
@@ -19,13 +19,18 @@ _SIGNED = re.compile(
 _OBJECT = re.compile(r"""class=["']?[\w -]*doc-object""")
 
 
+class MkdocsCrawler(InventoryCrawler):
+    """Its inventory names only the pages that mkdocstrings fills."""
+
+    index_is_whole = False
+
+
 class MkdocsHtml(Generator):
     """mkdocstrings' classes: attribute headings and signatures, docstring sections, source."""
 
     name = "mkdocs-html"
     title = "MkDocs"
-    index_title = "an objects.inv"
-    index_is_whole = False  # It names only the pages that mkdocstrings fills.
+    crawler = MkdocsCrawler()
 
     def detect(self, page: Page) -> Match | None:
         # Material signs in the head, and the built-in themes in a comment at the end.
@@ -42,9 +47,3 @@ class MkdocsHtml(Generator):
         if page.has("doc-class"):
             yield from classes(page, self.name)
         yield from in_prose(page, self.name, lambda element: has_class(element, "doc-object"))
-
-    def indexes(self, page: Page) -> Sequence[str]:
-        return (inventory.FILE_NAME,)
-
-    def read_index(self, data: bytes) -> list[Lead] | None:
-        return inventory.read_inventory(data)

@@ -59,7 +59,9 @@ def macros(page: Page) -> Iterator[Macro]:
 def _follows_enum(enumerator: Element) -> bool:
     """C has no qualified names, so only its place can say which enum a lone enumerator is of."""
     before = enumerator.itersiblings("dl", preceding=True)
-    nearest = next((each for each in before if objects.kind_of(each)[1] != "enumerator"), None)
+    nearest = next(
+        (sibling for sibling in before if objects.kind_of(sibling)[1] != "enumerator"), None
+    )
     return nearest is not None and _declares_enum(nearest) and nearest.find(".//dl") is None
 
 

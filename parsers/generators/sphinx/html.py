@@ -1,11 +1,11 @@
 """Sphinx's HTML, in any theme."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from enumcat.catalogue.findings import Finding
-from enumcat.parsers.common import inventory
 from enumcat.parsers.common.code.html import in_prose, listing
+from enumcat.parsers.common.inventory import InventoryCrawler
 from enumcat.parsers.common.links import way_to_root
 from enumcat.parsers.common.markup import Element
 from enumcat.parsers.generators.sphinx import by_hand, c_domain, objects, python_domain, viewcode
@@ -18,9 +18,23 @@ _VERSION = re.compile(r"Sphinx(?:\s*</a>)?\s+(\d+\.\d+(?:\.\d+)?)")
 _OWN_PAGES = re.compile(
     r"(?:search|genindex(?:-\w+)?|py-modindex)(?:\.\w+|/)?(?:\?.*)?|_modules/.*"
 )
-_WORTH_PARSING = re.compile(
-    r"""class=["']?(?:(?:c|cpp|py) )?(?:enum|class|attribute|flag|type|macro)"""
-)
+_IN_C = re.compile(r"""class=["']?c(?:pp)? (?:enum|type|macro)""")
+_IN_PYTHON = re.compile(r"""class=["']?(?:py )?(?:enum|class|attribute|flag)""")
+
+
+class _Crawler(InventoryCrawler):
+    # Its copies of its input would show each example a second time, and as a reference.
+    asset_folders = ("_sources", "_static", "_downloads", "_images")
+
+    def is_listing(self, name: str) -> bool:
+        return viewcode.is_listing(name) or _EXHALE_LISTING in name
+
+    def leads(self, page: Page) -> Iterator[Lead]:
+        root = way_to_root(page, "_static/")
+        for lead in super().leads(page):
+            is_at_root = root is not None and lead.target.startswith(root)
+            if not (is_at_root and _OWN_PAGES.fullmatch(lead.target.removeprefix(root or ""))):
+                yield lead
 
 
 class SphinxHtml(Generator):
@@ -28,9 +42,7 @@ class SphinxHtml(Generator):
 
     name = "sphinx-html"
     title = "Sphinx"
-    index_title = "an objects.inv"
-    # Its copies of its input would show each example a second time, and as a reference.
-    asset_folders = ("_sources", "_static", "_downloads", "_images")
+    crawler = _Crawler()
 
     def detect(self, page: Page) -> Match | None:
         if page.has(*_MARKUP):
@@ -50,27 +62,12 @@ class SphinxHtml(Generator):
         if _EXHALE_LISTING in page.name:
             yield from listing(page, self.name)
             return
-        if _WORTH_PARSING.search(page.text):
+        if _IN_C.search(page.text):
             yield from c_domain.macros(page)
             yield from c_domain.enums(page, self.name)
+        if _IN_PYTHON.search(page.text):
             yield from python_domain.classes(page, self.name)
         yield from in_prose(page, self.name, _is_reference)
-
-    def indexes(self, page: Page) -> Sequence[str]:
-        return (inventory.FILE_NAME,)
-
-    def read_index(self, data: bytes) -> list[Lead] | None:
-        return inventory.read_inventory(data)
-
-    def is_listing(self, name: str) -> bool:
-        return viewcode.is_listing(name) or _EXHALE_LISTING in name
-
-    def leads(self, page: Page) -> Iterator[Lead]:
-        root = way_to_root(page, "_static/")
-        for lead in super().leads(page):
-            is_at_root = root is not None and lead.target.startswith(root)
-            if not (is_at_root and _OWN_PAGES.fullmatch(lead.target.removeprefix(root or ""))):
-                yield lead
 
 
 def _is_reference(element: Element) -> bool:

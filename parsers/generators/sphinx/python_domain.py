@@ -30,13 +30,14 @@ _FIELD = re.compile(r"(\w+)(?: \(.*?\))?(?: ?[–—-]+ ?(.*))?")
 def classes(page: Page, parser: str) -> Iterator[Declaration]:
     """The classes of a page."""
     beside = by_hand.tables_beside(page.tree)
+    is_native = page.has("Members:")
     for block in page.tree.iter("dl"):
         kind, term = objects.kind_of(block), block.find("dt")
         if term is None:
             continue
         source = Source(page.name, term.get("id"), parser)
         if kind in _CLASSES:
-            found = _class(block, term, source, page)
+            found = _class(block, term, source, page, is_native=is_native)
             yield _with_tables(found, block, beside.get(source.anchor or "", []))
         elif _stands_beside_its_class(block, term):
             owner, entries = term.get("id", "").rpartition(".")[0], tuple(_attributes(block))
@@ -66,10 +67,14 @@ def _with_tables(found: Declaration, block: Element, beside: list[Element]) -> D
     if not is_enum or any(entry.name not in INHERITED_ATTRIBUTES for entry in found.entries):
         return found
     tables = filter(None, [by_hand.members_in_body(block), *map(members_in, beside)])
-    return replace(found, entries=one_per_name(e for table in tables for e in table.entries))
+    return replace(
+        found, entries=one_per_name(entry for table in tables for entry in table.entries)
+    )
 
 
-def _class(block: Element, term: Element, source: Source, page: Page) -> Declaration:
+def _class(
+    block: Element, term: Element, source: Source, page: Page, *, is_native: bool
+) -> Declaration:
     body = block.find("dd")
     name = _name(block)
     shown = signatures.CLASS.search(objects.signature_of(term))
@@ -81,7 +86,9 @@ def _class(block: Element, term: Element, source: Source, page: Page) -> Declara
     is_enum = signatures.looks_like_enum(
         name, (shown and shown[2]) or "", description or "", entries
     )
-    listed = [*_native_members(body), *_fields(body)] if body is not None else []
+    listed = []
+    if body is not None:
+        listed = [*(_native_members(body) if is_native else ()), *_fields(body)]
     details = ClassDetails(
         bases=() if bases is None else bases_in(bases),
         overrides=(UNSEEN_NEW,) if _has_own_new(body) else (),
@@ -105,9 +112,9 @@ def _class(block: Element, term: Element, source: Source, page: Page) -> Declara
 
 
 def _has_own_new(body: Element | None) -> bool:
-    methods = (each for each in objects.children(body) if objects.kind_of(each)[1] == "method")
+    methods = (child for child in objects.children(body) if objects.kind_of(child)[1] == "method")
     return any(
-        term.get("id", "").endswith(".__new__") for each in methods for term in each.iter("dt")
+        term.get("id", "").endswith(".__new__") for method in methods for term in method.iter("dt")
     )
 
 
@@ -120,7 +127,9 @@ def _listing(term: Element, shown: Declaration, page: Page) -> tuple[str, ...]:
         return ()
     targets = (link.get("href", "") for link in term.iter("a"))
     return tuple(
-        page.name_of(each) for each in targets if viewcode.is_listing(each) and "://" not in each
+        page.name_of(target)
+        for target in targets
+        if viewcode.is_listing(target) and "://" not in target
     )
 
 
@@ -153,7 +162,7 @@ def _attributes(block: Element) -> Iterator[Entry]:
 
 def _native_members(body: Element) -> Iterator[Entry]:
     """pybind11 writes `Members:` into the docstring, then `NAME : description` for each."""
-    heading = next((p for p in body.iter("p", "dt") if prose(p) == "Members:"), None)
+    heading = next(iter(body.xpath("(.//p | .//dt)[normalize-space() = 'Members:']")), None)
     is_indented = heading is not None and bool(
         heading.xpath("following-sibling::*[1][not(self::p)]")
     )
@@ -175,5 +184,5 @@ def _fields(body: Element) -> Iterator[Entry]:
             yield Entry(field[1], description=field[2] or None)
     for table in body.xpath("p[normalize-space() = 'Attributes']/following-sibling::*[1]"):
         for row in (row for row in table.iter("tr") if len(row) == 2):
-            if any(has_class(each, "autosummary") for each in row.iterancestors("table")):
+            if any(has_class(ancestor, "autosummary") for ancestor in row.iterancestors("table")):
                 yield Entry(signature(row[0]).rpartition(".")[2].strip(), None, prose(row[1]))

@@ -3,6 +3,7 @@
 import re
 
 from enumcat.catalogue import forms
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Entry, gap
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.public import read_head, tokenize
@@ -36,7 +37,7 @@ def enumerator(signature: str, description: str | None, deprecated: str | None) 
     """The member in `enumerator ns::NAME = 1`, or a gap if the signature cannot be read."""
     if found := _ENUMERATOR.fullmatch(signature):
         return Entry(found[1], found[2], description, deprecated)
-    return gap("missing-members", f"`{signature[:60]}` cannot be read as a member")
+    return gap(WarningCode.MISSING_MEMBERS, f"`{signature[:60]}` cannot be read as a member")
 
 
 def attribute(signature: str) -> Entry | None:

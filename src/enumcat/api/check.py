@@ -17,6 +17,7 @@ from enumcat.bindings.model import Check, Finding
 from enumcat.bindings.pairing import Mirror, pair
 from enumcat.bindings.upstream import Upstream
 from enumcat.catalogue import releases
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
@@ -78,7 +79,7 @@ def check(
         codebase.write()
     results = [_compared(task, codebase).result for task in tasks]
     findings = []
-    for finding in (each for result in results for each in result.findings):
+    for finding in (finding for result in results for finding in result.findings):
         attempt = attempts.pop(_key(finding), None)
         findings.append(replace(finding, unfixed=attempt.unfixed) if attempt else finding)
     return Check(
@@ -88,7 +89,7 @@ def check(
         enums=sum(result.enums for result in results),
         fixed=tuple(attempt for attempt in attempts.values() if not attempt.unfixed),
         patch="".join(codebase.patch()) if diff else None,
-        warnings=tuple(dict.fromkeys(each for result in results for each in result.warnings)),
+        warnings=tuple(dict.fromkeys(warning for result in results for warning in result.warnings)),
     )
 
 
@@ -179,7 +180,7 @@ def _compared(task: _Task, codebase: Codebase) -> _Comparison:
         warnings += [*binding.warnings, *doubts]
     judge = Judge(task.label, task.accept, mirrors)
     findings = list(judge.findings())
-    guarded = [each for each in mirrors if not is_ignored(each)]
+    guarded = [mirror for mirror in mirrors if not is_ignored(mirror)]
     compared = [
         each
         for each in guarded
@@ -188,7 +189,7 @@ def _compared(task: _Task, codebase: Codebase) -> _Comparison:
     if not compared:
         raise InputError(_nothing_compared(task.label, bindings, len(guarded), warnings))
     warnings += [
-        Notice("unmatched-rule", None, f'accept "{entry.name}" matches no {entry.change}')
+        Notice(WarningCode.UNMATCHED_RULE, None, f'accept "{entry.name}" matches no {entry.change}')
         for entry in task.accept
         if task.is_whole and entry not in judge.used
     ]
@@ -206,10 +207,12 @@ def _compared(task: _Task, codebase: Codebase) -> _Comparison:
 def _nothing_compared(
     label: str, bindings: Sequence[Binding], paired: int, warnings: Sequence[Notice]
 ) -> str:
-    constants = plural(sum(len(each.constants) for each in bindings), "constant")
+    constants = plural(sum(len(binding.constants) for binding in bindings), "constant")
     found = f"of {constants} in {plural(len(bindings), 'file')}"
     reason = f"none {found} mirrors a member of {label}"
     if paired:
         reason = f"{paired:,} {found} mirror {label}, but none has a known value on both sides"
-    first = next((f" ({each.page}: {each.message})" for each in warnings if each.page), "")
+    first = next(
+        (f" ({warning.page}: {warning.message})" for warning in warnings if warning.page), ""
+    )
     return f"nothing was compared: {reason}{first}"

@@ -114,7 +114,7 @@ def _job(workspace: Workspace, location: str, like: Catalogue | None, values: Va
     job = Job(locations=[location], release=release)
     if like and like.library in workspace.config.library:
         job = workspace.job(like.library, release or like.release or DEFAULT_RELEASE)
-        if any(same_origin(each, location) for each in job.locations):
+        if any(same_origin(own, location) for own in job.locations):
             headers = workspace.config.library[like.library].secret_headers()
             job = replace(job, secret_headers=headers)
         job = replace(job, locations=[location])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 from enumcat.catalogue import limits, search
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import read_bytes
@@ -81,7 +82,7 @@ def order(
     if globs := listed(names):
         enums = search.enums_named(opened, globs, label)
     if not enums:
-        warnings += (Notice("no-enums", None, f"{label} holds no enum to export"),)
+        warnings += (Notice(WarningCode.NO_ENUMS, None, f"{label} holds no enum to export"),)
     return Order(opened, enums, to or Path(template or ""), strip_prefix, warnings)
 
 
@@ -89,18 +90,18 @@ def configured(workspace: Workspace, library: str | None = None) -> dict[Path, O
     """What each file should hold, for one library's exports or for all."""
     home, files = workspace.path.parent, dict[Path, Order]()
     for name, settings in workspace.config.library.items():
-        for each in settings.export if library in (None, name) else ():
-            path = Path(os.path.normpath(home / each.file))
+        for table in settings.export if library in (None, name) else ():
+            path = Path(os.path.normpath(home / table.file))
             if path in files:
-                raise InputError(f"{workspace.path} has two exports to {each.file}")
-            for notice in () if each.release else workspace.unstored(name):
+                raise InputError(f"{workspace.path} has two exports to {table.file}")
+            for notice in () if table.release else workspace.unstored(name):
                 raise InputError(notice.message)
-            catalogue = workspace.release_of(name, each.release)
+            catalogue = workspace.release_of(name, table.release)
             # A member must not stand in for an enum of its name that upstream has removed.
-            search.enums_named(catalogue, each.names, name, by_member=False)
-            template = each.template and home / each.template
+            search.enums_named(catalogue, table.names, name, by_member=False)
+            template = table.template and home / table.template
             files[path] = order(
-                workspace, catalogue, each.names, each.to, template, each.strip_prefix
+                workspace, catalogue, table.names, table.to, template, table.strip_prefix
             )
     if not files:
         raise InputError(
@@ -119,7 +120,7 @@ def check_may_replace(path: Path, wanted: Order, workspace: Workspace) -> None:
     """Raise `InputError` if the file is an input, or is the user's own work."""
     if not path.is_file():
         return
-    if any(each.is_file() and each.samefile(path) for each in _inputs(workspace)):
+    if any(source.is_file() and source.samefile(path) for source in _inputs(workspace)):
         raise InputError(f"{path} is an input of enumcat, so no export may replace it")
     text = _text_of(path)
     if not isinstance(wanted.target, Path) and text.strip() and not is_an_export(text):
@@ -165,11 +166,13 @@ def _inputs(workspace: Workspace) -> Iterator[Path]:
     yield workspace.path
     yield from workspace.output.glob("*/*.json")
     for name, library in workspace.config.library.items():
-        yield from (workspace.path.parent / e.template for e in library.export if e.template)
+        yield from (
+            workspace.path.parent / table.template for table in library.export if table.template
+        )
         yield from (workspace.path.parent / path for path in listed(library.bindings))
         for release in workspace.releases(name):
             job = workspace.job(name, release)
-            yield from map(Path, [*job.locations, *(each.location for each in job.values_from)])
+            yield from map(Path, [*job.locations, *(code.location for code in job.values_from)])
 
 
 def _text_of(path: Path) -> str:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from enumcat.bindings import spelling
 from enumcat.bindings.constants import Constant, Group
-from enumcat.bindings.spelling import Words, telling, words_of
+from enumcat.bindings.spelling import Words, telling
 from enumcat.bindings.upstream import Original, Upstream
+from enumcat.catalogue import names
 from enumcat.catalogue.findings import Shape
 
 _CROWD = 24  # A name that more enums than this share points to none of them.
@@ -32,16 +33,16 @@ class Family:
         self.group = group
         self.prefix = prefix
         self.constants = constants
-        self.rests = [words_of(each.name)[len(prefix) :] for each in constants]
+        self.rests = [names.words(constant.name)[len(prefix) :] for constant in constants]
         self.stems = {"".join(rest): at for at, rest in enumerate(self.rests)}
         self._is_part = group.shape is Shape.CONSTANTS or 2 * len(constants) <= group_size
-        name = words_of(group.path[-1]) if group.path else ()
+        name = names.words(group.path[-1]) if group.path else ()
         self.names = [words for words in (name + prefix, name, prefix) if words]
-        outer = words_of(group.path[-2]) if group.path[1:] else ()
+        outer = names.words(group.path[-2]) if group.path[1:] else ()
         self._qualified = outer + name + prefix
         # `Reset.TYPE` is about resets.
         self.context = frozenset(telling(name + prefix) or telling(outer))
-        self.scopes = frozenset(word for part in group.path for word in telling(words_of(part)))
+        self.scopes = frozenset(word for part in group.path for word in telling(names.words(part)))
 
     @property
     def titles(self) -> set[str]:
@@ -102,7 +103,7 @@ def families(group: Group, constants: Sequence[Constant]) -> Iterator[Family]:
     """The whole group, and each part of it that shares a prefix."""
     by_prefix: dict[Words, list[Constant]] = {}
     for constant in constants:
-        for prefix in spelling.prefixes(words_of(constant.name)):
+        for prefix in spelling.prefixes(names.words(constant.name)):
             by_prefix.setdefault(prefix, []).append(constant)
     for prefix, members in by_prefix.items():
         if len(members) > 1 or not prefix or len(constants) == 1:
@@ -122,8 +123,8 @@ def candidates(family: Family, upstream: Upstream) -> Iterator[Candidate]:
     titled = [
         e for title in sorted(family.titles) for e in upstream.by_title.get(title, ())[:_CROWD]
     ]
-    for each in dict.fromkeys([*titled, *voted]):
-        yield candidate(family, each, _naming(family, each, upstream, each in titled))
+    for fromkey in dict.fromkeys([*titled, *voted]):
+        yield candidate(family, fromkey, _naming(family, fromkey, upstream, fromkey in titled))
 
 
 def candidate(family: Family, enum: Original, naming: Naming) -> Candidate:

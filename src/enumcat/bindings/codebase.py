@@ -12,6 +12,7 @@ from w3lib.encoding import read_bom
 from enumcat.bindings.comments import Comments
 from enumcat.bindings.constants import Constant, constants_in, read_code
 from enumcat.catalogue import limits
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import read_bytes, write_atomically
 from enumcat.catalogue.findings import Embedded, Extent, Finding, Neighbour, Unparsed
@@ -120,7 +121,10 @@ def _binding(
     extents = [found for found in findings if isinstance(found, Extent)]
     faults = sorted({found.line for found in findings if isinstance(found, Unparsed)})
     message = "the code cannot be read here, so constants may be missed"
-    warnings = [Notice("syntax-error", f"{name}:{line}", message) for line in faults[:_MOST_FAULTS]]
+    warnings = [
+        Notice(WarningCode.SYNTAX_ERROR, f"{name}:{line}", message)
+        for line in faults[:_MOST_FAULTS]
+    ]
     comments = Comments(_code(text), extents, constants)
     return Binding(
         name, text, encoding, constants, comments, warnings, checked_language(name) or ""

@@ -32,7 +32,7 @@ def _files_of(path: str) -> list[str]:
         if not is_glob(path):
             raise InputError(f"{path} does not exist")
         matches = sorted(glob.glob(path, recursive=True))  # noqa: PTH207 - it may be absolute
-        matches = [each for each in matches if not _lies_in_foreign_folder(each, path)]
+        matches = [match for match in matches if not _lies_in_foreign_folder(match, path)]
     files = [file for match in matches for file in _walk(match) if checked_language(file)]
     if not files:
         raise InputError(f"{path} matches no file in a language that check reads")
@@ -47,7 +47,7 @@ def _walk(path: str) -> Iterator[str]:
         yield path
         return
     for folder, inner, files in os.walk(path, onerror=refuse):
-        inner[:] = sorted(each for each in inner if not _is_foreign(Path(folder, each)))
+        inner[:] = sorted(name for name in inner if not _is_foreign(Path(folder, name)))
         yield from (str(e) for name in sorted(files) if (e := Path(folder, name)).is_file())
 
 
@@ -60,4 +60,4 @@ def _lies_in_foreign_folder(match: str, pattern: str) -> bool:
     """A folder that the pattern names outright is the user's choice."""
     folders = (Path(match), *Path(match).parents)
     named = ("", *Path(pattern).parts)
-    return any(each.name not in named and _is_foreign(each) for each in folders)
+    return any(folder.name not in named and _is_foreign(folder) for folder in folders)

@@ -159,7 +159,7 @@ class Fixer:
         enum, old = mirror.enum, integer_of(mirror.constant.value)
         if mirror.member.name not in enum.markers or old is None or (integer_of(new) or 0) <= old:
             return False
-        held = {each.member.name for each in self._families[_family(mirror)]}
+        held = {family.member.name for family in self._families[_family(mirror)]}
         counted = (m.name for m in enum.enum.members if not m.alias_of)
         return not (held | enum.markers).issuperset(counted)
 
@@ -216,7 +216,7 @@ def with_new_literals(text: str, mirrors: Sequence[Mirror]) -> str:
     data = text.encode(errors="surrogateescape")
     mark = _BOM if data.startswith(_BOM) else b""
     lines = data.removeprefix(mark).splitlines(keepends=True)
-    edits = {each.constant.literal: new_literal(each) for each in mirrors}
+    edits = {mirror.constant.literal: new_literal(mirror) for mirror in mirrors}
     for old in sorted(filter(None, edits), reverse=True):
         line, end = lines[old.line - 1], old.column + len(old.text.encode())
         lines[old.line - 1] = line[: old.column] + (edits[old] or old.text).encode() + line[end:]

@@ -49,10 +49,10 @@ class Judge:
         self._mirrored: dict[Original, set[int]] = {}
         for mirror in mirrors:
             self._mirrored.setdefault(mirror.enum, set()).add(mirror.at)
-        self._kept = {id(each.constant) for each in mirrors if not each.is_removed}
+        self._kept = {id(mirror.constant) for mirror in mirrors if not mirror.is_removed}
         self._places: dict[int, int] = {
             id(constant): at
-            for binding in dict.fromkeys(each.binding for each in mirrors)
+            for binding in dict.fromkeys(mirror.binding for mirror in mirrors)
             for at, constant in enumerate(binding.constants)
         }
 
@@ -125,7 +125,7 @@ class Judge:
             lambda each: each.group == mirror.constant.group and id(each) not in self._kept,
             reversed(constants[max(place - min(-shift, _LONGEST_CAUSE), 0) : place]),
         )
-        return replace(finding, surplus=tuple(each.name for each in surplus)[::-1])
+        return replace(finding, surplus=tuple(surplu.name for surplu in surplus)[::-1])
 
     def _accepted(self, finding: Finding, mirror: Mirror) -> Finding:
         if not self._accept:

@@ -68,4 +68,6 @@ class Check(Struct, frozen=True, kw_only=True):
         """Whether a finding that is not accepted reaches the level, or a patch is waiting."""
         if self.patch and level != "never":
             return True
-        return any(reaches(each.severity, level) and not each.accepted for each in self.findings)
+        return any(
+            reaches(finding.severity, level) and not finding.accepted for finding in self.findings
+        )

@@ -39,7 +39,7 @@ def _may_be_positions(found: Candidate, offsets: list[int]) -> bool:
     """Whether upstream counts from 0 too, and members that one side lacks can explain each step."""
     members = found.enum.members
     lowest = min(
-        value for each in members if (value := integer_of(each.value_or_guess)) is not None
+        value for member in members if (value := integer_of(member.value_or_guess)) is not None
     )
     unmatched = len(members) + len(found.family.constants) - 2 * len(found.matches)
     steps = [abs(after - before) for before, after in pairwise([0, *offsets])]

@@ -11,6 +11,7 @@ from enumcat.bindings.comments import Tie
 from enumcat.bindings.constants import Constant, Group
 from enumcat.bindings.upstream import Original, Upstream
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.findings import Shape
 from enumcat.catalogue.model import Member, Notice
@@ -52,7 +53,11 @@ def pair(binding: Binding, upstream: Upstream) -> tuple[list[Mirror], list[Notic
     for group, constants in groups.items():
         found += pairing.candidates_among(group, constants)
     pairing.by_family(found)
-    mirrors = [pairing.mirrors[id(e)] for e in binding.constants if id(e) in pairing.mirrors]
+    mirrors = [
+        pairing.mirrors[id(constant)]
+        for constant in binding.constants
+        if id(constant) in pairing.mirrors
+    ]
     return mirrors, pairing.warnings
 
 
@@ -68,16 +73,22 @@ class _Pairing:
     def by_comment(self, tie: Tie, constants: Sequence[Constant]) -> None:
         place = f"{self._binding.name}:{tie.line}"
         enums = [
-            each
-            for each in self._upstream.enums
-            if any(names.matches(tie.enum, path) for path in next(subjects([each.enum], ())))
+            enum
+            for enum in self._upstream.enums
+            if any(names.matches(tie.enum, path) for path in next(subjects([enum.enum], ())))
         ]
         if not enums:
-            hint = names.did_you_mean(tie.enum, (e.enum.name or "" for e in self._upstream.enums))
-            self.warnings.append(Notice("unmatched-tie", place, f"no enum is {tie.enum}{hint}"))
+            hint = names.did_you_mean(
+                tie.enum, (enum.enum.name or "" for enum in self._upstream.enums)
+            )
+            self.warnings.append(
+                Notice(WarningCode.UNMATCHED_TIE, place, f"no enum is {tie.enum}{hint}")
+            )
             return
         group = Group(constants[0].group.path if constants else (), Shape.ENUM)
-        found = [candidate(f, e, Naming.SAME) for f in families(group, constants) for e in enums]
+        found = [
+            candidate(f, enum, Naming.SAME) for f in families(group, constants) for enum in enums
+        ]
         best = max(found, key=lambda each: len(each.matches), default=None)
         if best is None or not best.matches:
             raise InputError(f"{place}: no constant here has the name of a member of {tie.enum}")
@@ -86,12 +97,14 @@ class _Pairing:
     def candidates_among(self, group: Group, constants: Sequence[Constant]) -> Iterator[Candidate]:
         """Pair the names that speak for themselves, and offer the others' families."""
         self._by_full_name(group, constants)
-        if all(id(each) in self.mirrors for each in constants):
+        if all(id(constant) in self.mirrors for constant in constants):
             return
         for is_text in (False, True):
-            alike = [each for each in constants if isinstance(each.value, str) == is_text]
+            alike = [
+                constant for constant in constants if isinstance(constant.value, str) == is_text
+            ]
             for family in families(group, alike):
-                if any(id(each) not in self.mirrors for each in family.constants):
+                if any(id(constant) not in self.mirrors for constant in family.constants):
                     yield from (
                         each
                         for each in candidates(family, self._upstream)
@@ -100,22 +113,26 @@ class _Pairing:
 
     def by_family(self, found: Sequence[Candidate]) -> None:
         """The best candidates go first. Two as good that disagree leave their constants alone."""
-        ranked = sorted((e for e in found if e.is_convincing), key=lambda e: e.rank, reverse=True)
+        ranked = sorted(
+            (item for item in found if item.is_convincing), key=lambda e: e.rank, reverse=True
+        )
         for _, level in groupby(ranked, key=lambda each: each.rank):
             equals = [each for each in level if self._is_open(each)]
             values: dict[int, set[object]] = {}
-            for each in equals:
-                for constant, at in _matched(each):
-                    values.setdefault(id(constant), set()).add(each.enum.members[at].value_or_guess)
-            for each in equals:
-                if not self._is_open(each):
+            for equal in equals:
+                for constant, at in _matched(equal):
+                    values.setdefault(id(constant), set()).add(
+                        equal.enum.members[at].value_or_guess
+                    )
+            for equal in equals:
+                if not self._is_open(equal):
                     continue
-                if any(len(values[id(constant)]) > 1 for constant, _ in _matched(each)):
-                    self._leave(each, "fits several enums, such as")
-                elif numbering.is_apart(each):
-                    self._leave(each, "has a numbering of its own, but names like those of")
+                if any(len(values[id(constant)]) > 1 for constant, _ in _matched(equal)):
+                    self._leave(equal, "fits several enums, such as")
+                elif numbering.is_apart(equal):
+                    self._leave(equal, "has a numbering of its own, but names like those of")
                 else:
-                    self._accept(each)
+                    self._accept(equal)
 
     def _by_full_name(self, group: Group, constants: Sequence[Constant]) -> None:
         found = []
@@ -126,12 +143,12 @@ class _Pairing:
         if (
             group.shape is Shape.TABLE
         ):  # It may lead from members to other things, such as exceptions.
-            found = [each for each in found if each.constant.value is not None]
-            if numbering.is_lookup([(each.constant, each.member) for each in found]):
+            found = [item for item in found if item.constant.value is not None]
+            if numbering.is_lookup([(item.constant, item.member) for item in found]):
                 return
-        for each in found:
-            if _is_alike(each.constant, each.member):
-                self._add(each.constant, each.enum, each.at)
+        for item in found:
+            if _is_alike(item.constant, item.member):
+                self._add(item.constant, item.enum, item.at)
 
     def _is_open(self, each: Candidate) -> bool:
         """Whether better candidates have left most of the family to this one."""

@@ -1,14 +1,11 @@
 """Names as bindings respell them: in another case, and with other words before and after."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import TypeAlias
 
 Words: TypeAlias = tuple[str, ...]
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _LONGEST_PREFIX = 8
 _BEFORE_A_DIGIT = ("num", "digit")  # No identifier can be just `0`.
 
@@ -22,12 +19,6 @@ max medium min no none normal off ok on other read right start success top trace
 unknown unspecified up verbose warn warning write yes"""
 COMMON = frozenset(_COMMON.split())
 """Members that unrelated enums have too."""
-
-
-@lru_cache(maxsize=2**18)
-def words_of(name: str) -> Words:
-    """`kMaxHTTPSize` and `K_MAX_HTTP_SIZE` both give (k, max, http, size)."""
-    return tuple(word.lower() for word in _WORD.findall(name))
 
 
 def prefixes(words: Words) -> list[Words]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from enumcat.bindings.spelling import Words, common_suffix, core, telling, usual_prefixes, words_of
+from enumcat.bindings.spelling import Words, common_suffix, core, telling, usual_prefixes
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Catalogue, Enum, Member
 from enumcat.changes.markers import closing_markers
@@ -22,16 +22,16 @@ class Original:
         """The enum as each earlier release has it."""
         self.members = [*current, *removed]
         self.size = len(current)
-        self.words = [words_of(member.name) for member in self.members]
+        self.words = [names.words(member.name) for member in self.members]
         self.prefixes = usual_prefixes(self.words)
         own = (names.last(enum.name or enum.scope), enum.typedef or "")
-        self.titles = [words_of(name) for name in own if name]
+        self.titles = [names.words(name) for name in own if name]
         self.holds_text = any(isinstance(member.value_or_guess, str) for member in self.members)
 
     @cached_property
     def context(self) -> frozenset[str]:
         """The words of the enum's scopes, names and prefixes."""
-        scopes = map(words_of, names.path_of(self.enum))
+        scopes = map(names.words, names.path_of(self.enum))
         return frozenset(w for e in (*scopes, *self.titles, *self.prefixes) for w in telling(e))
 
     @cached_property
@@ -65,16 +65,16 @@ class Upstream:
 
     def __init__(self, catalogue: Catalogue, earlier: Sequence[Catalogue] = ()) -> None:
         self.enums = list(_with_removed(catalogue, earlier))
-        heads = Counter(word for each in self.enums for word in _heads(each))
+        heads = Counter(word for enum in self.enums for word in _heads(enum))
         least = max(len(self.enums) / 4, min(len(self.enums), 2))
         self.library_words = {word for word, count in heads.items() if count >= least}
-        self.library_words.update(words_of(catalogue.library or ""))
+        self.library_words.update(names.words(catalogue.library or ""))
         self.by_name: dict[str, list[tuple[Original, int]]] = {}
         """The members whose names carry a prefix, and so mean the same wherever they stand."""
         self.by_stem: dict[str, list[Original]] = {}
         self.by_title: dict[str, list[Original]] = {}
-        for each in self.enums:
-            self._index(each)
+        for enum in self.enums:
+            self._index(enum)
 
     def titles(self, enum: Original) -> set[str]:
         """What a binding may call an enum: by its name or its members' prefix."""
@@ -125,7 +125,7 @@ def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterato
             past.setdefault(id(new or old), []).append(old)
             kept = {member.name for member in new.members} if new else set()
             for member in old.members:
-                has_moved = counts[member.name] == 1 and len(words_of(member.name)) > 2
+                has_moved = counts[member.name] == 1 and len(names.words(member.name)) > 2
                 if member.name not in kept and not has_moved:
                     removed.setdefault(id(new or old), {}).setdefault(member.name, member)
     for at, enum in enumerate(enums):

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Notice, Source, Value
 
@@ -15,7 +16,7 @@ from enumcat.catalogue.model import Notice, Source, Value
 class Doubt(Struct, frozen=True):
     """Why a value cannot be known: a warning's code, and a clause for its message."""
 
-    code: str
+    code: WarningCode
     reason: str
 
 
@@ -98,7 +99,7 @@ class Entry(Struct, frozen=True):
         )
 
 
-def gap(code: str, reason: str, branches: tuple[Branch, ...] = ()) -> Entry:
+def gap(code: WarningCode, reason: str, branches: tuple[Branch, ...] = ()) -> Entry:
     """A stand-in for members that cannot be seen. Counting stops at it."""
     return Entry("", branches=branches, doubt=Doubt(code, reason), listed=False)
 
@@ -161,18 +162,12 @@ class Origin(Struct, frozen=True):
     """The page shows a copy of a base class's enum."""
     related: tuple[str, ...] = ()
     """Pages that say more about the enum: its details, its source listing."""
-    drops_initialisers: bool = False
-    """The generator leaves out, without a sign, an initialiser that spans lines."""
     language_is_guess: bool = False
     """The page does not name the language, so the site's source files may tell better."""
-    members_are_in_source: bool = False
-    """The generator shows no member of such an enum, so all those of its source are listed."""
     has_heading: bool = False
     """It stands in prose, but under a heading that names it."""
     may_lack_scope: bool = False
     """The generator may have left the enum's namespace off."""
-    may_count_otherwise: bool = False
-    """The code is labelled with an unknown language, and is only read as if it were C."""
     disowned: frozenset[str] = frozenset()
     """Members of a namesake, which the generator has mixed in."""
 

@@ -2,7 +2,8 @@
 
 MIB = 2**20
 
-PAGE_BYTES = 64 * MIB
+PAGE_BYTES = 32 * MIB
+"""The tree of a page can take thirty times as much."""
 SOURCE_PAGES = 200_000
 SOURCE_BYTES = 8 * 2**30
 HTML_DEPTH = 2_000

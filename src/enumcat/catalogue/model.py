@@ -143,7 +143,9 @@ class Catalogue(Struct, frozen=True, kw_only=True):
         if len(found) == 1:
             return found[0]
         if found:
-            raise MissingError(f"{name} could mean {', '.join(str(e.name) for e in found[:5])}")
+            raise MissingError(
+                f"{name} could mean {', '.join(str(enum.name) for enum in found[:5])}"
+            )
         hint = names.did_you_mean(name, (enum.name for enum in self.enums if enum.name))
         raise MissingError(f"{self.library or 'the catalogue'} has no enum {name}{hint}")
 

@@ -13,7 +13,7 @@ Path = tuple[str, ...]
 
 _PIECE = re.compile(r"::|[.<>]|[^:.<>]+|:")
 _NAME_OF_A_TYPE = re.compile(r"\w+[A-Z_:.].*")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
 @lru_cache(maxsize=2**16)
@@ -88,9 +88,10 @@ def is_spelled_like_a_type(name: str) -> bool:
     return bool(_NAME_OF_A_TYPE.fullmatch(name))
 
 
-def words(name: str) -> list[str]:
-    """`kMaxHTTPSize` and `K_MAX_HTTP_SIZE` both give [k, max, http, size]."""
-    return [word.lower() for word in _WORD.findall(name)]
+@lru_cache(maxsize=2**18)
+def words(name: str) -> tuple[str, ...]:
+    """`kMaxHTTPSize` and `K_MAX_HTTP_SIZE` both give (k, max, http, size)."""
+    return tuple(map(str.lower, _WORD.findall(name)))
 
 
 def did_you_mean(wanted: str, known: Iterable[str]) -> str:

@@ -36,7 +36,7 @@ def select(catalogue: Catalogue, glob: str, *, by_member: bool = True) -> list[E
         ]
         if found:
             return found
-        for enum in (each for each in catalogue.enums if by_member or not each.name):
+        for enum in (enum for enum in catalogue.enums if by_member or not enum.name):
             path = tuple(map(spell, names.path_of(enum)))
             if any(names.matches(wanted, (*path, spell(member.name))) for member in enum.members):
                 found.append(enum)
@@ -53,7 +53,9 @@ def enums_named(
     for glob in globs:
         found = select(catalogue, glob, by_member=by_member)
         if not found:
-            known = all_names(catalogue) if by_member else (e.name or "" for e in catalogue.enums)
+            known = (
+                all_names(catalogue) if by_member else (enum.name or "" for enum in catalogue.enums)
+            )
             raise MissingError(f"{label} has no enum {glob}{names.did_you_mean(glob, known)}")
         picked.update(map(id, found))
     return [enum for enum in catalogue.enums if id(enum) in picked]
@@ -125,7 +127,7 @@ def _has_a_field(enum: Enum) -> bool:
         shifted = _SHIFTED.fullmatch(member.expression or "")
         if shifted and _MASKS.isdisjoint(names.words(member.name)):
             by_shift.setdefault(shifted["shift"], set()).add(shifted["count"])
-    return any(each >= {"1", "2", "3"} or each == {"0", "1", "2"} for each in by_shift.values())
+    return any(group >= {"1", "2", "3"} or group == {"0", "1", "2"} for group in by_shift.values())
 
 
 def split_flags(enum: Enum, value: int) -> tuple[Member, ...]:

@@ -49,10 +49,16 @@ class Url(str):
             whole = f"{found['scheme']}{quote(found['login'], safe=':%')}@{rest}"
         address, _, query = public.partition("#")[0].partition("?")
         parameters = query.split("&") if query else []
-        shown = [each for each in parameters if PLACE in each or _PICKS_A_PAGE.fullmatch(each)]
+        shown = [
+            parameter
+            for parameter in parameters
+            if PLACE in parameter or _PICKS_A_PAGE.fullmatch(parameter)
+        ]
         url = super().__new__(cls, f"{address}?{'&'.join(shown)}" if shown else address)
         url.whole = whole
-        url.secret_parameters = tuple(each for each in parameters if each not in shown)
+        url.secret_parameters = tuple(
+            parameter for parameter in parameters if parameter not in shown
+        )
         return url
 
     def mask(self, link: str) -> str:
@@ -67,8 +73,9 @@ class Url(str):
         address, _, query = link.partition("?")
         if not query or not self.secret_parameters:
             return link
-        blanks = {_blank(each): each for each in self.secret_parameters}
-        return f"{address}?{'&'.join(blanks.get(each, each) for each in query.split('&'))}"
+        blanks = {_blank(parameter): parameter for parameter in self.secret_parameters}
+        parameters = (blanks.get(parameter, parameter) for parameter in query.split("&"))
+        return f"{address}?{'&'.join(parameters)}"
 
     def _masked(self, parameter: str) -> str:
         """A secret may also stand within another parameter, as in a login page's `next`."""

@@ -6,6 +6,7 @@ from itertools import starmap
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.changes.members import compare_enums, compared_by_guess, uncompared
 from enumcat.changes.model import SEVERITIES, Change, Diff, Side, is_settled
@@ -38,7 +39,7 @@ def compare(
     sides = _side(old, labels[0]), _side(new, labels[1])
     if not old.enums:
         message = f"{sides[0].label} holds no enum, so everything is new and nothing can break"
-        warnings.append(Notice("no-enums", None, message))
+        warnings.append(Notice(WarningCode.NO_ENUMS, None, message))
     enums = [*old.enums, *new.enums]
     if checks_globs:
         warnings += idle_globs(policy, enums)
@@ -97,4 +98,6 @@ def idle_globs(policy: Policy, enums: Sequence[Enum]) -> Iterator[Notice]:
         for glob in globs:
             if not Policy(only=[glob]).guards(enums):
                 hint = names.did_you_mean(glob, (enum.name for enum in enums if enum.name))
-                yield Notice("unmatched-rule", None, f'{rule} "{glob}" matches nothing{hint}')
+                yield Notice(
+                    WarningCode.UNMATCHED_RULE, None, f'{rule} "{glob}" matches nothing{hint}'
+                )

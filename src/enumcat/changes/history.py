@@ -166,7 +166,10 @@ def _interleaved(older: list[str], newer: list[str]) -> list[str]:
 
 
 def _is_named(glob: str, track: Track, member: MemberHistory) -> bool:
-    aliases = [member.member, *(str(e.old) for e in member.events if e.kind == "renamed")]
+    aliases = [
+        member.member,
+        *(str(event.old) for event in member.events if event.kind == "renamed"),
+    ]
     owners = {names.path_of(enum) for enum in track.values()}
     paths = [*owners, *((*owner, alias) for owner in owners for alias in aliases)]
     return any(names.matches(glob, path) for path in paths)

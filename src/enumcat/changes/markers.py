@@ -48,7 +48,7 @@ def _closing(enum: Enum, steady: set[str]) -> Iterator[str]:
 def _follows_on(member: Member, earlier: list[Member]) -> bool:
     """Whether it equals the one before it, the highest or their number, or is one more."""
     numbers = [
-        number for each in earlier if (number := integer_of(each.value_or_guess)) is not None
+        number for other in earlier if (number := integer_of(other.value_or_guess)) is not None
     ]
     if not numbers:
         return False
@@ -61,13 +61,15 @@ def _follows_on(member: Member, earlier: list[Member]) -> bool:
     )
 
 
-def _is_named_so(words: list[str], shared: int, earlier: list[list[str]]) -> bool:
-    own = [word for word in words[shared:] if word not in _FILLERS]
+def _is_named_so(words: tuple[str, ...], shared: int, earlier: list[tuple[str, ...]]) -> bool:
+    own = tuple(word for word in words[shared:] if word not in _FILLERS)
     if not own:
         return False
     # `BACK_END` after `FRONT_END` is one of a kind with it.
-    ends_so = own[-1] in _AT_THE_END and (len(own) == 1 or all(e[-1:] != own[-1:] for e in earlier))
+    ends_so = own[-1] in _AT_THE_END and (
+        len(own) == 1 or all(other[-1:] != own[-1:] for other in earlier)
+    )
     starts_so = own[0] in _AT_THE_START and all(
-        e[shared : shared + 1] != own[:1] for e in earlier[:1]
+        first[shared : shared + 1] != own[:1] for first in earlier[:1]
     )
     return ends_so or starts_so

@@ -92,7 +92,7 @@ def _enum_facts(old: Enum, new: Enum) -> Iterator[_Fact]:
         yield _Fact("type-changed", old.underlying_type or "int", new.underlying_type or "int")
     if None not in (old.scoped, new.scoped) and old.scoped != new.scoped:
         yield _Fact(
-            "type-changed", *("enum class" if each.scoped else "enum" for each in (old, new))
+            "type-changed", *("enum class" if side.scoped else "enum" for side in (old, new))
         )
     if old.bases and new.bases and [*map(names.last, old.bases)] != [*map(names.last, new.bases)]:
         yield _Fact("type-changed", ", ".join(old.bases), ", ".join(new.bases))

@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.model import Enum, Notice, Value, value_key
 from enumcat.changes.model import FINDING_KINDS, Change, FindingKind, Kind
 
@@ -81,7 +82,9 @@ def judge(
     shown = []
     for change, sides in changes:
         touched = _touched(change, sides)
-        used.update(e for e in entries if any(_covers(e, change, paths) for paths in touched))
+        used.update(
+            entry for entry in entries if any(_covers(entry, change, paths) for paths in touched)
+        )
         if touched := [paths for paths in touched if policy.shows(paths)]:
             watched = [paths for paths in touched if policy.watches(paths)]
             reason = _reason(change, watched or touched, entries)
@@ -102,7 +105,7 @@ def _touched(change: Change, sides: Sequence[Enum]) -> list[Paths]:
 
 def _reason(change: Change, touched: list[Paths], entries: Sequence[Accept]) -> str | None:
     """A change is accepted only if it is for every member that it touches."""
-    covering = [[e for e in entries if _covers(e, change, paths)] for paths in touched]
+    covering = [[entry for entry in entries if _covers(entry, change, paths)] for paths in touched]
     return covering[0][0].reason if all(covering) else None
 
 
@@ -121,4 +124,6 @@ def _idle(entry: Accept, changes: Sequence[Change]) -> Notice:
     )
     value = "" if entry.new is UNSET else f" to {entry.new!r}"
     message = f'accept "{entry.name}" matches no {entry.change}{value}'
-    return Notice("unmatched-rule", None, message + names.did_you_mean(entry.name, titles))
+    return Notice(
+        WarningCode.UNMATCHED_RULE, None, message + names.did_you_mean(entry.name, titles)
+    )

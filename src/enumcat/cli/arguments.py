@@ -35,7 +35,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     last = {"check": "paths", "export": "names"}.get(arguments.command)
-    if last and not any(each.startswith("-") for each in rest):
+    if last and not any(word.startswith("-") for word in rest):
         setattr(arguments, last, [*getattr(arguments, last), *rest])
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
@@ -241,7 +241,7 @@ def _check(commands: "_Commands") -> None:
     command.add_argument("catalogue", metavar="CATALOGUE", nargs="?", help=_CATALOGUE)
     where = "your code: a file, folder or glob (default: the library's `bindings`)"
     command.add_argument("paths", metavar="PATH", nargs="*", help=where)
-    _verdict(command, "risky", tuple(each for each in FORMATS if each != "html"))
+    _verdict(command, "risky", tuple(name for name in FORMATS if name != "html"))
     command.add_argument("--fix", action="store_true", help="rewrite proven mirrors in place")
     command.add_argument("--unsafe-fixes", action="store_true", help="fix without proof too")
     command.add_argument("--diff", action="store_true", help="show the fixes; write nothing")

@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> int:
             export.check_may_replace(path, order, workspace)
         if path != Path("-"):
             export.check_names_stay(path, order, workspace)
-    warned = arguments.strict and any(each.warnings for each in files.values())
+    warned = arguments.strict and any(result.warnings for result in files.values())
     if not is_configured and not arguments.check:
         (result,) = files.values()
         console.emit(result.text, arguments.output)

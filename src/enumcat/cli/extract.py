@@ -75,7 +75,7 @@ def _summary(extraction: Extraction, job: Job) -> str:
     )
     if extraction.catalogue.enums:
         return f"{console.tally(extraction.catalogue)}, from {pages} ({parsers})"
-    where = ", ".join("stdin" if each == "-" else each for each in job.locations)
+    where = ", ".join("stdin" if location == "-" else location for location in job.locations)
     if not extraction.formats:
         return f"no enums found: there are no pages to read in {where}"
     if not extraction.catalogue.generators:

@@ -32,7 +32,9 @@ def run(arguments: Namespace) -> int:
         console.say(f"nothing matches {query}{hint}")
     if is_number and (arguments.enum or not table.rows):
         enums = _pooled(libraries).enums
-        if unknown := {(e.name, m.name) for e in enums for m in e.members if m.value is None}:
+        if unknown := {
+            (enum.name, m.name) for enum in enums for m in enum.members if m.value is None
+        }:
             console.say(
                 f"note: it could be any of {plural(len(unknown), 'member')} of unknown value"
             )
@@ -41,14 +43,14 @@ def run(arguments: Namespace) -> int:
 
 def _pooled(libraries: views.Libraries) -> Catalogue:
     catalogues = (catalogue for series in libraries.values() for catalogue in series.values())
-    return Catalogue(enums=tuple(enum for each in catalogues for enum in each.enums))
+    return Catalogue(enums=tuple(enum for catalogue in catalogues for enum in catalogue.enums))
 
 
 def _within(libraries: views.Libraries, globs: Sequence[str], label: str) -> views.Libraries:
     picked = set(map(id, search.enums_named(_pooled(libraries), globs, label, by_member=False)))
     return {
         library: {
-            release: replace(each, enums=tuple(e for e in each.enums if id(e) in picked))
+            release: replace(each, enums=tuple(enum for enum in each.enums if id(enum) in picked))
             for release, each in series.items()
         }
         for library, series in libraries.items()

@@ -28,30 +28,46 @@ def run(arguments: Namespace) -> int:
     unwatched = refresh.unwatched(results)
     warn(results, verbose=arguments.verbose)
     console.note_guesses(r.catalogue for r in results if r.catalogue and r.status != "resting")
-    diffs = [result.diff for result in results if result.diff]
     if arguments.format == "markdown":
         console.emit(_pull_request(refresh, results, workspace))
-    elif diffs:
-        # A library's first refresh is all history, unless it is what fails the run.
-        history = [
-            d for d in diffs if d.new.library not in known and not d.fails(arguments.fail_on)
-        ]
-        colour, verbose = console.has_colour(), arguments.verbose
-        console.emit(render(diffs, arguments.format, colour=colour, verbose=verbose, brief=history))
+    else:
+        _print_diffs(results, known, arguments)
     results = refresh.store(results)
     summarise(results, check=arguments.check)
     for library, unlisted in refresh.unlisted.items():
         console.say(f"note: {library}: {_listing(unlisted)}")
 
-    has_changed = any(result.status in ("new", "changed") for result in results)
-    stale = arguments.check and (has_changed or bool(refresh.unlisted))
-    warned = arguments.strict and any(map(_warnings, results))
-    failing = stale or warned or any(diff.fails(arguments.fail_on) for diff in diffs)
-    codes = [int(failing), *(result.error.exit_code for result in results if result.error)]
+    codes = [_exit_code(result, arguments) for result in results]
+    if arguments.check and refresh.unlisted:
+        codes.append(1)
     if arguments.fail_on != "never" and (cause := _why_nothing_is_checked(results, unwatched)):
         console.error(f"{cause}, so --fail-on checks nothing")
         codes.append(InputError.exit_code)
     return max(codes)
+
+
+def _print_diffs(results: list[Refreshed], known: list[str], arguments: Namespace) -> None:
+    diffs = [result.diff for result in results if result.diff]
+    if not diffs:
+        return
+    # A library's first refresh is all history, unless it is what fails the run.
+    history = [
+        diff
+        for diff in diffs
+        if diff.new.library not in known and not diff.fails(arguments.fail_on)
+    ]
+    colour, verbose = console.has_colour(), arguments.verbose
+    console.emit(render(diffs, arguments.format, colour=colour, verbose=verbose, brief=history))
+
+
+def _exit_code(result: Refreshed, arguments: Namespace) -> int:
+    if result.error:
+        return result.error.exit_code
+    if arguments.check and result.status in ("new", "changed"):
+        return 1
+    if arguments.strict and _warnings(result):
+        return 1
+    return int(bool(result.diff and result.diff.fails(arguments.fail_on)))
 
 
 def _pull_request(refresh: Refresh, results: list[Refreshed], workspace: Workspace) -> str:

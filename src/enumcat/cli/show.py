@@ -41,7 +41,10 @@ def _stored_enums(workspace: Workspace, name: str) -> list[tuple[str, Enum]]:
     found = [
         (library, enum) for library, each in newest.items() for enum in search.select(each, name)
     ]
-    known = [*libraries, *(known for each in newest.values() for known in search.all_names(each))]
+    known = [
+        *libraries,
+        *(known for catalogue in newest.values() for known in search.all_names(catalogue)),
+    ]
     if libraries and not found:
         hint = did_you_mean(name, known) or "."
         raise InputError(

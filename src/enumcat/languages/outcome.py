@@ -8,16 +8,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue import limits
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Doubt, Entry
 from enumcat.catalogue.model import Basis, Value, value_key
 
 if TYPE_CHECKING:
     from enumcat.languages.integers import IntType
 
-NO_NUMBER = Doubt("unknown-value", "the enum's members stand for no number")
-HIDDEN = Doubt("hidden-values", "the pages show neither their values nor that counting is safe")
-CONFLICT = "conflicting-pages"
-NOT_COUNTED = Doubt("not-counted", "the rules switch counting off")
+NO_NUMBER = Doubt(WarningCode.UNKNOWN_VALUE, "the enum's members stand for no number")
+HIDDEN = Doubt(
+    WarningCode.HIDDEN_VALUES, "the pages show neither their values nor that counting is safe"
+)
+NOT_COUNTED = Doubt(WarningCode.NOT_COUNTED, "the rules switch counting off")
 
 _UNDECODABLE = "\N{REPLACEMENT CHARACTER}"
 _OBFUSCATED = re.compile(r"\[email\sprotected\W{0,2}\]")
@@ -52,7 +54,7 @@ class Outcome(Struct, frozen=True):
 class UnknownValueError(Exception):
     """An expression has no value that can be trusted. The message is a clause that says why."""
 
-    code = "unknown-value"
+    code = WarningCode.UNKNOWN_VALUE
 
     def __init__(self, reason: str, inherited: Doubt | None = None) -> None:
         super().__init__(reason)
@@ -68,7 +70,7 @@ class UnknownValueError(Exception):
 class UndecidedError(UnknownValueError):
     """The value depends on an `#if`, so another page that shows one has only picked a side."""
 
-    code = "undecided-if"
+    code = WarningCode.UNDECIDED_IF
 
 
 def check_length(expression: str) -> None:
@@ -89,19 +91,28 @@ def agree(member: str, readings: list[Outcome]) -> Outcome:
         return first
     if first.conditional or (first.doubt and first.doubt.code == UndecidedError.code):
         return first  # Any other page has only picked a side.
-    if any(isinstance(each.value, str) and _UNDECODABLE in each.value for each in readings):
-        reason = f"the text of {member} has bytes that are no character in the page's encoding"
-        return Outcome(doubt=Doubt("undecodable-value", reason))
-    if any(isinstance(each.value, str) and _OBFUSCATED.search(each.value) for each in readings):
-        reason = f"the host has obfuscated the text of {member}, as if it were an email address"
-        return Outcome(doubt=Doubt("undecodable-value", reason))
+    for reading in readings:
+        if reason := _why_garbled(member, reading.value):
+            return Outcome(doubt=Doubt(WarningCode.UNDECODABLE_VALUE, reason))
     known = [reading for reading in readings if reading.value is not None]
     if len({value_key(reading.value) for reading in known}) > 1:
         values = " and ".join(dict.fromkeys(repr(reading.value) for reading in known))
-        return Outcome(doubt=Doubt(CONFLICT, f"pages give {member} as {values}"))
+        return Outcome(
+            doubt=Doubt(WarningCode.CONFLICTING_PAGES, f"pages give {member} as {values}")
+        )
     if not known:
         return first
     return known[0]
+
+
+def _why_garbled(member: str, value: Value | None) -> str | None:
+    if not isinstance(value, str):
+        return None
+    if _UNDECODABLE in value:
+        return f"the text of {member} has bytes that are no character in the page's encoding"
+    if _OBFUSCATED.search(value):
+        return f"the host has obfuscated the text of {member}, as if it were an email address"
+    return None
 
 
 def unless_disputed(entries: Sequence[Entry], outcomes: list[Outcome]) -> list[Outcome]:

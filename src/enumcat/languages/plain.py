@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding
 from enumcat.catalogue.forms import Role
 from enumcat.languages.outcome import Outcome, agree, pinned
@@ -27,7 +28,7 @@ _PIECE = re.compile(
 # As in `enum Suit: string {`.
 _HEAD = re.compile(r"\benum\s++(?:class\s++)?(\w++)(?:\s*+:\s*+([\w.]++))?([^{};=]{0,200}+)\{")
 _ATTRIBUTES = re.compile(r"\s*+\(")  # As in `enum Access : ubyte (bit_flags) {`.
-_RENUMBERED = Doubt("unknown-value", "the attributes of the enum may change its numbers")
+_RENUMBERED = Doubt(WarningCode.UNKNOWN_VALUE, "the attributes of the enum may change its numbers")
 # As in `Red = 1` or `Red(1)`, of which the brackets' content is gone by now.
 _MEMBER = re.compile(
     r"""(?: \#?\[\] \s*+ | @\w++(?:\(\))? \s*+ )*+      # attributes
@@ -37,7 +38,9 @@ _MEMBER = re.compile(
 )
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]{0,30}|0[xX][0-9a-fA-F]{1,32})")
 _TEXT = re.compile(r"""(["'])((?:(?!\1)[^\\$])*+)\1""")
-_NO_LITERAL = Doubt("unknown-value", "the page gives members no value, and they are not counted")
+_NO_LITERAL = Doubt(
+    WarningCode.UNKNOWN_VALUE, "the page gives members no value, and they are not counted"
+)
 _LONG_IN_SINGLE_QUOTES = re.compile(r"'[^'\\]{5,}+'")
 _SINGLE_QUOTES_ARE_STRINGS = ("php", "dart")
 
@@ -55,7 +58,7 @@ class Plain(Language):
         for head in _heads(text):
             entries = list(_entries(_items(text, head.end())))
             if head[2] and _ATTRIBUTES.match(head[3]):
-                entries = [replace(each, doubt=_RENUMBERED) for each in entries]
+                entries = [replace(entry, doubt=_RENUMBERED) for entry in entries]
             form = code.form if entries else replace(forms.LIST, role=code.form.role)
             yield Declaration(
                 head[1], tuple(entries), form, code.source, self.name, underlying_type=head[2]
@@ -109,7 +112,7 @@ class _Literals(Resolver):
     def __init__(self, language: str) -> None:
         self._language = language
         reason = f"only plain literals are read in {language or 'a language that is not known'}"
-        self._doubt = Doubt("unknown-value", reason)
+        self._doubt = Doubt(WarningCode.UNKNOWN_VALUE, reason)
 
     def outcomes(
         self, enums: Sequence[Declaration], rulings: Sequence[Ruling]
@@ -118,7 +121,9 @@ class _Literals(Resolver):
 
     def _of_enum(self, enum: Declaration, ruling: Ruling) -> Iterator[Outcome]:
         # In C `'BACK'` is a number, but nothing longer is.
-        is_long = any(_LONG_IN_SINGLE_QUOTES.fullmatch(e.expression or "") for e in enum.entries)
+        is_long = any(
+            _LONG_IN_SINGLE_QUOTES.fullmatch(entry.expression or "") for entry in enum.entries
+        )
         quotes = "\"'" if is_long or self._language in _SINGLE_QUOTES_ARE_STRINGS else '"'
         return (self._outcome(entry, ruling, quotes) for entry in enum.entries)
 

@@ -110,20 +110,24 @@ PLUGINS = (
 @cache
 def language_named(name: str) -> Language:
     """The language that a declaration names. One without a plug-in has no evaluator."""
-    implementation = next((each.implementation for each in PLUGINS if each.name == name), _PLAIN)
+    implementation = next(
+        (plugin.implementation for plugin in PLUGINS if plugin.name == name), _PLAIN
+    )
     language: Language = resolve_name(implementation)(name)
     return language
 
 
 def by_label(label: str) -> str | None:
     """The name of the language that a highlighter's label means."""
-    return next((each.name for each in PLUGINS if label in each.labels.split()), None)
+    return next((plugin.name for plugin in PLUGINS if label in plugin.labels.split()), None)
 
 
 @cache
 def by_suffix(suffix: str) -> str | None:
     """The name of the language whose files end so, after the dot."""
-    return next((each.name for each in PLUGINS if suffix.lower() in each.suffixes.split()), None)
+    return next(
+        (plugin.name for plugin in PLUGINS if suffix.lower() in plugin.suffixes.split()), None
+    )
 
 
 def by_content(code: str) -> str | None:

@@ -187,16 +187,10 @@ def _faults(name: object, library: Library) -> Iterator[str]:
     names = library.releases if isinstance(library.releases, list) else []
     yield from _faults_of_names(str(name), names)
     yield from _faults_of_list(library)
-    on_one_source = [each for each in names if not library.release.get(each, Release()).source]
-    is_fixed = library.source and not any(PLACE in each for each in library.templates(""))
-    if is_fixed and (len(on_one_source) > 1 or isinstance(library.releases, str)):
-        yield "`source` has no {release}, so several releases would be read from the same pages"
-    for release in (each for each in library.release if names and each not in names):
-        yield f'release."{release}" is not among `releases`{did_you_mean(release, names)}'
-    if not all(library.templates(release) for release in names or [""]):
-        yield "`source` is missing: the folder, file, archive or URL of the documentation"
-    for export in (each for each in library.export if bool(each.to) == bool(each.template)):
-        yield f"the export to {export.file} needs either `to` or `template`"
+    yield from _faults_of_source(library, names)
+    for export in library.export:
+        if bool(export.to) == bool(export.template):
+            yield f"the export to {export.file} needs either `to` or `template`"
     for header, value in library.headers.items():
         if not _VARIABLE.search(value) or not re.fullmatch(r"[A-Za-z0-9_-]+", header):
             yield f'header {header} must come from the environment, as in "Bearer ${{TOKEN}}"'
@@ -204,6 +198,18 @@ def _faults(name: object, library: Library) -> Iterator[str]:
         for member, pin in pins.items():
             if isinstance(pin, float) and not math.isfinite(pin):
                 yield f'the pin of "{member}" is not a finite number'
+
+
+def _faults_of_source(library: Library, names: list[str]) -> Iterator[str]:
+    sharing = [name for name in names if not library.release.get(name, Release()).source]
+    is_fixed = library.source and PLACE not in "".join(library.templates(""))
+    if is_fixed and (len(sharing) > 1 or isinstance(library.releases, str)):
+        yield "`source` has no {release}, so several releases would be read from the same pages"
+    for release in library.release:
+        if names and release not in names:
+            yield f'release."{release}" is not among `releases`{did_you_mean(release, names)}'
+    if not all(map(library.templates, names or [""])):
+        yield "`source` is missing: the folder, file, archive or URL of the documentation"
 
 
 def _faults_of_list(library: Library) -> Iterator[str]:
@@ -225,13 +231,13 @@ def _faults_of_list(library: Library) -> Iterator[str]:
 
 
 def _faults_of_names(library: str, names: list[str]) -> Iterator[str]:
-    unsafe = [each for each in names if not releases.is_safe(each)]
+    unsafe = [name for name in names if not releases.is_safe(name)]
     if not releases.is_safe_folder(library):
         unsafe.append(library)
     for each in unsafe:
         yield f'"{each}" cannot be a file\'s name; use letters, digits and . _ + -'
-    for each in releases.twins(names):
-        yield f'"{each}" differs from another release only in case, so they may share a file'
+    for twin in releases.twins(names):
+        yield f'"{twin}" differs from another release only in case, so they may share a file'
 
 
 def _variable(reference: re.Match[str]) -> str:

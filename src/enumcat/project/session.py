@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import EnumcatError, UpstreamError
 from enumcat.catalogue.findings import Finding, is_enum
 from enumcat.catalogue.forms import Role
@@ -97,7 +98,9 @@ class Session(ExitStack):
             intake.prefix, intake.held = page_prefix(location, job.locations), job.held
             landings[location] = self._read(intake, job)
         catalogue = build([*harvest.judged(), *listings], settings, trees)
-        has_unknowns = any(warning.code == "unknown-value" for warning in catalogue.warnings)
+        has_unknowns = any(
+            warning.code == WarningCode.UNKNOWN_VALUE for warning in catalogue.warnings
+        )
         if has_unknowns and job.is_remote and settings.crawl == "indexes":
             self.observer.tell('crawl = "all" may find macros that the unknown values need')
         named_pages: set[str] = set()

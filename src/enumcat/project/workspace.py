@@ -10,6 +10,7 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from enumcat.catalogue import limits, releases, store
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import read_bytes, read_stream, write_atomically
@@ -91,7 +92,7 @@ class Workspace:
         current = self.current_releases(library)
         advice = "is not among `releases`, so it is never refreshed; list it or delete it"
         return [
-            Notice("stray-release", None, f"{self.file(library, release)} {advice}")
+            Notice(WarningCode.STRAY_RELEASE, None, f"{self.file(library, release)} {advice}")
             for release in self.releases(library)
             if release not in current and not releases.snapshot_of(release)
         ]
@@ -102,7 +103,7 @@ class Workspace:
         if names is None or releases.newest(names) in self.releases(library):
             return []
         message = f"{library}@{releases.newest(names)} is not stored; run enumcat refresh"
-        return [Notice("unstored-release", None, message)]
+        return [Notice(WarningCode.UNSTORED_RELEASE, None, message)]
 
     def series(self, library: str) -> dict[str, Catalogue]:
         """All stored catalogues of a library, oldest first."""
@@ -203,7 +204,7 @@ class Workspace:
         found = self.locations(library, release)
         kinds = {is_url(location) for location in found}
         packed = any(
-            each.endswith((".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2")) for each in found
+            item.endswith((".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2")) for item in found
         )
         return common_folder(found, urls=kinds.pop()) if len(kinds) == 1 and not packed else None
 

@@ -218,7 +218,7 @@ def _survey_site(proposal: Proposal, location: str, session: Session) -> None:
         proposal.remarks.append(_guessed(release))
         if not releases.is_moving(release):
             proposal.remarks.append(_NO_LIST)
-    if index := survey.index(proposal.name, [template.replace(PLACE, each) for each in chosen]):
+    if index := survey.index(proposal.name, [template.replace(PLACE, name) for name in chosen]):
         proposal.keys["index"] = index
         proposal.remarks.append(
             f"found the tag file {index}, which spares most requests but names no undocumented "

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from enumcat.catalogue import releases
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import UpstreamError
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
@@ -17,7 +18,7 @@ from enumcat.project.jobs import Job
 from enumcat.project.session import Extraction
 from enumcat.scrapers.locations import is_url
 
-_LOST_PAGES = ("dead-link", "unreadable-page")
+_LOST_PAGES = (WarningCode.DEAD_LINK, WarningCode.UNREADABLE_PAGE)
 _GAINS = ("enum-added", "member-added", "value-revealed", "deprecated")
 
 
@@ -68,7 +69,7 @@ def redirects(extraction: Extraction, job: Job) -> Iterator[Notice]:
         is_alias = is_patch or releases.is_moving(other)
         if not is_alias and not job.force:
             raise UpstreamError(message)
-        yield Notice("redirected-release", None, message)
+        yield Notice(WarningCode.REDIRECTED_RELEASE, None, message)
 
 
 def _is_on_the_site(name: str) -> bool:
@@ -100,15 +101,21 @@ def _stopped_being_documentation(before: str | None, now: str | None, *, remote:
 
 
 def _is_generated(parser: str) -> bool:
-    return any(each.name == parser and each.title for each in generators())
+    return any(generator.name == parser and generator.title for generator in generators())
 
 
 def _check_no_loss_comes_with_a_fault(fresh: Catalogue, stored: Catalogue, where: str) -> None:
     """Any page may hold what a value rests on, so a change cannot be told from a page's loss."""
-    known = {each.page for each in stored.warnings if each.code in _LOST_PAGES}
-    lost = [each for each in fresh.warnings if each.code in _LOST_PAGES and each.page not in known]
+    known = {warning.page for warning in stored.warnings if warning.code in _LOST_PAGES}
+    lost = [
+        warning
+        for warning in fresh.warnings
+        if warning.code in _LOST_PAGES and warning.page not in known
+    ]
     if not lost:
         return
-    harmful = [each for each in compare(stored, fresh, Policy()).changes if each.kind not in _GAINS]
+    harmful = [
+        change for change in compare(stored, fresh, Policy()).changes if change.kind not in _GAINS
+    ]
     if harmful:
         raise UpstreamError(f"{where} has lost {lost[0].page}, which may be why its enums differ")

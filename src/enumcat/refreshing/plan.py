@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from enumcat.catalogue import releases
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import AbsentError, EnumcatError, InputError, UpstreamError
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import did_you_mean
@@ -226,9 +227,9 @@ class _Planner:
                 "may serve one version's own sitemap there; give `releases` another page that "
                 "names the versions, with `match` if it has no links to them"
             )
-            yield Notice("no-numbered-release", None, message)
+            yield Notice(WarningCode.NO_NUMBERED_RELEASE, None, message)
         for release in self._library.release:
             if release not in known:
                 hint = did_you_mean(release, known)
                 message = f'release."{release}" is not among those of {where}{hint}'
-                yield Notice("unmatched-rule", None, message)
+                yield Notice(WarningCode.UNMATCHED_RULE, None, message)

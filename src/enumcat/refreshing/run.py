@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from enumcat.api.check import check_bindings
 from enumcat.bindings.model import Check
 from enumcat.catalogue import releases, store
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import (
     AbsentError,
     DamagedError,
@@ -262,7 +263,9 @@ class Refresh:
             check_whole(extraction, job, stored, previous)
         catalogue = extraction.catalogue
         if not catalogue.enums:
-            warnings.append(Notice("no-enums", None, "no enum is found, so no change can be seen"))
+            warnings.append(
+                Notice(WarningCode.NO_ENUMS, None, "no enum is found, so no change can be seen")
+            )
         result = Refreshed(library, release, "new", catalogue, warnings=tuple(warnings))
         if stored and store.holds(self._workspace.file(library, release), catalogue):
             return replace(result, status="unchanged")

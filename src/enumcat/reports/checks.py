@@ -50,7 +50,9 @@ def render(
 
 
 def _summary(result: Check) -> str:
-    counts = Counter("accepted" if each.accepted else each.severity for each in result.findings)
+    counts = Counter(
+        "accepted" if finding.accepted else finding.severity for finding in result.findings
+    )
     counts["fixed" if result.patch is None else "to fix"] = len(result.fixed)
     keys = ("fixed", "to fix", *SEVERITIES, "accepted")
     found = ", ".join(f"{counts[key]:,} {key}" for key in keys if counts[key]) or "no findings"
@@ -59,9 +61,9 @@ def _summary(result: Check) -> str:
 
 
 def _pairs(result: Check, form: str) -> Iterator[str]:
-    for each in result.pairs:
-        member = names.member_title(each.enum, each.member)
-        line = f"{each.file}:{each.line}: {each.name} mirrors {member}"
+    for pair in result.pairs:
+        member = names.member_title(pair.enum, pair.member)
+        line = f"{pair.file}:{pair.line}: {pair.name} mirrors {member}"
         # No line may start with a file's name in a job's log, where `::` begins a command.
         lead = "pair " if form == "github" else ""
         yield f"- {markdown_code(line)}" if form == "markdown" else lead + printable(line)

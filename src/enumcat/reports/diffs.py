@@ -49,7 +49,7 @@ def render(
     else:
         short = [] if verbose else brief
         blocks = [[printable(_headline(diff)) for diff in short]] if short else []
-        whole = (diff for diff in diffs if not any(diff is each for each in short))
+        whole = (diff for diff in diffs if not any(diff is listed for listed in short))
         blocks += (list(_text(diff, colour, verbose=verbose)) for diff in whole)
     return "\n".join("".join(line + "\n" for line in block) for block in blocks)
 

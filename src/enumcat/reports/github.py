@@ -22,16 +22,16 @@ class Annotation(NamedTuple):
 
 def annotations(worst_first: Sequence[Annotation]) -> Iterator[str]:
     """The workflow commands. Where a level has too many, its last says how many more there are."""
-    totals = Counter(each.level for each in worst_first)
+    totals = Counter(found.level for found in worst_first)
     shown: Counter[str] = Counter()
-    for each in worst_first:
-        shown[each.level] += 1
-        if shown[each.level] < _MOST_OF_A_LEVEL or totals[each.level] == _MOST_OF_A_LEVEL:
-            yield _command(each)
-        elif shown[each.level] == _MOST_OF_A_LEVEL:
-            more = totals[each.level] - _MOST_OF_A_LEVEL + 1
+    for found in worst_first:
+        shown[found.level] += 1
+        if shown[found.level] < _MOST_OF_A_LEVEL or totals[found.level] == _MOST_OF_A_LEVEL:
+            yield _command(found)
+        elif shown[found.level] == _MOST_OF_A_LEVEL:
+            more = totals[found.level] - _MOST_OF_A_LEVEL + 1
             yield _command(
-                Annotation(each.level, "enumcat", f"and {more:,} more; the text format shows all")
+                Annotation(found.level, "enumcat", f"and {more:,} more; the text format shows all")
             )
 
 

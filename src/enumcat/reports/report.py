@@ -67,8 +67,8 @@ def _library(series: Series, folder: Path) -> _Json:
 
 def _release(name: str, catalogue: Catalogue, base: str | None) -> _Json:
     warnings = [
-        (each.message, each.page, each.page and _link(each.page, None, base))
-        for each in catalogue.warnings
+        (warning.message, warning.page, warning.page and _link(warning.page, None, base))
+        for warning in catalogue.warnings
     ]
     return {"name": name, "generators": catalogue.generators, "warnings": warnings}
 
@@ -93,7 +93,7 @@ class _Places:
         for key, track in keyed.items():
             for release, enum in track.items():
                 title = names.title(enum.name, enum.scope)
-                for member in (None, *(each.name for each in enum.members)):
+                for member in (None, *(member.name for member in enum.members)):
                     self._keys.setdefault((release, title, member), key)
 
     def of(self, row: Row, before: str, after: str) -> tuple[str, str, str | None] | None:
@@ -141,7 +141,7 @@ def _track(key: str, track: Track, releases: list[str], bases: dict[str, str | N
             versions.append((len(copies) - 1, link))
         else:
             versions.append(None)
-    lines = [(each.member, list(grid.cells(each, releases))) for each in histories]
+    lines = [(historie.member, list(grid.cells(historie, releases))) for historie in histories]
     has_changed = any(cell.mark for _, cells in lines for cell in cells)
     return {
         "key": key,
@@ -149,7 +149,9 @@ def _track(key: str, track: Track, releases: list[str], bases: dict[str, str | N
         "versions": versions,
         "grid": lines if has_changed else None,
         "uncompared": sum(map(grid.is_uncompared, histories)),
-        "assumed": sum(len(each.values) > 1 and bool(each.assumed) for each in histories),
+        "assumed": sum(
+            len(historie.values) > 1 and bool(historie.assumed) for historie in histories
+        ),
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Finding, Note
 from enumcat.catalogue.model import Catalogue, Enum, Member, Notice, value_key
 from enumcat.catalogue.settings import Settings
@@ -29,7 +30,7 @@ def build(findings: Iterable[Finding], settings: Settings, trees: Sequence[Tree]
         settled, sources = _resolve(helped, rulings)
         notices += map(idle, _idle_trees(trees, site, settled, sources))
         resolved = list(map(reconciled, resolved, settled, sources))
-    resolved = [each for each in resolved if not each.ruling.omitted]
+    resolved = [enum for enum in resolved if not enum.ruling.omitted]
 
     notices += _idle_settings(settings, [*site.resolvers.values(), *helped.resolvers.values()])
     notes: dict[str, list[Note]] = {}
@@ -37,11 +38,11 @@ def build(findings: Iterable[Finding], settings: Settings, trees: Sequence[Tree]
         notes.setdefault(note.page, []).append(note)
     # An enum whose every name proved to be a macro leaves only its warning.
     shown = (
-        each
-        for each in resolved
-        if any(e.listed for e in each.enum.entries) or not each.enum.entries
+        enum
+        for enum in resolved
+        if any(entry.listed for entry in enum.enum.entries) or not enum.enum.entries
     )
-    enums = sorted((_enum(each, helped, notes, settings) for each in shown), key=_sort_key)
+    enums = sorted((_enum(item, helped, notes, settings) for item in shown), key=_sort_key)
     notices += explain.namesakes(enums)
     notices += [*site.notices, *explain.unknown_values(resolved), *explain.unread(site.unreadable)]
     return Catalogue(
@@ -62,7 +63,9 @@ def _resolve(
     """Each enum with its outcomes, and the source code that it was checked against."""
     enums, sources = [], []
     for enum, ruling in zip(site.enums, rulings, strict=True):
-        kept = tuple(e for e in enum.entries if not e.name or e.name not in ruling.dropped)
+        kept = tuple(
+            entry for entry in enum.entries if not entry.name or entry.name not in ruling.dropped
+        )
         enum = replace(enum, entries=kept)
         sources.append(site.source_of(enum))
         enum = site.resolvers[enum.language].checked(enum, sources[-1], ruling)
@@ -85,9 +88,9 @@ def _idle_trees(
     defining = {source.source.anchor for source in sources if source}
     for tree in trees:
         if tree.location not in defining:
-            others = supplied_findings([each for each in trees if each is not tree], site)
-            without, _ = _resolve(site.with_source(others), [each.ruling for each in settled])
-            if [each.outcomes for each in without] == [each.outcomes for each in settled]:
+            others = supplied_findings([other for other in trees if other is not tree], site)
+            without, _ = _resolve(site.with_source(others), [enum.ruling for enum in settled])
+            if [enum.outcomes for enum in without] == [enum.outcomes for enum in settled]:
                 yield tree
 
 
@@ -96,7 +99,7 @@ def _idle_settings(settings: Settings, resolvers: list[Resolver]) -> Iterator[No
     used = {name for resolver in resolvers for name in resolver.settings_used()}
     for name in settings.define.keys() - used:
         message = f'define "{name}" has no effect: no source at hand uses it for an enum'
-        yield Notice("unmatched-rule", None, message)
+        yield Notice(WarningCode.UNMATCHED_RULE, None, message)
 
 
 def _enum(

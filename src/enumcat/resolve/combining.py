@@ -5,58 +5,80 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry
-from enumcat.catalogue.forms import Completeness
+from enumcat.catalogue.forms import Completeness, Form
 
 
 def combine(sightings: Sequence[Declaration]) -> Declaration:
     """The most complete sighting gives the members and their order; the others fill it in."""
     if len(sightings) == 1:
         return sightings[0]
-    if disowned := {name for each in sightings for name in each.origin.disowned}:
-        sightings = [_without(each, disowned) for each in sightings]
-    spine, *others = ranked = sorted(sightings, key=_completeness, reverse=True)
-    entries, form = spine.entries, spine.form
+    disowned: set[str] = set().union(*(sighting.origin.disowned for sighting in sightings))
+    if disowned:
+        sightings = [_without(sighting, disowned) for sighting in sightings]
+    ranked = sorted(sightings, key=_completeness, reverse=True)
+    fullest, *others = ranked
+    entries, form = _all_members(fullest, others)
+    return replace(
+        _with_best_wording(fullest, ranked),
+        entries=entries,
+        form=form,
+        underlying_type=_first(sighting.underlying_type for sighting in ranked),
+        details=fullest.details.merged([other.details for other in others]),
+    )
+
+
+def _all_members(
+    fullest: Declaration, others: Sequence[Declaration]
+) -> tuple[tuple[Entry, ...], Form]:
+    """The members of all sightings, and how far their order can then be trusted."""
+    entries, form = fullest.entries, fullest.form
     for other in others:
-        has_more = not other.member_names <= spine.member_names
+        has_more = not other.member_names <= fullest.member_names
         if form == forms.SUMMARY and has_more:
             form = forms.TABLE  # The summary leaves members out, so it cannot be counted.
         if form.is_code and not other.form.is_countable and has_more:
-            entries, other = _outdated(entries, spine, other)
+            entries, other = _outdated(entries, fullest, other)
         if form.is_code and other.form.is_code:
             entries = _bound_to_counting(entries, other)
-        in_order = spine.form.is_countable and other.form.is_countable
+        in_order = fullest.form.is_countable and other.form.is_countable
         entries = _fill_in(entries, other, in_order=in_order)
-    # The page to link to is the one that says the most.
-    told = sorted(ranked, key=_detail, reverse=True)
-    own = [sighting for sighting in told if not sighting.origin.inherited] or told
-    origin = replace(
-        spine.origin,
-        identity=own[0].origin.identity,
-        inherited=own[0].origin.inherited,
-        related=tuple(dict.fromkeys(page for each in told for page in each.origin.related)),
-    )
+    return entries, form
+
+
+def _with_best_wording(enum: Declaration, sightings: Sequence[Declaration]) -> Declaration:
+    """The enum with its fullest name and description, and the page that says the most."""
+    by_detail = sorted(sightings, key=_detail, reverse=True)
+    originals = [sighting for sighting in by_detail if not sighting.origin.inherited] or by_detail
+    related: dict[str, None] = {}
+    description = None
+    for sighting in by_detail:
+        related |= dict.fromkeys(sighting.origin.related)
+        if len(sighting.description or "") > len(description or ""):
+            description = sighting.description
+    best = originals[0].origin
     return replace(
-        spine,
-        name=_most_qualified(sighting.name for sighting in own),
-        scope=_most_qualified(sighting.scope for sighting in own),
-        entries=entries,
-        form=form,
-        source=own[0].source,
-        underlying_type=_first(sighting.underlying_type for sighting in ranked),
-        description=max((sighting.description for sighting in told), key=lambda t: len(t or "")),
-        deprecated=_first(sighting.deprecated for sighting in told),
-        details=spine.details.merged([other.details for other in others]),
-        origin=origin,
+        enum,
+        name=_most_qualified(sighting.name for sighting in originals),
+        scope=_most_qualified(sighting.scope for sighting in originals),
+        source=originals[0].source,
+        description=description,
+        deprecated=_first(sighting.deprecated for sighting in by_detail),
+        origin=replace(
+            enum.origin, identity=best.identity, inherited=best.inherited, related=tuple(related)
+        ),
     )
 
 
 def _bound_to_counting(entries: Sequence[Entry], other: Declaration) -> tuple[Entry, ...]:
     """An initialiser that only one of two pieces of code has must agree with counting."""
-    is_bare = {each.name: not each.expression for each in other.entries if each.name}
+    is_bare = {entry.name: not entry.expression for entry in other.entries if entry.name}
     return tuple(
-        replace(each, implicit=True) if is_bare.get(each.name) is bool(each.expression) else each
-        for each in entries
+        replace(entry, implicit=True)
+        if is_bare.get(entry.name) is bool(entry.expression)
+        else entry
+        for entry in entries
     )
 
 
@@ -64,13 +86,15 @@ def _outdated(
     entries: Sequence[Entry], code: Declaration, table: Declaration
 ) -> tuple[tuple[Entry, ...], Declaration]:
     """Code that lacks a documented member may be of another release, and cannot place that one."""
-    doubt = Doubt("conflicting-pages", f"the code on {code.source.page} lacks some members")
+    doubt = Doubt(
+        WarningCode.CONFLICTING_PAGES, f"the code on {code.source.page} lacks some members"
+    )
     shown = code.member_names
     rows = (
-        each if each.expression or each.name in shown else replace(each, doubt=doubt)
-        for each in table.entries
+        entry if entry.expression or entry.name in shown else replace(entry, doubt=doubt)
+        for entry in table.entries
     )
-    unproven = tuple(replace(each, unproven=True) for each in entries)
+    unproven = tuple(replace(entry, unproven=True) for entry in entries)
     return unproven, replace(table, entries=tuple(rows))
 
 
@@ -115,7 +139,9 @@ def _disputed(entries: Iterable[Entry], other: Declaration) -> list[Entry]:
     """Entries whose place is in dispute cannot be counted."""
     if not other.form.is_countable:
         return list(entries)
-    doubt = Doubt("conflicting-pages", f"{other.source.page} lists other members, or another order")
+    doubt = Doubt(
+        WarningCode.CONFLICTING_PAGES, f"{other.source.page} lists other members, or another order"
+    )
     return [entry if entry.expression else replace(entry, doubt=doubt) for entry in entries]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt
 from enumcat.catalogue.model import Enum, Notice, Value
 from enumcat.languages.outcome import HIDDEN, NO_NUMBER, NOT_COUNTED, Outcome
@@ -49,7 +50,7 @@ def namesakes(enums: Iterable[Enum]) -> Iterator[Notice]:
                 f"two enums are named {enum.name}, and differ in {clashes[0]}; both are kept. "
                 "If the source holds several releases, give one of them"
             )
-            yield Notice("conflicting-pages", enum.source.page, message)
+            yield Notice(WarningCode.CONFLICTING_PAGES, enum.source.page, message)
 
 
 def unread(enums: Iterable[Declaration]) -> Iterator[Notice]:
@@ -59,7 +60,7 @@ def unread(enums: Iterable[Declaration]) -> Iterator[Notice]:
             f"{names.title(enum.name, enum.scope)} is announced, but no member of it could be "
             "read, so it is not in the catalogue"
         )
-        yield Notice("unreadable-enum", enum.source.page, message)
+        yield Notice(WarningCode.UNREADABLE_ENUM, enum.source.page, message)
 
 
 def _doubts(resolved: Resolved) -> dict[Doubt, list[str]]:
@@ -69,7 +70,7 @@ def _doubts(resolved: Resolved) -> dict[Doubt, list[str]]:
     for entry, outcome in zip(resolved.enum.entries, resolved.outcomes, strict=True):
         doubt = outcome.doubt
         # A gap that costs no value still means that members are missing; an `#if` does not.
-        missing = not entry.name and doubt and doubt.code != "undecided-if"
+        missing = not entry.name and doubt and doubt.code != WarningCode.UNDECIDED_IF
         is_undocumented = resolved.enum.source.listing and entry.counts
         if doubt and (entry.listed or (missing and not is_undocumented)):
             affected = members.setdefault(first.setdefault(doubt.code, doubt), [])
@@ -82,24 +83,29 @@ def _withheld(enum: Declaration, doubt: Doubt, members: list[str]) -> Notice:
     message = f"{names.title(enum.name, enum.scope)}: {doubt.reason}"
     if members:
         message += f", so {_are_unknown(len(members))}. {_advice(enum, doubt, members[0])}"
-    elif doubt.code != "source-mismatch":
+    elif doubt.code != WarningCode.SOURCE_MISMATCH:
         message += ", so members may be missing"
     return Notice(doubt.code, enum.source.page, message)
 
 
 def _advice(enum: Declaration, doubt: Doubt, member: str) -> str:
-    name = _rule_name(enum, member)
+    name, vouch = _rule_name(enum, member), _vouch(enum, member)
     pin = f'pin = {{ "{name}" = ... }}'
-    return {
-        "macro-placeholder": f'If it is one, add drop = ["{name}"]; if not, {_vouch(enum, member)}',
-        "unordered-auto": (
-            "Give the source with values_from or, if the page is complete and in source order, "
-            f"add {_vouch(enum, member)}"
-        ),
-        "undecided-if": f"Give the headers with values_from, macros with define, or {pin}",
-        "not-compiled": "If your build has it, give its macros with define",
-        "source-mismatch": "Give values_from the source of this release",
-    }.get(doubt.code, f"If you know the value, add {pin}")
+    match doubt.code:
+        case WarningCode.MACRO_PLACEHOLDER:
+            return f'If it is one, add drop = ["{name}"]; if not, {vouch}'
+        case WarningCode.UNORDERED_AUTO:
+            return (
+                "Give the source with values_from or, if the page is complete and in source "
+                f"order, add {vouch}"
+            )
+        case WarningCode.UNDECIDED_IF:
+            return f"Give the headers with values_from, macros with define, or {pin}"
+        case WarningCode.NOT_COMPILED:
+            return "If your build has it, give its macros with define"
+        case WarningCode.SOURCE_MISMATCH:
+            return "Give values_from the source of this release"
+    return f"If you know the value, add {pin}"
 
 
 def _hidden(affected: list[tuple[Declaration, list[str]]]) -> Notice:
@@ -122,7 +128,7 @@ def _overruled_pins(resolved: Resolved) -> Iterator[Notice]:
                 f"{_rule_name(resolved.enum, entry.name)} is pinned to {outcome.value!r}, but the "
                 f"page gives {outcome.overruled!r}; the pin is used. Remove it if the page is right"
             )
-            yield Notice("pin-conflict", resolved.enum.source.page, message)
+            yield Notice(WarningCode.PIN_CONFLICT, resolved.enum.source.page, message)
 
 
 def _are_unknown(count: int) -> str:

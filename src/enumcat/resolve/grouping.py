@@ -91,27 +91,48 @@ def _is_nameless_table(enum: Declaration) -> bool:
 
 def _absorb_partial(enums: list[Declaration]) -> list[Declaration]:
     """Text renderings lose scopes and even names. Find such an enum's fuller twin by members."""
-    members = [enum.member_names for enum in enums]
-    holders: dict[tuple[str, names.Path | None], list[int]] = {}
-    for index, enum in enumerate(enums):
-        whole = names.split(enum.name or enum.scope)
-        tails = [None, *(whole[start + 1 :] for start in range(len(whole)))]
-        for key in () if _is_nameless_table(enum) else product(members[index], tails):
-            holders.setdefault(key, []).append(index)
+    twins = _Twins(enums)
     groups = {index: [enum] for index, enum in enumerate(enums)}
     for index, enum in enumerate(enums):
-        if (enum.origin.identity and not enum.origin.may_lack_scope) or not members[index]:
+        if enum.origin.identity and not enum.origin.may_lack_scope:
             continue
-        tail = None if _is_nameless_table(enum) else names.split(enum.name or enum.scope)
-        rarest = min((holders.get((member, tail), []) for member in members[index]), key=len)
-        hosts = [i for i in rarest if members[index] <= members[i] and _is_fuller(enums[i], enum)]
-        exact = [i for i in hosts if members[i] == members[index]]
-        hosts = exact if exact or enum.form.is_countable else hosts
+        hosts = twins.fuller_than(index)
         if len(hosts) == 1 and hosts[0] in groups:
             groups[hosts[0]] += groups.pop(index)
         elif hosts and _is_nameless_table(enum):
             del groups[index]  # It describes one of several enums, and adds no member to any.
     return [combine(group) for group in groups.values()]
+
+
+class _Twins:
+    """Some enums, by each of their members and by each ending of their names."""
+
+    def __init__(self, enums: list[Declaration]) -> None:
+        self._enums = enums
+        self._members = [enum.member_names for enum in enums]
+        self._holders: dict[tuple[str, names.Path | None], list[int]] = {}
+        for index, enum in enumerate(enums):
+            if _is_nameless_table(enum):
+                continue
+            whole = names.split(enum.name or enum.scope)
+            endings = [None, *(whole[start + 1 :] for start in range(len(whole)))]
+            for key in product(self._members[index], endings):
+                self._holders.setdefault(key, []).append(index)
+
+    def fuller_than(self, index: int) -> list[int]:
+        """The enums that have all the members of one, under a longer name."""
+        enum, members = self._enums[index], self._members[index]
+        ending = None if _is_nameless_table(enum) else names.split(enum.name or enum.scope)
+        holders = (self._holders.get((member, ending), []) for member in members)
+        hosts = [
+            other
+            for other in min(holders, key=len, default=[])
+            if members <= self._members[other] and _is_fuller(self._enums[other], enum)
+        ]
+        exact = [other for other in hosts if self._members[other] == members]
+        if exact or enum.form.is_countable:
+            return exact
+        return hosts
 
 
 def _is_fuller(host: Declaration, part: Declaration) -> bool:

@@ -16,7 +16,7 @@ def mark_unproven(enum: Declaration, ruling: Ruling) -> Declaration:
     """The enum as it goes to its evaluator: only source code or the user can prove a count."""
     if ruling.vouched:
         entries = [replace(entry, unproven=False) for entry in enum.entries]
-    elif enum.form.is_code and not enum.origin.may_count_otherwise:
+    elif enum.form.is_code:
         return enum
     else:
         entries = [

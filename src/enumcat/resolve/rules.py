@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Setting
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.settings import Settings
@@ -93,4 +94,4 @@ class _Matcher:
             yield names.member_title(owner, member) if member else names.title(owner)
 
     def _warn(self, message: str) -> None:
-        self.notices.append(Notice("unmatched-rule", None, message))
+        self.notices.append(Notice(WarningCode.UNMATCHED_RULE, None, message))

@@ -29,11 +29,14 @@ class Site:
         groups = [item for item in declared if item.shape is not Shape.ENUM]
         files = [item for item in found if isinstance(item, SourceFile)]
         sightings = _with_examples_judged(_with_languages_judged(sightings, files))
-        documented = [each for each in sightings if each.form.documents]
-        self._languages = sorted({each.language for each in documented})
+        documented = [sighting for sighting in sightings if sighting.form.documents]
+        self._languages = sorted({enum.language for enum in documented})
         self._take([*sightings, *groups, *(item for item in found if isinstance(item, Evidence))])
 
-        settled = [self.resolvers[e.language].settled(e) for e in self._compiled(documented)]
+        settled = [
+            self.resolvers[sighting.language].settled(sighting)
+            for sighting in self._compiled(documented)
+        ]
         self._merged = _with_summaries_judged(merge_sightings(settled), documented)
         announced = self._announced()
         self.enums = [enum for enum in announced if _has_content(enum)]
@@ -50,13 +53,17 @@ class Site:
         """The source code of a documented enum, if any is at hand."""
         resolver = self.resolvers[enum.language]
         candidates = self._compiled(self.sources.candidates(enum))
-        candidates = [resolver.settled(each) for each in candidates]
+        candidates = [resolver.settled(candidate) for candidate in candidates]
         chosen = best_fits(enum, candidates)
         if not chosen:
             return None
         source = combine(chosen)
-        rivals = [each for each in candidates if _definition(each) == _definition(chosen[0])]
-        if enum.name and any(each not in chosen for each in rivals):
+        rivals = [
+            candidate
+            for candidate in candidates
+            if _definition(candidate) == _definition(chosen[0])
+        ]
+        if enum.name and any(rival not in chosen for rival in rivals):
             # One file defines it twice, under a condition that only the documentation decides.
             entries = tuple(replace(entry, unproven=True) for entry in source.entries)
             return replace(source, entries=entries)
@@ -65,22 +72,28 @@ class Site:
     def _take(self, findings: list[Finding]) -> None:
         self._findings = findings
         declarations = (
-            each for each in findings if isinstance(each, Declaration) and each.shape is Shape.ENUM
+            finding
+            for finding in findings
+            if isinstance(finding, Declaration) and finding.shape is Shape.ENUM
         )
-        self.sources = Sources(each for each in declarations if not each.form.documents)
+        self.sources = Sources(
+            declaration for declaration in declarations if not declaration.form.documents
+        )
         self.resolvers = {name: language_named(name).resolver(findings) for name in self._languages}
 
     def _announced(self) -> list[Declaration]:
         announced: list[Declaration] = []
         for name, resolver in self.resolvers.items():
-            own = [each for each in self._merged if each.language == name]
+            own = [enum for enum in self._merged if enum.language == name]
             announced += resolver.enums_among(own, self.source_of)
         return announced
 
     def _compiled(self, sightings: list[Declaration]) -> list[Declaration]:
         """Without a definition that is switched off, where its file has another one."""
-        is_compiled = [self.resolvers[each.language].is_compiled(each) for each in sightings]
-        live = {_definition(each) for each in compress(sightings, is_compiled)}
+        is_compiled = [
+            self.resolvers[sighting.language].is_compiled(sighting) for sighting in sightings
+        ]
+        live = {_definition(live_one) for live_one in compress(sightings, is_compiled)}
         return [
             each
             for each, is_live in zip(sightings, is_compiled, strict=True)
@@ -101,9 +114,9 @@ def _with_languages_judged(
     for file in files:
         of_site.setdefault(file.site, set()).add(file.language)
     of_enum = {
-        each.origin.identity: each.language
-        for each in sightings
-        if each.origin.identity and not each.origin.language_is_guess
+        sighting.origin.identity: sighting.language
+        for sighting in sightings
+        if sighting.origin.identity and not sighting.origin.language_is_guess
     }
 
     def judged(sighting: Declaration) -> str:
@@ -115,18 +128,20 @@ def _with_languages_judged(
         return min(known) if len(known) == 1 else UNKNOWN
 
     return [
-        replace(each, language=judged(each)) if each.origin.language_is_guess else each
-        for each in sightings
+        replace(sighting, language=judged(sighting))
+        if sighting.origin.language_is_guess
+        else sighting
+        for sighting in sightings
     ]
 
 
 def _with_examples_judged(sightings: list[Declaration]) -> list[Declaration]:
     """Prose documents an enum on a site with no API reference, or under the enum's own heading."""
-    with_reference = {each.site for each in sightings if each.form.documents}
+    with_reference = {sighting.site for sighting in sightings if sighting.form.documents}
     documented: dict[str, set[names.Path]] = {}
-    for each in sightings:
-        if each.form.documents and each.member_names:
-            documented.setdefault(names.last(each.name), set()).add(names.split(each.name))
+    for sighting in sightings:
+        if sighting.form.documents and sighting.member_names:
+            documented.setdefault(names.last(sighting.name), set()).add(names.split(sighting.name))
 
     def is_reference(example: Declaration) -> bool:
         if example.site not in with_reference:
@@ -138,11 +153,11 @@ def _with_examples_judged(sightings: list[Declaration]) -> list[Declaration]:
         )
 
     judged = []
-    for each in sightings:
-        if each.form.role is Role.EXAMPLE and is_reference(each):
-            judged.append(replace(each, form=replace(each.form, role=Role.REFERENCE)))
-        elif each.form.role is not Role.EXAMPLE or each.form.is_code:
-            judged.append(each)
+    for sighting in sightings:
+        if sighting.form.role is Role.EXAMPLE and is_reference(sighting):
+            judged.append(replace(sighting, form=replace(sighting.form, role=Role.REFERENCE)))
+        elif sighting.form.role is not Role.EXAMPLE or sighting.form.is_code:
+            judged.append(sighting)
     return judged
 
 
@@ -150,8 +165,12 @@ def _with_summaries_judged(
     enums: list[Declaration], sightings: list[Declaration]
 ) -> list[Declaration]:
     """A site that prints no initialiser at all is set to hide them."""
-    summaries = (each for each in sightings if each.form == forms.SUMMARY)
-    shown = {each.site for each in summaries if any(entry.expression for entry in each.entries)}
+    summaries = (sighting for sighting in sightings if sighting.form == forms.SUMMARY)
+    shown = {
+        summarie.site
+        for summarie in summaries
+        if any(entry.expression for entry in summarie.entries)
+    }
     return [
         replace(enum, form=forms.TABLE)
         if enum.form == forms.SUMMARY and enum.site not in shown
@@ -167,4 +186,6 @@ def _has_content(enum: Declaration) -> bool:
 
 def _unreadable(announced: list[Declaration], read: list[Declaration]) -> list[Declaration]:
     known = {name for enum in read for name in (names.last(enum.name), enum.details.alias) if name}
-    return [e for e in announced if not _has_content(e) and names.last(e.name) not in known]
+    return [
+        enum for enum in announced if not _has_content(enum) and names.last(enum.name) not in known
+    ]

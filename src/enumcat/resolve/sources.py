@@ -1,9 +1,11 @@
 """Finding the source code of a documented enum."""
 
+import operator
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration
 from enumcat.catalogue.forms import Role
 
@@ -70,30 +72,45 @@ def _may_be(enum: Declaration, source: Declaration) -> bool:
 
 def _fit(enum: Declaration, source: Declaration) -> _Fit | None:
     shown = enum.member_names
-    held = source.member_names | {macro for entry in source.entries for macro in entry.suffix}
+    held = source.member_names.union(*(entry.suffix for entry in source.entries))
     share = len(shown & held) / len(shown) if shown else 0.0
     gaps = {entry.doubt.code for entry in source.entries if entry.doubt and not entry.name}
-    named_there = source.source.page in enum.origin.related
-    is_supplied = source.source.parser == SUPPLIED
-    is_whole_file = source.form.role is Role.SOURCE
-    # An example may be abridged or made up, so it must hold every documented member.
-    if not is_whole_file and (share < 1 or "missing-members" in gaps):
+    if not _holds_enough(enum, source, share, gaps):
         return None
-    has_name_and_reason = enum.name and (gaps or (is_supplied and share))
-    if share <= 0.5 and not has_name_and_reason and not (named_there and (share or not shown)):
-        return None
-    ours, theirs = enum.enclosing_scope, source.enclosing_scope
-    depth = sum(a == b for a, b in zip(reversed(ours), reversed(theirs), strict=False))
-    if source.details.may_be_reexported:
-        depth += len(set(ours) & set(theirs))
+    is_close = share > 0.5 or bool(gaps)
     return _Fit(
-        is_supplied and (share > 0.5 or bool(gaps)),
-        is_whole_file,
-        named_there,
-        _arguments(enum) == _arguments(source),
-        depth - (len(ours) != len(theirs)) if share > 0.5 or gaps or not shown else -2,
-        share,
+        is_supplied=source.source.parser == SUPPLIED and is_close,
+        is_whole_file=source.form.role is Role.SOURCE,
+        is_named_there=source.source.page in enum.origin.related,
+        same_arguments=_arguments(enum) == _arguments(source),
+        shared_scopes=_shared_scopes(enum, source) if is_close or not shown else -2,
+        share_of_members=share,
     )
+
+
+def _holds_enough(
+    enum: Declaration, source: Declaration, share: float, gaps: set[WarningCode]
+) -> bool:
+    """Whether code that holds such a share of the documented members may be the enum's."""
+    if source.form.role is not Role.SOURCE:
+        # An example may be abridged or made up, so it must hold every documented member.
+        return share == 1 and WarningCode.MISSING_MEMBERS not in gaps
+    if share > 0.5:
+        return True
+    if source.source.page in enum.origin.related and (share or not enum.member_names):
+        return True
+    is_supplied = source.source.parser == SUPPLIED
+    return bool(enum.name and (gaps or (is_supplied and share)))
+
+
+def _shared_scopes(enum: Declaration, source: Declaration) -> int:
+    ours, theirs = enum.enclosing_scope, source.enclosing_scope
+    shared = sum(map(operator.eq, reversed(ours), reversed(theirs)))
+    if source.details.may_be_reexported:
+        shared += len(set(ours) & set(theirs))
+    if len(ours) != len(theirs):
+        shared -= 1
+    return shared
 
 
 def _arguments(enum: Declaration) -> str:

@@ -6,9 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Finding
 from enumcat.catalogue.model import Notice, Source, value_key
-from enumcat.languages.outcome import CONFLICT, Outcome
+from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Code
 from enumcat.languages.registry import language_named
 from enumcat.resolve.explain import Resolved
@@ -58,10 +59,15 @@ def reconciled(alone: Resolved, helped: Resolved, source: Declaration | None) ->
     has_gap = any(not entry.name for entry in source.entries)
     lacking = [] if has_gap else [name for name in settled if name not in source.member_names]
     if not contradicted and not lacking:
-        entries = (replace(e, listed=e.listed and e.name in shown) for e in helped.enum.entries)
+        entries = (
+            replace(entry, listed=entry.listed and entry.name in shown)
+            for entry in helped.enum.entries
+        )
         return helped._replace(enum=replace(helped.enum, entries=tuple(entries)))
     fault = f"gives {contradicted[0]} another value" if contradicted else f"lacks {lacking[0]}"
-    doubt = Doubt("source-mismatch", f"{source.source.page} {fault} and may be of another release")
+    doubt = Doubt(
+        WarningCode.SOURCE_MISMATCH, f"{source.source.page} {fault} and may be of another release"
+    )
 
     def judged(name: str, outcome: Outcome) -> Outcome:
         is_borne_out = name in settled and value_key(settled[name].value) == value_key(
@@ -79,7 +85,7 @@ def idle(tree: Tree) -> Notice:
     """The warning for a tree without which the catalogue would be the same."""
     files = names.plural(len(tree.files), "source file")
     message = f"values_from {tree.location} settles nothing: no documented enum is in its {files}"
-    return Notice("unused-source", None, message)
+    return Notice(WarningCode.UNUSED_SOURCE, None, message)
 
 
 def _outcomes(resolved: Resolved) -> dict[str, Outcome]:
@@ -91,5 +97,5 @@ def _contradict(shown: Outcome, settled: Outcome) -> bool:
     if shown.value is None or shown.unproven or settled.conditional:
         return False
     if settled.value is None:
-        return settled.doubt is not None and settled.doubt.code == CONFLICT
+        return settled.doubt is not None and settled.doubt.code is WarningCode.CONFLICTING_PAGES
     return value_key(shown.value) != value_key(settled.value)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import (
     Declaration,
     Doubt,
@@ -33,7 +34,9 @@ _PLAIN = re.compile(r"[\s(]*+(?:[A-Za-z_][\w ]*+\)[\s(]*+)?-?\s*+\d[\w']*+[\s)]*
 _DEFINE = re.compile(r"\s*+#\s*+define\s++\w++")
 _NO_VALUE = re.compile(r"[;{}]|->|(?<!\w)\.|\d\.|\*\s*\)|\b__(?:attribute|declspec)|\bextern\b")
 _ARRAY_OF_STRINGS = re.compile(r"\*[\w\s]*?(\w++)\s*+\[\w*+\]\s*+=\s*+\{([^{}]*+)\}")
-_LEFT_TO_COMPILER = Doubt("unknown-value", "cffi's `...` leaves the value to the compiler")
+_LEFT_TO_COMPILER = Doubt(
+    WarningCode.UNKNOWN_VALUE, "cffi's `...` leaves the value to the compiler"
+)
 
 
 def macro_groups(macros: Macros) -> list[Declaration]:

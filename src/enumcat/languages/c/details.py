@@ -74,6 +74,10 @@ class CDetails(Details, frozen=True):
     """The template arguments of the specialisation that it stands in."""
     is_variable: bool = False
     """It stands for a `const` or `constexpr` variable, which is its one member."""
+    drops_initialisers: bool = False
+    """The generator leaves out, without a sign, an initialiser that spans lines."""
+    members_are_in_source: bool = False
+    """The generator shows no member of such an enum, so all those of its source are listed."""
     is_macros: bool = False
     """Its members are macros."""
 
@@ -88,11 +92,14 @@ class CDetails(Details, frozen=True):
         ]
         return replace(
             self,
-            dialect=max((each.dialect for each in sightings if each.dialect), default=None),
-            flags=any(each.flags for each in sightings) or None,
-            typedef=next((each.typedef for each in sightings if each.typedef), None),
+            dialect=max(
+                (sighting.dialect for sighting in sightings if sighting.dialect), default=None
+            ),
+            flags=any(sighting.flags for sighting in sightings) or None,
+            typedef=next((sighting.typedef for sighting in sightings if sighting.typedef), None),
             scoped=max(
-                (each.scoped for each in sightings if each.scoped is not None), default=None
+                (sighting.scoped for sighting in sightings if sighting.scoped is not None),
+                default=None,
             ),
         )
 

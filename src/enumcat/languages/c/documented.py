@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, gap
 from enumcat.languages.c.details import c_details
 from enumcat.languages.c.preprocess.directives import Macro
@@ -48,7 +49,11 @@ def checked(enum: Declaration, source: Declaration, macros: Macros) -> Declarati
         hidden = [_unlisted(entry, only_shown) for entry in run]
         entries += _spliced(hidden, made.get(after.name if after else None, []))
     # The page shows a macro where the source has members, so their absence is no choice.
-    traces = [e for e in cleaned if not e.name and e.doubt and e.doubt.code == "unexpanded-macro"]
+    traces = [
+        kept
+        for kept in cleaned
+        if not kept.name and kept.doubt and kept.doubt.code == WarningCode.UNEXPANDED_MACRO
+    ]
     if traces and any(entry.name and not entry.listed for entry in entries):
         entries.append(replace(traces[0], counts=False))
     ours, theirs = c_details(enum), c_details(source)
@@ -115,7 +120,9 @@ def _spliced(hidden: list[Entry], made: list[Entry]) -> list[Entry]:
 
 
 def _unseen() -> Entry:
-    return gap("unexpanded-macro", "the source listing does not spell out some of the members")
+    return gap(
+        WarningCode.UNEXPANDED_MACRO, "the source listing does not spell out some of the members"
+    )
 
 
 def without_macros(enum: Declaration, macros: Macros) -> Declaration:
@@ -131,9 +138,9 @@ def without_macros(enum: Declaration, macros: Macros) -> Declaration:
         if not entry.name or (len(twins) == 1 and not _is_macro(entry, macros)):
             return entry
         if len(twins) == 1:
-            return gap("unexpanded-macro", f"the macro {entry.name} stands for a member")
+            return gap(WarningCode.UNEXPANDED_MACRO, f"the macro {entry.name} stands for a member")
         # A macro that hides several names repeats. So do the members of an enum defined twice.
-        doubt = Doubt("repeated-name", f"{entry.name} is shown more than once")
+        doubt = Doubt(WarningCode.REPEATED_NAME, f"{entry.name} is shown more than once")
         fits_in = entry.name.startswith(prefix + "_") if single else len(by_name) > 1
         is_macro = named_like_attribute(entry.name) or _is_macro(entry, macros)
         if entry is not twins[0] or is_macro or not fits_in:
@@ -154,7 +161,7 @@ def without_squeezed_tags(enum: Declaration) -> Declaration:
         for token in texts(entry.expression or ""):
             if _SHORT_TAG.fullmatch(token) and " " in token and (has_tags or token != "' '"):
                 reason = f"{token} may have lost spaces on the page"
-                return replace(entry, doubt=Doubt("unknown-value", reason))
+                return replace(entry, doubt=Doubt(WarningCode.UNKNOWN_VALUE, reason))
         return entry
 
     return replace(enum, entries=tuple(map(judged, enum.entries)))

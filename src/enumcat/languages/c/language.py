@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding, Shape, interleaved
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum, Source
@@ -49,14 +50,18 @@ class C(Language):
 
 class _Resolver(Resolver):
     def __init__(self, findings: Sequence[Finding]) -> None:
-        sightings = [e for e in findings if isinstance(e, Declaration) and e.language == NAME]
+        sightings = [
+            finding
+            for finding in findings
+            if isinstance(finding, Declaration) and finding.language == NAME
+        ]
         self._cpp_sites = {
-            each.site
-            for each in sightings
-            if each.form.role is not Role.SOURCE
-            and each.shape is Shape.ENUM
-            and each.entries
-            and c_details(each).dialect == "c++"
+            sighting.site
+            for sighting in sightings
+            if sighting.form.role is not Role.SOURCE
+            and sighting.shape is Shape.ENUM
+            and sighting.entries
+            and c_details(sighting).dialect == "c++"
         }
         self._macros = Macros(findings, is_cpp=bool(self._cpp_sites))
         self._sightings = sightings
@@ -64,9 +69,9 @@ class _Resolver(Resolver):
         self._places: dict[str, Places] = {}
         self._helper_pages: dict[str, list[str]] = {}
         self._in_source = [
-            each
-            for each in sightings
-            if each.form.role is Role.SOURCE or each.shape is not Shape.ENUM
+            sighting
+            for sighting in sightings
+            if sighting.form.role is Role.SOURCE or sighting.shape is not Shape.ENUM
         ]
 
     def is_compiled(self, sighting: Declaration) -> bool:
@@ -160,12 +165,14 @@ class _Resolver(Resolver):
         text, is_proven = preprocessed(details.body, details.place, self._macros)
         guarded = {entry.name: entry for entry in enum.entries if entry.name and entry.branches}
         said = {entry.name: entry.description for entry in enum.entries if entry.name}
+        unproven = {entry.name for entry in enum.entries if entry.unproven}
         entries = [
             replace(
                 entry,
                 conditional=entry.name in guarded and not entry.branches,
                 description=entry.description or said.get(entry.name),
-                unproven=not is_proven and not (entry.expression and entry.name in said),
+                unproven=entry.name in unproven
+                or not (is_proven or (entry.expression and entry.name in said)),
             )
             for entry in read_entries(list(tokenize(text)), text, is_whole=details.is_whole)
         ]
@@ -208,10 +215,14 @@ class _Resolver(Resolver):
 
 
 def _completed(enum: Declaration, source_of: SourceOf) -> Declaration:
-    source = source_of(enum) if enum.origin.members_are_in_source and not enum.entries else None
+    if enum.entries or not c_details(enum).members_are_in_source:
+        return enum
+    source = source_of(enum)
     if source is None:
         return enum
-    named = (Entry(e.name, description=e.description) for e in source.entries if e.name)
+    named = (
+        Entry(entry.name, description=entry.description) for entry in source.entries if entry.name
+    )
     return replace(enum, entries=tuple(named))
 
 
@@ -224,9 +235,9 @@ def _is_rival(other: Declaration, enum: Declaration) -> bool:
 
 
 def _is_disabled(entry: Entry) -> bool:
-    return any(each.tests[-1] == "0" or "1" in each.tests[:-1] for each in entry.branches)
+    return any(branch.tests[-1] == "0" or "1" in branch.tests[:-1] for branch in entry.branches)
 
 
 def _not_compiled(entry: Entry) -> Entry:
     reason = f"`{entry.branches[-1].condition}` leaves {entry.name} out on this platform"
-    return replace(entry, branches=(), doubt=Doubt("not-compiled", reason), counts=False)
+    return replace(entry, branches=(), doubt=Doubt(WarningCode.NOT_COMPILED, reason), counts=False)

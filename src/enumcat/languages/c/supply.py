@@ -39,11 +39,11 @@ def relevant_findings(files: Sequence[Code], enums: Sequence[Declaration]) -> It
     in_homes = {file.source for file in homes}
     wanted = {name for enum in enums for name in (*enum.member_names, names.last(enum.name))}
     users = [
-        each
-        for each in tree.findings
-        if isinstance(each, Declaration)
-        and each.source in in_homes
-        and not wanted.isdisjoint({*each.member_names, names.last(each.name) or "-"})
+        finding
+        for finding in tree.findings
+        if isinstance(finding, Declaration)
+        and finding.source in in_homes
+        and not wanted.isdisjoint({*finding.member_names, names.last(finding.name) or "-"})
     ]
     # Some headers use macros that they expect their user to have included.
     searched: set[str] = set()
@@ -75,7 +75,10 @@ class _Tree:
             for finding in read_c(file) if file else ():
                 self.findings.append(finding)
                 if isinstance(finding, Header):
-                    pending += (self._index.find(e.target, finding.file) for e in finding.includes)
+                    pending += (
+                        self._index.find(include.target, finding.file)
+                        for include in finding.includes
+                    )
 
 
 def _is_conditional(enum: Declaration) -> bool:
@@ -131,8 +134,8 @@ def names_used(enums: Sequence[Declaration], macros: Macros) -> set[str]:
 def undefined_names(enums: Sequence[Declaration], findings: Sequence[Finding]) -> set[str]:
     """Those of the names used that are no macro, member, constant or type among the findings."""
     macros = Macros(findings)
-    declarations = [*enums, *(each for each in findings if isinstance(each, Declaration))]
-    members = {entry.name for each in declarations for entry in each.entries}
+    declarations = [*enums, *(finding for finding in findings if isinstance(finding, Declaration))]
+    members = {entry.name for declaration in declarations for entry in declaration.entries}
     unknown = names_used(enums, macros) - members
     return {name for name in unknown if not (macros.definitions(name) or macros.integer_type(name))}
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Entry, gap
 from enumcat.languages.python.details import (
     DECORATED,
@@ -87,7 +88,9 @@ class Classes:
                 self._lineages[id(ancestor)] = self._inherited(pending.pop())
             else:
                 entered.add(id(ancestor))
-                pending += (each for each in self._parents(ancestor) if id(each) not in entered)
+                pending += (
+                    parent for parent in self._parents(ancestor) if id(parent) not in entered
+                )
         return self._inherited(declaration)
 
     def _parents(self, child: Declaration) -> list[Declaration]:
@@ -119,7 +122,7 @@ class Classes:
 
 def _in_source(classes: list[Declaration]) -> list[Declaration]:
     """A class's source says more than its documentation."""
-    return [each for each in classes if each.form.is_code] or classes
+    return [declaration for declaration in classes if declaration.form.is_code] or classes
 
 
 def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
@@ -202,7 +205,7 @@ def checked(enum: Declaration, source: Declaration) -> Declaration:
     entries = [_as_documented(entry, documented.get(entry.name)) for entry in written]
     in_source = source.member_names
     if others := [entry for name, entry in documented.items() if name not in in_source]:
-        entries += [gap("missing-members", "the source does not spell out some members")]
+        entries += [gap(WarningCode.MISSING_MEMBERS, "the source does not spell out some members")]
         entries += [replace(entry, implicit=True) for entry in others]
     enum = with_source_details(enum, source)
     if _was_run(written, documented):

@@ -61,11 +61,11 @@ class ClassDetails(Details, frozen=True):
         ]
         return replace(
             self,
-            bases=next((each.bases for each in sightings if each.bases), ()),
-            overrides=tuple({hook for each in sightings for hook in each.overrides}),
-            looks_like_enum=any(each.looks_like_enum for each in sightings),
-            is_called_enum=any(each.is_called_enum for each in sightings),
-            evaluated=any(each.evaluated for each in sightings),
+            bases=next((sighting.bases for sighting in sightings if sighting.bases), ()),
+            overrides=tuple({hook for sighting in sightings for hook in sighting.overrides}),
+            looks_like_enum=any(sighting.looks_like_enum for sighting in sightings),
+            is_called_enum=any(sighting.is_called_enum for sighting in sightings),
+            evaluated=any(sighting.evaluated for sighting in sightings),
         )
 
 

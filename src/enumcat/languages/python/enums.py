@@ -8,6 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Shape
 from enumcat.catalogue.model import Basis, Value, integer_of
 from enumcat.languages.outcome import (
@@ -36,9 +37,11 @@ from enumcat.languages.python.modules import Formula, Module
 _REPR = re.compile(r"<[\w.|]+: (.+)>")
 _MOST_IMPORTS = 50
 _MOST_STEPS = 100  # Of names and calls for one value. Functions may call each other without end.
-_NO_VALUE = Doubt("unknown-value", "the page names members without their values")
-_SET_IN_CODE = Doubt("unknown-value", "the class may work its values out in code")
-_NO_ORDER = Doubt("unordered-auto", "auto() depends on source order, which the page does not show")
+_NO_VALUE = Doubt(WarningCode.UNKNOWN_VALUE, "the page names members without their values")
+_SET_IN_CODE = Doubt(WarningCode.UNKNOWN_VALUE, "the class may work its values out in code")
+_NO_ORDER = Doubt(
+    WarningCode.UNORDERED_AUTO, "auto() depends on source order, which the page does not show"
+)
 
 
 def resolve_python(
@@ -235,7 +238,7 @@ class _Enum:
             is_known = found or name == ("ord",)
             if not is_known or inner.keywords or len(used) > _MOST_STEPS:
                 raise UnknownValueError("only running the call would give the value")
-            given = [self._value(each, at, module, arguments, used) for each in inner.args]
+            given = [self._value(argument, at, module, arguments, used) for argument in inner.args]
             if found is None:
                 return expressions.apply(ord, *given)
             home, (parameters, body) = found

@@ -13,6 +13,8 @@ from enumcat.languages.python.details import (
 )
 from enumcat.languages.python.modules import Module
 
+_PLAIN_PROPERTIES = ("return self._value_", "return super().value", "...")
+
 
 def overrides(node: ast.ClassDef) -> Iterator[str]:
     """The hooks that the class has."""
@@ -39,34 +41,36 @@ def replaces_class(node: ast.ClassDef, module: Module) -> bool:
 
 
 def _effect(method: ast.FunctionDef) -> Iterator[str]:
-    nodes = list(ast.walk(method))
-    writes = [node for node in nodes if _writes_value(node)]
+    writes = [node for node in ast.walk(method) if _writes_value(node)]
     if method.name == "value":  # A property that stands in for the value.
-        is_plain = ast.unparse(method.body[-1]) in (
-            "return self._value_",
-            "return super().value",
-            "...",
-        )
-        if not is_plain:
+        if ast.unparse(method.body[-1]) not in _PLAIN_PROPERTIES:
             yield OWN_VALUE
-    elif method.name == "__new__" and not writes:
-        yield from (OWN_NEW, MAY_SET_VALUE)
     elif writes:
-        first = [argument.arg for argument in method.args.args[1:2]]
-        rebound = any(_is_stored(node) and [getattr(node, "id", None)] == first for node in nodes)
-        plain = [
-            node
-            for node in nodes
-            if isinstance(node, ast.Assign)
-            and node.targets[-1] in writes
-            and [getattr(node.value, "id", None)] == first
-        ]
-        yield OWN_VALUE if rebound or len(plain) < len(writes) else FIRST_ARGUMENT
-        if not all(node in method.body for node in plain):  # It is set only under a condition.
-            yield MAY_SET_VALUE
-    if method.name == "__init_subclass__" or (
-        method.name == "__init__" and _gives_self_away(method)
-    ):
+        yield from _effect_of_writes(method, writes)
+    elif method.name == "__new__":
+        yield from (OWN_NEW, MAY_SET_VALUE)
+    if method.name == "__init_subclass__":
+        yield MAY_SET_VALUE
+    if method.name == "__init__" and _gives_self_away(method):
+        yield MAY_SET_VALUE
+
+
+def _effect_of_writes(method: ast.FunctionDef, writes: list[ast.AST]) -> Iterator[str]:
+    """A method keeps the value only if every write is `member._value_ = first_argument`."""
+    first = next((argument.arg for argument in method.args.args[1:]), "")
+    plain, is_rebound = [], False
+    for node in ast.walk(method):
+        match node:
+            case ast.Name(id=name, ctx=ast.Store()) if name == first:
+                is_rebound = True
+            case ast.Assign(targets=[*_, target], value=ast.Name(id=name)):
+                if name == first and target in writes:
+                    plain.append(node)
+    if is_rebound or len(plain) < len(writes):
+        yield OWN_VALUE
+    else:
+        yield FIRST_ARGUMENT
+    if not all(node in method.body for node in plain):  # It is set only under a condition.
         yield MAY_SET_VALUE
 
 

@@ -51,9 +51,9 @@ class Python(Language):
                 if file.file not in read:
                     read[file.file] = list(self.read(file))
                     yield from read[file.file]
-                for each in read[file.file]:
-                    if isinstance(each, Declaration) and names.last(each.name) == name:
-                        pending += map(names.last, class_details(each).bases)
+                for finding in read[file.file]:
+                    if isinstance(finding, Declaration) and names.last(finding.name) == name:
+                        pending += map(names.last, class_details(finding).bases)
 
 
 class _Resolver(Resolver):
@@ -72,9 +72,13 @@ class _Resolver(Resolver):
     def enums_among(
         self, merged: Sequence[Declaration], source_of: SourceOf
     ) -> Sequence[Declaration]:
-        classes = [_completed(each, source_of(each)) for each in merged]
+        classes = [_completed(enum, source_of(enum)) for enum in merged]
         self._classes = Classes([*classes, *self._in_source])
-        enums = (only_members(each) for each in classes if self._classes.is_enum(each))
+        enums = (
+            only_members(declaration)
+            for declaration in classes
+            if self._classes.is_enum(declaration)
+        )
         return [enum for enum in enums if enum.member_names or not self._may_be_base(enum)]
 
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:

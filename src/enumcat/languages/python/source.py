@@ -8,6 +8,7 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import (
     Declaration,
     Doubt,
@@ -34,8 +35,10 @@ from enumcat.languages.python.hooks import overrides, replaces_class
 from enumcat.languages.python.modules import Module, ModuleFile
 from enumcat.languages.python.parsing import parse_excerpt, parse_file
 
-_UNPACKED = Doubt("unknown-value", "members are assigned by unpacking")
-_CONDITIONAL = Doubt("undecided-if", "a member is assigned under a condition, or more than once")
+_UNPACKED = Doubt(WarningCode.UNKNOWN_VALUE, "members are assigned by unpacking")
+_CONDITIONAL = Doubt(
+    WarningCode.UNDECIDED_IF, "a member is assigned under a condition, or more than once"
+)
 _OMISSION = re.compile(r"\s*+(?:#\W{0,3}?)?(?:\.\.\.|…)\W{0,9}")
 _INTEGER_TYPE = re.compile(r"int|c_u?(?:byte|short|int\d*|long|longlong)|c_s?size_t")
 _SCALARS = (ast.Constant, ast.Name, ast.Attribute, ast.UnaryOp, ast.BinOp, ast.Call, ast.IfExp)
@@ -118,7 +121,10 @@ class _Reader:
             hooks.append(MAY_SET_VALUE)
         entries = _one_per_name(self._abridged_entries(node, path))
         if OWN_VALUE in hooks:  # The number in a tuple may be anything then.
-            entries = [replace(e, written=e.written and Written(e.written.line)) for e in entries]
+            entries = [
+                replace(entry, written=entry.written and Written(entry.written.line))
+                for entry in entries
+            ]
         bases = tuple(module.qualified(base) or spelled(base) for base in node.bases)
         found = self._declare(
             path, node.lineno, entries, Shape.ENUM, bases=bases, overrides=tuple(hooks)
@@ -132,7 +138,7 @@ class _Reader:
             if isinstance(statement, ast.Assign | ast.AnnAssign):
                 if any(map(_OMISSION.fullmatch, lines[above : statement.lineno - 1])):
                     yield from self._entries(node.body[start:at], path)
-                    yield gap("missing-members", "the code is abridged")
+                    yield gap(WarningCode.MISSING_MEMBERS, "the code is abridged")
                     start = at
                 above = statement.end_lineno or above
             elif isinstance(statement, ast.FunctionDef) or _docstring(statement):
@@ -181,7 +187,7 @@ class _Reader:
             if isinstance(target, ast.Tuple | ast.List):
                 yield from self._unpacked(target.elts, value, scope)
             elif isinstance(target, ast.Subscript):  # As in `vars()[name] = 1`.
-                yield gap("missing-members", "members are made by code")
+                yield gap(WarningCode.MISSING_MEMBERS, "members are made by code")
             elif len(path) > 1:
                 entry = self._entry(path[-1], target.lineno, value, path[:-1])
                 self._attributes.setdefault((*scope, *path[:-1]), []).append(entry)

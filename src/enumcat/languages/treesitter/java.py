@@ -78,9 +78,13 @@ class _Reader(TreeReader):
             self.mark_extent(node)
             return
         constants = [part for part in parts(body) if part.type == "enum_constant"]
-        is_counted = not any(parts(each.child_by_field_name("arguments")) for each in constants)
+        is_counted = not any(
+            parts(constant.child_by_field_name("arguments")) for constant in constants
+        )
         signatures = _constructors(body)
-        members = [(each, self._member(each, signatures, is_counted)) for each in constants]
+        members = [
+            (constant, self._member(constant, signatures, is_counted)) for constant in constants
+        ]
         self.add_enum(node, scope, members, is_unnumbered=is_counted)
 
     def _member(self, node: Node, signatures: list[list[str]], is_counted: bool) -> Entry:

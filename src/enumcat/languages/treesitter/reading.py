@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tree_sitter import Node, Parser
 
 from enumcat.catalogue import forms, names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import (
     Declaration,
     Details,
@@ -27,10 +28,10 @@ from enumcat.catalogue.prose import deprecation_in
 from enumcat.languages.protocol import Code
 from enumcat.languages.source_text import Lines, literal_in, without_bulk_data
 
-DAMAGED = Doubt("missing-members", "the code has a syntax error")
+DAMAGED = Doubt(WarningCode.MISSING_MEMBERS, "the code has a syntax error")
 
-_CONDITIONAL = gap("undecided-if", "a member stands under a condition")
-_ABRIDGED = gap("missing-members", "the code is abridged")
+_CONDITIONAL = gap(WarningCode.UNDECIDED_IF, "a member stands under a condition")
+_ABRIDGED = gap(WarningCode.MISSING_MEMBERS, "the code is abridged")
 _DEFINES_A_CONSTANT = re.compile(rb"\benum\s|\bconst\s++(?:\(|\w++\s*+[:=])|\b[A-Z]\w*+\s*+=[^=]")
 _ENUM_HEAD = re.compile(rb"\benum\s++(\w++)[^{};=]{0,200}+\{")
 _FUNCTION_BODIES = ("block", "statement_block", "constructor_body")

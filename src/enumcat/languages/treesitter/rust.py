@@ -146,7 +146,7 @@ class _Reader(TreeReader):
         variants = [part for part in parts(body) if part.type == "enum_variant"]
         sized = _REPR.search(attributes)
         # With fields and no integer `repr`, no program can see an enum's numbers.
-        has_numbers = sized or not any(each.child_by_field_name("body") for each in variants)
+        has_numbers = sized or not any(variant.child_by_field_name("body") for variant in variants)
         members, has_attributes = [], "#" in text_of(body)
         for variant in variants:
             own = _attributes(variant) if has_attributes else ""
@@ -174,7 +174,9 @@ class _Reader(TreeReader):
                 if token.type != "token_tree" or token.children[0].type != "{":
                     continue
                 head = item[max(at - _LONGEST_HEAD, 0) : at]
-                words = " ".join("." if e.type == "token_tree" else text_of(e) for e in head)
+                words = " ".join(
+                    "." if word.type == "token_tree" else text_of(word) for word in head
+                )
                 if found := _MACRO_HEAD.search(words):
                     self._macro_enum(token, found, scope)
                 else:

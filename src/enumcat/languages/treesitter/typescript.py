@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import (
     Declaration,
     Doubt,
@@ -48,8 +49,8 @@ _CHANGE = re.compile(
     rb"(?<![\w.])(\w++)\s*+(?:(?:[-+*/%|&^]|<<|>>)?=(?![=>])|\+\+|--)|(?:\+\+|--)(\w++)"
 )
 _EXTENSION = re.compile(r"(?:/index)?(?:\.d)?(?:\.[cm]?[jt]sx?)?$")
-_REASSIGNED = Doubt("unknown-value", "the variable is changed later")
-_AMBIENT = Doubt("hidden-values", "a declared enum's members get their values elsewhere")
+_REASSIGNED = Doubt(WarningCode.UNKNOWN_VALUE, "the variable is changed later")
+_AMBIENT = Doubt(WarningCode.HIDDEN_VALUES, "a declared enum's members get their values elsewhere")
 
 
 class _Reader(TreeReader):
@@ -193,7 +194,9 @@ class _Reader(TreeReader):
         if body and body.type != "statement_block":
             declared = parts(node.child_by_field_name("parameters"))
             given = [field_text(part, "pattern") for part in declared]
-            parameters = tuple((each, "") for each in given or [field_text(node, "parameter")])
+            parameters = tuple(
+                (parameter, "") for parameter in given or [field_text(node, "parameter")]
+            )
             path = (*self.root, *scope.path, name)
             self.evidence.append(Formula(self.file, path, parameters, text_of(body), ""))
 

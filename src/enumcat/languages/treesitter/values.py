@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from tree_sitter import Node, Parser
 
 from enumcat.catalogue import forms, limits, names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding, Shape, gap
 from enumcat.catalogue.model import Basis, Enum, integer_of
 from enumcat.languages.integers import ARITHMETIC, UNSEEN, IntType
@@ -40,7 +41,7 @@ _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)\w+)*")
 _INTEGER = re.compile(r"(0[xX][\da-fA-F_]+|0[bBoO][\d_]+|\d[\d_]*)([iu]\w+|[uUlL]{0,2}|n)")
 _STRING = re.compile(r""""([^"\\]*)"|'([^'\\]*)'|`([^`\\$]*)`""")
 _CHARACTER = re.compile(r"""b?'([^'\\]|\\[0abfnrtv\\'"]|\\x[\da-fA-F]{2}|\\u[\da-fA-F]{4})'""")
-_CYCLE = Outcome(doubt=Doubt("unknown-value", "the value rests on itself"))
+_CYCLE = Outcome(doubt=Doubt(WarningCode.UNKNOWN_VALUE, "the value rests on itself"))
 _MOST_STEPS = 1000  # Of names and calls for one value. Functions may call each other without end.
 _EXACT: dict[str, Callable[[int, int], int]] = {
     **ARITHMETIC,
@@ -147,7 +148,9 @@ class TreeResolver(Resolver):
         in_source = source.member_names
         for name, entry in documented.items():
             if name not in in_source:
-                entries += [gap("missing-members", "the source does not spell out some members")]
+                entries += [
+                    gap(WarningCode.MISSING_MEMBERS, "the source does not spell out some members")
+                ]
                 entries += [entry]
         return replace(
             enum,
@@ -247,7 +250,7 @@ class TreeResolver(Resolver):
 
     def _call(self, name: names.Path, arguments: list[Node], context: Context) -> Integer:
         found = self._formulas.find(*self.search(name or ("",), context), context.file)
-        formulas = [each for each in found.things if len(each.parameters) == len(arguments)]
+        formulas = [thing for thing in found.things if len(thing.parameters) == len(arguments)]
         context.used.append(Outcome())
         if len(formulas) != 1 or len(context.used) > _MOST_STEPS:
             raise UnknownValueError("only running the call would give the value")
@@ -312,7 +315,7 @@ class TreeResolver(Resolver):
         before = integer_of(previous.value)
         if before is None:
             reason = f"the value before {enum.entries[at].name} is no number"
-            return Outcome(doubt=previous.doubt or Doubt("unknown-value", reason))
+            return Outcome(doubt=previous.doubt or Doubt(WarningCode.UNKNOWN_VALUE, reason))
         kind = previous.type
         if not at:
             kind = self._read(enum, enum.entries[at], "0").type

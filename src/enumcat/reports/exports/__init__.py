@@ -56,7 +56,7 @@ def export_enums(
     dialect = dialect_of(target)
     reserved = dialect.reserved
     if strip_prefix is True:
-        enums = [without_prefix(e, reserved, [common_prefix(e, reserved)]) for e in enums]
+        enums = [without_prefix(enum, reserved, [common_prefix(enum, reserved)]) for enum in enums]
     elif strip_prefix:
         given = [strip_prefix] if isinstance(strip_prefix, str) else strip_prefix
         enums = [without_prefix(enum, reserved, given) for enum in enums]

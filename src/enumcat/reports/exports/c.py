@@ -50,12 +50,15 @@ def _enum(shaped: Shaped) -> Iterator[str]:
     if enumerators:
         yield f"enum {shaped.name} {{" if shaped.enum.name else "enum {"
         yield from (
-            _line(f"    {each.name} = {_literal(each.value)},", each) for each in enumerators
+            _line(f"    {enumerator.name} = {_literal(enumerator.value)},", enumerator)
+            for enumerator in enumerators
         )
         yield "};"
     if macros:
         yield _comment("A C enumerator must be an int, so these members are macros.")
-        yield from (_line(f"#define {each.name} {_literal(each.value)}", each) for each in macros)
+        yield from (
+            _line(f"#define {macro.name} {_literal(macro.value)}", macro) for macro in macros
+        )
 
 
 def _is_int(value: Value) -> bool:

@@ -64,13 +64,19 @@ def _enum(shaped: Shaped, kind: IntType) -> Iterator[str]:
         f"#[repr({_name(kind)})]",
     )
     yield f"pub enum {shaped.name} {{"
-    yield from (_line(f"{each.name} = {each.value},", each) for each in variants.values())
+    yield from (
+        _line(f"{variant.name} = {variant.value},", variant) for variant in variants.values()
+    )
     yield "}"
-    if aliases := [each for each in shaped.constants if variants[each.value] is not each]:
+    if aliases := [
+        constant for constant in shaped.constants if variants[constant.value] is not constant
+    ]:
         yield from ("// Variants cannot share a value, so aliases are constants.", _ALLOW)
         yield f"impl {shaped.name} {{"
-        for each in aliases:
-            yield _line(f"pub const {each.name}: Self = Self::{variants[each.value].name};", each)
+        for alias in aliases:
+            yield _line(
+                f"pub const {alias.name}: Self = Self::{variants[alias.value].name};", alias
+            )
         yield "}"
     yield from _try_from(shaped.name, _name(kind), variants.values())
 
@@ -82,7 +88,7 @@ def _try_from(name: str, number: str, variants: Iterable[Constant]) -> Iterator[
     yield f"    type Error = {number};"
     yield f"    fn try_from(value: {number}) -> {_RESULT}<Self, {number}> {{"
     yield f"        {_RESULT}::Ok(match value {{"
-    yield from (f"            {each.value} => {name}::{each.name}," for each in variants)
+    yield from (f"            {variant.value} => {name}::{variant.name}," for variant in variants)
     yield f"            _ => return {_RESULT}::Err(value),"
     yield from ("        })", "    }", "}")
 
@@ -90,8 +96,8 @@ def _try_from(name: str, number: str, variants: Iterable[Constant]) -> Iterator[
 def _module(shaped: Shaped, kind: IntType | None) -> Iterator[str]:
     yield "// Constants, since a Rust enum needs a whole list of integers and cannot combine them."
     yield from (_ALLOW, f"pub mod {shaped.name} {{")
-    for each in shaped.constants:
-        yield _line(f"pub const {each.name}: {_typed(each.value, kind)};", each)
+    for constant in shaped.constants:
+        yield _line(f"pub const {constant.name}: {_typed(constant.value, kind)};", constant)
     yield from (f"    // {omission}" for omission in shaped.omissions)
     yield "}"
 

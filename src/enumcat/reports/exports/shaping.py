@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.model import Enum, Member, Notice, Value
 from enumcat.reports.escaping import printable
 from enumcat.reports.values import spelled
@@ -76,7 +77,7 @@ def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[N
     for enum in enums:
         name = top.claim(_identifier(_type_name(enum, unique=short[names.last(enum.name)] == 1)))
         own = [_identifier(member.name) for member in enum.members]
-        if dialect.flat and (_is_a_scope(enum) or any(shared[each] > 1 for each in own)):
+        if dialect.flat and (_is_a_scope(enum) or any(shared[item] > 1 for item in own)):
             own = [f"{name}_{member}" for member in own]
         inner = top if dialect.flat else _Namespace(dialect.reserved, own)
         constants, omitted = [], []
@@ -143,13 +144,13 @@ def _warnings(enum: Enum, omitted: list[Member], dialect: Dialect) -> Iterator[N
     guessed = [member.name for member in omitted if member.guess is not None]
     too_wide = [member.name for member in omitted if member.value is not None]
     for code, left, why in (
-        ("unknown-value", unknown, "the value is unknown"),
+        (WarningCode.UNKNOWN_VALUE, unknown, "the value is unknown"),
         (
-            "unknown-value",
+            WarningCode.UNKNOWN_VALUE,
             guessed,
             "the value is only a guess; confirm it with values_from or count",
         ),
-        ("inexpressible-value", too_wide, f"{dialect.title} cannot express the value"),
+        (WarningCode.INEXPRESSIBLE_VALUE, too_wide, f"{dialect.title} cannot express the value"),
     ):
         if left:
             some = ", ".join(left[:3]) + (f" and {len(left) - 3} more" if len(left) > 3 else "")
@@ -168,9 +169,11 @@ def without_prefix(enum: Enum, reserved: AbstractSet[str], prefixes: Sequence[st
 
     members = (
         replace(
-            each, name=shortened(each.name), alias_of=each.alias_of and shortened(each.alias_of)
+            member,
+            name=shortened(member.name),
+            alias_of=member.alias_of and shortened(member.alias_of),
         )
-        for each in enum.members
+        for member in enum.members
     )
     return replace(enum, members=tuple(members))
 

@@ -34,7 +34,7 @@ def render(path: Path, catalogue: Catalogue, enums: Sequence[Shaped]) -> str:
         return environment.from_string(source).render(
             library=_remark(catalogue.library),
             release=_remark(catalogue.release),
-            enums=[_enum(each) for each in enums],
+            enums=[_enum(enum) for enum in enums],
         )
     except TemplateSyntaxError as error:
         raise InputError(f"{path}, line {error.lineno}: {error.message}") from None

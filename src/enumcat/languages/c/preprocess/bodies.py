@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Branch, Doubt, Entry, gap
 from enumcat.languages.c.preprocess.conditions import UNDEFINED, State, holds, variants
 from enumcat.languages.c.preprocess.directives import (
@@ -194,7 +195,7 @@ def with_gaps_at_conditions(entries: Sequence[Entry]) -> tuple[Entry, ...]:
     before: tuple[Branch, ...] = ()
     for entry in entries:
         if entry.branches != before:
-            result.append(gap("undecided-if", _reason((entry.branches or before)[-1])))
+            result.append(gap(WarningCode.UNDECIDED_IF, _reason((entry.branches or before)[-1])))
         before = entry.branches
         result.append(entry)
     return _one_per_name(result)
@@ -217,8 +218,8 @@ def _one_per_name(entries: list[Entry]) -> tuple[Entry, ...]:
             continue
         reason = _reason(entry.branches[-1])
         if not _same_initialiser(entry, result[at]):
-            result[at] = replace(result[at], doubt=Doubt("undecided-if", reason))
-        result.append(gap("undecided-if", reason))
+            result[at] = replace(result[at], doubt=Doubt(WarningCode.UNDECIDED_IF, reason))
+        result.append(gap(WarningCode.UNDECIDED_IF, reason))
     return tuple(result)
 
 

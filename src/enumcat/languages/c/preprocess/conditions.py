@@ -75,7 +75,7 @@ def variants(definitions: Iterable[Macro]) -> list[Macro]:
     shown = [macro for macro in definitions if macro.body is not None]
     if len(shown) < 2:
         return shown
-    return list({(each.parameters, tuple(texts(each.body or ""))): each for each in shown}.values())
+    return list({(item.parameters, tuple(texts(item.body or ""))): item for item in shown}.values())
 
 
 def _truth(tokens: list[str], states: States) -> bool | None:

@@ -146,11 +146,15 @@ class Macros:
         """Whether a place is compiled, in a file that stands alone or that is included."""
         if self._includers is None:
             self._includers = {}
-            for include in (each for header in self._headers.values() for each in header.includes):
+            for include in (
+                include for header in self._headers.values() for include in header.includes
+            ):
                 if header := self.included(include.target, include.place.file):
                     self._includers.setdefault(header.file, []).append(include.place)
         includers = self._includers.get(place.file, []) if depth < _DEEPEST_INCLUDER else []
-        passed_over = all_of(negated(self._is_reached(each, depth + 1)) for each in includers)
+        passed_over = all_of(
+            negated(self._is_reached(includer, depth + 1)) for includer in includers
+        )
         return all_of([self.is_compiled(place), negated(passed_over) if includers else True])
 
     def _add(self, finding: Finding) -> None:
@@ -210,9 +214,9 @@ class Macros:
     def _lacks_an_include(self, place: Place) -> bool:
         header = self._headers.get(place.file)
         return any(
-            each.target.startswith('"') and not self.included(each.target, place.file)
-            for each in (header.includes if header else ())
-            if each.place.offset < place.offset
+            include.target.startswith('"') and not self.included(include.target, place.file)
+            for include in (header.includes if header else ())
+            if include.place.offset < place.offset
         )
 
     def _from_includes(self, by_file: dict[str, list[_Event]], place: Place) -> State | None:
@@ -261,7 +265,11 @@ class Macros:
     def _reach(self, place: Place) -> dict[str, bool]:
         """The files that are included before a place, each with whether that is sure."""
         header = self._headers.get(place.file)
-        direct = [e for e in header.includes if e.place.offset < place.offset] if header else []
+        direct = (
+            [include for include in header.includes if include.place.offset < place.offset]
+            if header
+            else []
+        )
         key = place.file, len(direct)
         if key not in self._reaches:
             reach: dict[str, bool] = {}
@@ -273,7 +281,7 @@ class Macros:
                 is_sure = is_sure and bool(is_compiled)
                 if found and is_compiled is not False and _is_news(reach, found.file, is_sure):
                     reach[found.file] = is_sure
-                    pending += [(each, is_sure) for each in found.includes]
+                    pending += [(include, is_sure) for include in found.includes]
             self._reaches[key] = reach
         return self._reaches[key]
 
@@ -305,7 +313,7 @@ class IncludeIndex:
             path = self._paths[file]
             if file != includer and (path in exact or _share_tail(path, wanted)):
                 nearness = len(posixpath.commonprefix([file, includer]))
-                ranked.append(([path == each for each in exact], nearness, file))
+                ranked.append(([path == spelling for spelling in exact], nearness, file))
         ranked.sort(reverse=True)
         if not ranked or (len(ranked) > 1 and ranked[0][:2] == ranked[1][:2]):
             return None

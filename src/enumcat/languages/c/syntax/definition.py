@@ -12,7 +12,7 @@ from enumcat.catalogue.findings import Declaration, Entry
 from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.details import NAME, CDetails
-from enumcat.languages.c.syntax.members import read_atoms, read_entries
+from enumcat.languages.c.syntax.members import Atom, read_atoms, read_entries
 from enumcat.languages.c.syntax.tokens import Token, spell, tokenize
 
 # The statement ends, or the word comes again, with no brace or comment on the way.
@@ -70,37 +70,23 @@ def read_definition(text: str, start: int = 0, *, is_whole: bool = False) -> Def
     if _MERE_MENTION.match(text, start):
         return None
     tokens = tokenize(text, start)
-    before: list[Token] = []
-    for token in islice(tokens, _LONGEST_HEAD):
-        if token.text in ("{", ";", "}") or (before and token.text in ("enum", "typedef")):
-            break
-        if token.kind not in ("comment", "directive"):
-            before.append(token)
-    head = read_head(before) if before and token.text == "{" else None
-    if head is None:
+    before, opener = _until_opened(tokens)
+    head = read_head(before) if opener and before else None
+    if head is None or opener is None:
         return None
-    opener = token
     body, closer = _until_closed(tokens)
     if closer is None:
         return Definition(head, None, None, None, terminated=False, end=opener.end)
     tail = [token for token in islice(tokens, _LONGEST_TAIL) if token.kind != "comment"]
     atoms, rest = read_atoms(tail)
-    # After a summary comes its brief, on another line, and that may hold a semicolon too.
-    goes_on = bool(rest) and tail[0].line == closer.line and rest[0].text in (";", ",", "*", "=")
-    terminated = (goes_on and len(atoms) <= 3) or (bool(tail) and tail[0].text == ";")
-    # A name such as `Availability` only looks like an attribute.
-    named = [atom for atom in atoms if not atom.is_attribute]
-    named = named or sorted((a for a in atoms if not a.called), key=lambda a: a.name.isupper())
-    declarator = named[0].name if named else None
-    entries = read_entries(body, text, is_whole=is_whole)
     return Definition(
         head,
-        entries,
-        _member_scope(body),
-        declarator,
-        terminated,
-        closer.end,
-        text[opener.end : closer.start],
+        entries=read_entries(body, text, is_whole=is_whole),
+        member_scope=_member_scope(body),
+        declarator=_declarator(atoms),
+        terminated=_is_terminated(closer, tail, len(atoms), rest),
+        end=closer.end,
+        body=text[opener.end : closer.start],
     )
 
 
@@ -108,15 +94,54 @@ def read_head(tokens: Sequence[Token]) -> Head | None:
     """Read `enum class API Name : type`. A variable or a function of an enum type gives None."""
     scoped = len(tokens) > 1 and tokens[1].text in ("class", "struct")
     atoms, rest = read_atoms(tokens[1 + scoped :])
+    atoms = _without_marks(atoms)
+    if len(atoms) > 1 or (rest and rest[0].text != ":"):
+        return None
+    if atoms and atoms[0].called:
+        return None
+    name = spelled_name(atoms[0].tokens) if atoms else None
+    return Head(name, scoped, spell(rest[1:]) or None)
+
+
+def _without_marks(atoms: list[Atom]) -> list[Atom]:
+    """What is left of an enum's head without its attributes and export macros."""
     if len(atoms) > 1:
         plain = [atom for atom in atoms if not atom.is_attribute]
         atoms = plain or [atom for atom in atoms if not atom.called and not atom.name.isupper()]
     if len(atoms) > 1:  # An export macro is in capitals, and may come before the name or after.
         atoms = [atom for atom in atoms if not atom.name.isupper()] or atoms[-1:]
-    atoms = [atom for atom in atoms if not (atom.called and atom.is_attribute)]
-    if len(atoms) > 1 or any(atom.called for atom in atoms) or (rest and rest[0].text != ":"):
-        return None
-    return Head(spelled_name(atoms[0].tokens) if atoms else None, scoped, spell(rest[1:]) or None)
+    return [atom for atom in atoms if not (atom.called and atom.is_attribute)]
+
+
+def _declarator(atoms: list[Atom]) -> str | None:
+    for atom in atoms:
+        if not atom.is_attribute:
+            return atom.name
+    # A name such as `Availability` only looks like an attribute.
+    return min((atom.name for atom in atoms if not atom.called), key=str.isupper, default=None)
+
+
+def _is_terminated(closer: Token, tail: list[Token], names: int, rest: Sequence[Token]) -> bool:
+    """Whether a semicolon follows the closing brace, maybe after a few names."""
+    if tail and tail[0].text == ";":
+        return True
+    # After a summary comes its brief, on another line, and that may hold a semicolon too.
+    if not rest or tail[0].line != closer.line:
+        return False
+    return names <= 3 and rest[0].text in (";", ",", "*", "=")
+
+
+def _until_opened(tokens: Iterator[Token]) -> tuple[list[Token], Token | None]:
+    """The tokens of an enum's head, and its opening brace if one comes."""
+    before: list[Token] = []
+    for token in islice(tokens, _LONGEST_HEAD):
+        if token.text == "{":
+            return before, token
+        if token.text in (";", "}") or (before and token.text in ("enum", "typedef")):
+            break
+        if token.kind not in ("comment", "directive"):
+            before.append(token)
+    return before, None
 
 
 def spelled_name(tokens: Sequence[Token]) -> str:

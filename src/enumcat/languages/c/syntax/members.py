@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Branch, Doubt, Entry, gap
 from enumcat.catalogue.prose import deprecation_in
 from enumcat.languages.c.preprocess.directives import branches_after, split_directive
@@ -21,7 +22,7 @@ from enumcat.languages.source_text import comment_text
 _ELLIPSES = ("...", "…")
 _TEMPLATE_REACH = 100
 
-_TORN = Doubt("undecided-if", "an `#if` chooses part of a member's initialiser")
+_TORN = Doubt(WarningCode.UNDECIDED_IF, "an `#if` chooses part of a member's initialiser")
 
 _BACKWARD = re.compile(r"/[/*][/*!]<")
 _BARE_OMISSION = re.compile(r"\W{0,5}(?:\.\.\.|…|etc|and so on)\W{0,9}", re.IGNORECASE)
@@ -219,18 +220,22 @@ def _end_of_name(tokens: Sequence[Token], words: list[str], start: int) -> int:
 
 def _entries(item: Item) -> Iterator[Entry]:
     if item.missing:
-        yield gap("missing-members", item.missing, item.branches)
+        yield gap(WarningCode.MISSING_MEMBERS, item.missing, item.branches)
         return
     atoms, rest = read_atoms(item.tokens)
     macros = next(
         (at for at in range(len(atoms)) if not _makes_members(atoms[at : at + 2])), len(atoms)
     )
     for macro in (atom.name for atom in atoms[:macros]):
-        hole = gap("unexpanded-macro", f"the macro {macro} is not expanded", item.branches)
+        hole = gap(
+            WarningCode.UNEXPANDED_MACRO, f"the macro {macro} is not expanded", item.branches
+        )
         yield replace(hole, suffix=(macro,))
     if rest and rest[0].text != "=":
         shown = spell(item.tokens)[:60]
-        yield gap("missing-members", f"`{shown}` cannot be read as a member", item.branches)
+        yield gap(
+            WarningCode.MISSING_MEMBERS, f"`{shown}` cannot be read as a member", item.branches
+        )
     elif atoms[macros:]:
         yield _member(item, atoms[macros:], rest)
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Shape
 from enumcat.catalogue.model import Basis, integer_of
 from enumcat.languages.c.details import CDetails, c_details
@@ -173,14 +174,14 @@ class _Enum:
         for macro in entry.suffix:
             if not self._site.macros.is_attribute(macro):
                 reason = f"the macro {macro} after {entry.name} may hold an initialiser"
-                return Outcome(doubt=Doubt("unexpanded-macro", reason))
+                return Outcome(doubt=Doubt(WarningCode.UNEXPANDED_MACRO, reason))
         before = integer_of(previous.value)
         if before is None or not self._typing.can_hold(before + 1):
             reason = f"the value before {entry.name} has no successor in the enum's type"
-            return Outcome(doubt=previous.doubt or Doubt("unknown-value", reason))
+            return Outcome(doubt=previous.doubt or Doubt(WarningCode.UNKNOWN_VALUE, reason))
         if not vouched and follows_bits(self._declaration, self.outcomes):
             reason = f"{entry.name} follows a list of bits, and a summary drops long initialisers"
-            return Outcome(doubt=Doubt("dropped-initialiser", reason))
+            return Outcome(doubt=Doubt(WarningCode.DROPPED_INITIALISER, reason))
         return Outcome(before + 1, "counted").resting_on([previous])
 
     def _read(self, entry: Entry, expression: str) -> tuple[Outcome, Types]:

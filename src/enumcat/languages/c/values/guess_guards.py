@@ -10,8 +10,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, gap
 from enumcat.catalogue.model import integer_of
+from enumcat.languages.c.details import c_details
 from enumcat.languages.c.preprocess.macros import Macros
 from enumcat.languages.outcome import Outcome
 
@@ -29,7 +31,7 @@ def without_placeholder(enum: Declaration, macros: Macros, *, vouched: bool) -> 
     if macros.definitions(head.name):
         return replace(enum, entries=tuple(rest))
     reason = f"{head.name} looks like the trace of an X-macro, not like a member"
-    doubt = None if vouched else Doubt("macro-placeholder", reason)
+    doubt = None if vouched else Doubt(WarningCode.MACRO_PLACEHOLDER, reason)
     return replace(enum, entries=(replace(head, doubt=doubt), *rest))
 
 
@@ -46,7 +48,8 @@ def without_inner_defines(enum: Declaration, macros: Macros) -> Declaration:
         has_body = any(macro.body for macro in macros.definitions(entry.name))
         if entry in suspects and (has_body or not _is_named_like(entry.name, others)):
             return gap(
-                "unexpanded-macro", f"{entry.name} is a macro, though it is shown as a member"
+                WarningCode.UNEXPANDED_MACRO,
+                f"{entry.name} is a macro, though it is shown as a member",
             )
         return entry
 
@@ -55,7 +58,7 @@ def without_inner_defines(enum: Declaration, macros: Macros) -> Declaration:
 
 def follows_bits(enum: Declaration, outcomes: Sequence[Outcome]) -> bool:
     """Whether the next member comes after a list of bits. It has then lost a long initialiser."""
-    if enum.form.is_code or not enum.origin.drops_initialisers or not outcomes:
+    if enum.form.is_code or not c_details(enum).drops_initialisers or not outcomes:
         return False
     if not enum.entries[len(outcomes) - 1].expression:
         return False

@@ -1,0 +1,38 @@
+"""The codes of warnings. `docs/catalogue.md` says what each means."""
+
+from enum import StrEnum
+
+
+class WarningCode(StrEnum):
+    """What a warning, or the doubt behind it, is about."""
+
+    CONFLICTING_PAGES = "conflicting-pages"
+    DEAD_LINK = "dead-link"
+    DROPPED_INITIALISER = "dropped-initialiser"
+    ENDLESS_SITE = "endless-site"
+    HIDDEN_VALUES = "hidden-values"
+    INEXPRESSIBLE_VALUE = "inexpressible-value"
+    MACRO_PLACEHOLDER = "macro-placeholder"
+    MISSING_MEMBERS = "missing-members"
+    NO_ENUMS = "no-enums"
+    NO_NUMBERED_RELEASE = "no-numbered-release"
+    NOT_COMPILED = "not-compiled"
+    NOT_COUNTED = "not-counted"
+    PIN_CONFLICT = "pin-conflict"
+    REDIRECTED_RELEASE = "redirected-release"
+    REPEATED_NAME = "repeated-name"
+    SOURCE_MISMATCH = "source-mismatch"
+    STRAY_RELEASE = "stray-release"
+    SYNTAX_ERROR = "syntax-error"
+    UNDECIDED_IF = "undecided-if"
+    UNDECODABLE_VALUE = "undecodable-value"
+    UNEXPANDED_MACRO = "unexpanded-macro"
+    UNKNOWN_GENERATOR = "unknown-generator"
+    UNKNOWN_VALUE = "unknown-value"
+    UNMATCHED_RULE = "unmatched-rule"
+    UNMATCHED_TIE = "unmatched-tie"
+    UNORDERED_AUTO = "unordered-auto"
+    UNREADABLE_ENUM = "unreadable-enum"
+    UNREADABLE_PAGE = "unreadable-page"
+    UNSTORED_RELEASE = "unstored-release"
+    UNUSED_SOURCE = "unused-source"
