@@ -11,7 +11,7 @@ from enumcat.catalogue.findings import Declaration, Evidence, Finding, SourceFil
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
-from enumcat.languages.registry import by_suffix
+from enumcat.languages.registry import SCHEMA_SUFFIXES, by_suffix
 from enumcat.parsers.common.markup import narrowed
 from enumcat.parsers.common.signing import signers
 from enumcat.parsers.page import Page
@@ -68,12 +68,22 @@ class Harvest:
             self._generators.add(match.generator)
 
     def judged(self) -> Iterator[Finding]:
-        """The findings. Beside a generator's reference, a source file is only an example."""
+        """The findings. Beside a generator's reference, a source file is only an example.
+
+        What source code keeps to itself only supplies values, unless nothing in it is public.
+        """
+        with_public = {
+            self._source_files.get(found.source.page)
+            for found in self.findings
+            if isinstance(found, Declaration) and found.in_file and found.in_file.is_public
+        } - {None}
         for finding in self.findings:
             if isinstance(finding, Declaration) and finding.form.documents:
                 location = self._source_files.get(finding.source.page)
                 if location in self._reference_sites:
                     finding = _placed(finding, self._reference_sites[location], Role.EXAMPLE)
+                elif location in with_public and finding.in_file and not finding.in_file.is_public:
+                    finding = _placed(finding, finding.site, Role.SOURCE)
             yield finding
 
     def not_understood(self, catalogue: Catalogue) -> Iterator[Notice]:
@@ -104,7 +114,7 @@ class Harvest:
         return {name for name, digest in self._digests.items() if digest in digests} - homes
 
     def _note_stranger(self, page: Page, location: str) -> None:
-        if by_suffix(page.name.rpartition(".")[2]):
+        if by_suffix(page.name.rpartition(".")[2]) or page.name.endswith(SCHEMA_SUFFIXES):
             self._source_files[page.name] = location
         elif page.is_html and signers(page) and _ENUM.search(page.text):
             self._strangers.setdefault(signers(page)[-1][:60], []).append(page.name)

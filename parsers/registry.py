@@ -25,7 +25,9 @@ FOR_HTML = (
     "enumcat.parsers.generators.sphinx.html:SphinxHtml",
     "enumcat.parsers.common.code.html:CodeHtml",
 )
+_SCHEMA = "enumcat.parsers.text.schema:SchemaText"
 FOR_TEXT = (
+    _SCHEMA,
     "enumcat.parsers.text.mkdocs:MkdocsText",
     "enumcat.parsers.text.sphinx:SphinxText",
     "enumcat.parsers.text.doxygen:DoxygenText",
@@ -71,6 +73,16 @@ def generator_named(name: str) -> Generator:
 def is_listing(name: str) -> bool:
     """Whether any generator gives such a name to its copy of a source file."""
     return any(_load(path).crawler.is_listing(name) for path in FOR_HTML)
+
+
+def is_schema(page: Page) -> bool:
+    """Whether the page is OpenAPI or JSON Schema."""
+    return _load(_SCHEMA).detect(page) is not None
+
+
+def is_plain_data(page: Page) -> bool:
+    """Whether the page is a file of JSON, but no schema."""
+    return page.name.endswith(".json") and not page.is_html and not is_schema(page)
 
 
 def is_in_asset_folder(name: str) -> bool:

@@ -16,7 +16,7 @@ from enumcat.catalogue import limits
 from enumcat.catalogue.errors import DamagedError, InputError
 from enumcat.scrapers.containers import is_tar, unread_kind, unwrapped
 from enumcat.scrapers.intake import Intake, page_too_large
-from enumcat.scrapers.locations import is_asset
+from enumcat.scrapers.locations import may_be_read
 
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError)
 
@@ -95,7 +95,7 @@ def _read_members(members: Iterable[_Member], intake: Intake) -> None:
     for member in members:
         name = posixpath.normpath("/" + member.name.replace("\\", "/")).lstrip("/")
         total += member.size
-        if not is_asset(name):
+        if may_be_read(name):
             if member.size > limits.PAGE_BYTES and intake.wants(name):
                 raise page_too_large(f"{name} in {intake.location}")
             pages.append(member._replace(name=name))

@@ -14,11 +14,11 @@ from enumcat.catalogue.model import Notice
 from enumcat.catalogue.settings import Settings
 from enumcat.parsers.harvest import Harvest
 from enumcat.parsers.page import Page
-from enumcat.parsers.registry import is_listing
+from enumcat.parsers.registry import is_listing, is_plain_data
 
 # A list for an X-macro may have any other suffix, and a C++ header none.
 _PROSE = re.compile(
-    r"\.(?:x?html?|md|rst|txt|dox|po|mo|csv|ya?ml|cmake|mk|am|m4|sh)$", re.IGNORECASE
+    r"\.(?:x?html?|md|rst|txt|dox|po|mo|csv|json|ya?ml|cmake|mk|am|m4|sh)$", re.IGNORECASE
 )
 
 
@@ -62,10 +62,14 @@ class Intake:
         if page.is_binary:
             kind = "a PDF" if page.head.startswith("%PDF") else "a binary file"
             raise InputError(f"{self.location} is {kind}, not HTML or text; convert it to either")
+        if is_plain_data(page):
+            raise InputError(f"{self.location} is JSON, but neither a schema nor documentation")
         self._add(page)
 
     def take_among_others(self, page: Page) -> None:
         """Read one page of many. If it is broken, that costs only this page."""
+        if is_plain_data(page):
+            return
         try:
             if not page.is_binary:
                 self._add(page)

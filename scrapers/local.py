@@ -12,7 +12,7 @@ from enumcat.catalogue import limits
 from enumcat.catalogue.errors import InputError, cause_of
 from enumcat.scrapers.containers import is_archive, unwrapped
 from enumcat.scrapers.intake import Intake, page_too_large
-from enumcat.scrapers.locations import is_asset
+from enumcat.scrapers.locations import is_asset, may_be_read
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+]+://")
 
@@ -86,7 +86,7 @@ def _walk(root: str, intake: Intake) -> Iterator[tuple[str, os.DirEntry[str]]]:
         for entry in entries:
             name = way + entry.name
             if entry.is_file():
-                if not is_asset(name) and intake.wants(name):
+                if may_be_read(name) and intake.wants(name):
                     yield name, entry
             elif entry.is_dir() and not is_asset(name + "/") and entry.name not in saved:
                 real = os.path.realpath(entry.path)

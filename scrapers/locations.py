@@ -14,6 +14,7 @@ _ASSET = re.compile(
     r"|doctree|pickle|pyc|ipynb|exe|dll|so|o|a|toml|lock|download)$",
     re.IGNORECASE,
 )
+_SEARCH_DATA = ("search_index.json", "search.json", "searchindex.json")
 _NO_PAGES = re.compile(r"(?:^|/)(?:__MACOSX|node_modules|\.\w[^/]*)(?:/|$)")
 
 
@@ -31,6 +32,12 @@ def same_origin(first: str, second: str) -> bool:
 def is_asset(name: str) -> bool:
     """Whether a name within a site is that of something other than a page."""
     return bool(_ASSET.search(name) or _NO_PAGES.search(name)) or is_in_asset_folder(name)
+
+
+def may_be_read(name: str) -> bool:
+    """Whether a file in a folder or an archive may be a page, source code or a schema."""
+    stem = name.removesuffix(".json")
+    return not is_asset(stem) and not name.endswith(_SEARCH_DATA)
 
 
 def folder_of(location: str) -> str:

@@ -69,7 +69,8 @@ class Queue:
 
     @property
     def may_search(self) -> bool:
-        return self._crawl.intake.settings.crawl == "all"
+        settings = self._crawl.intake.settings
+        return settings.crawl == "all" or bool(settings.constants)
 
     def is_due(self, name: str) -> bool:
         path = self._crawl.path_of(name)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from enumcat.catalogue import forms, names
 from enumcat.catalogue.findings import Declaration, Entry, Origin
 from enumcat.catalogue.model import Source
-from enumcat.languages.c.public import NAME, Macro, macro_in, with_c_details
+from enumcat.languages.c.public import NAME, Macro, MacroListing, macro_in, with_c_details
 from enumcat.parsers.common.markup import Element, find, has_class, prose
 from enumcat.parsers.generators.sphinx import by_hand, objects, signatures
 from enumcat.parsers.page import Page
@@ -42,18 +42,18 @@ def enums(page: Page, parser: str) -> Iterator[Declaration]:
         yield replace(enum, entries=enum.entries + tuple(strays.get(enum.name or "-", ())))
 
 
-def macros(page: Page) -> Iterator[Macro]:
-    """The macros that Breathe documents. It shows their bodies only if it is set to."""
+def macros(page: Page, parser: str) -> Iterator[Macro]:
+    """The macros of a page. Only Breathe shows their bodies, and only if it is set to."""
     for block in page.tree.iter("dl"):
-        term = block.find("dt")
-        if (
-            objects.kind_of(block)[1] == "macro"
-            and term is not None
-            and _is_from_breathe(term, None)
-        ):
-            macro = macro_in(objects.signature_of(term), page.name)
-            if macro:
-                yield replace(macro, body=macro.body or None)
+        if objects.kind_of(block)[1] != "macro":
+            continue
+        description = objects.description_of(block.find("dd"))
+        for term in block.findall("dt"):
+            if macro := macro_in(objects.signature_of(term), page.name):
+                source = Source(page.name, term.get("id"), parser)
+                listing = MacroListing(source, forms.LIST, description, hides_body=True)
+                body = macro.body if _is_from_breathe(term, None) else None
+                yield replace(macro, body=body or None, listing=listing)
 
 
 def _follows_enum(enumerator: Element) -> bool:

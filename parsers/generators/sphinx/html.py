@@ -63,7 +63,7 @@ class SphinxHtml(Generator):
             yield from listing(page, self.name)
             return
         if _IN_C.search(page.text):
-            yield from c_domain.macros(page)
+            yield from c_domain.macros(page, self.name)
             yield from c_domain.enums(page, self.name)
         if _IN_PYTHON.search(page.text):
             yield from python_domain.classes(page, self.name)

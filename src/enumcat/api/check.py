@@ -119,7 +119,7 @@ def _libraries_with_bindings(workspace: Workspace) -> list[str]:
 
 
 def _task(workspace: Workspace, reference: Catalogue | Location, paths: list[str]) -> _Task:
-    catalogue, warnings = workspace.opened(reference)
+    catalogue, warnings = workspace.opened(reference, constants=True)
     label = "upstream" if isinstance(reference, Catalogue) else str(location_of(reference))
     if catalogue.library:
         label = "@".join(filter(None, (catalogue.library, catalogue.release)))

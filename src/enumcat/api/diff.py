@@ -31,15 +31,16 @@ def diff(
     values_from: Location | Iterable[Location] = (),
     define: Mapping[str, bool | int | str] | None = None,
     assume: bool | None = None,
+    constants: bool | Iterable[str] = False,
 ) -> Diff:
     """The changes from one release to another.
 
     Each side is a `Catalogue`, a catalogue file, `library@release`, or any location. With one
     argument, a library's two newest stored releases are compared. The library's `watch` and
-    `accept` come from `config`, which defaults to the nearest `enumcat.toml`. `values_from` and
-    `define` apply to a side that is a location, where `{release}` is the last part of its name
-    that looks like a version. `assume` takes the guesses of both sides for values or, if false,
-    their assumed values for guesses.
+    `accept` come from `config`, which defaults to the nearest `enumcat.toml`. `values_from`,
+    `define` and `constants` apply to a side that is a location, where `{release}` is the last
+    part of its name that looks like a version. `assume` takes the guesses of both sides for values
+    or, if false, their assumed values for guesses.
 
     Raises `InputError` if a side cannot be found or read, is no documentation, or if both
     are empty.
@@ -49,7 +50,7 @@ def diff(
     if new is None:
         library, old, new = _two_newest(workspace, old)
         warnings += workspace.strays(library)
-    values = ValueOptions.of(values_from, define, assume)
+    values = ValueOptions.of(values_from, define, assume, constants)
     stored = [_stored(workspace, side) for side in (old, new)]
     if (values.values_from or values.define) and all(stored):
         raise InputError("values_from and define apply to locations, and both sides are catalogues")
@@ -118,6 +119,8 @@ def _job(workspace: Workspace, location: str, like: Catalogue | None, values: Va
             headers = workspace.config.library[like.library].secret_headers()
             job = replace(job, secret_headers=headers)
         job = replace(job, locations=[location])
+    if like and any(enum.kind == "constants" for enum in like.enums):
+        values = replace(values, constants=values.constants or True)
     # The location names itself in the diff.
     return replace(values.applied_to(job), library=None, release=None)
 

@@ -21,6 +21,7 @@ def extract(
     exclude: Iterable[str] = (),
     index: str | None = None,
     crawl: CrawlMode = "all",
+    constants: bool | Iterable[str] = False,
     drop: Iterable[str] = (),
     pin: Mapping[str, Value] | None = None,
     count: bool | Iterable[str] = True,
@@ -54,4 +55,6 @@ def extract(
     )
     job = Job(locations=flat, settings=settings, library=library, release=release)
     with Session() as session:
-        return session.run(ValueOptions.of(values_from, define, assume).applied_to(job)).catalogue
+        return session.run(
+            ValueOptions.of(values_from, define, assume, constants).applied_to(job)
+        ).catalogue

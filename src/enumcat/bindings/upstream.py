@@ -9,6 +9,7 @@ from enumcat.catalogue import names
 from enumcat.catalogue.model import Catalogue, Enum, Member
 from enumcat.changes.markers import closing_markers
 from enumcat.changes.pairing import pair_enums
+from enumcat.changes.regrouping import regrouped
 
 
 class Original:
@@ -117,7 +118,7 @@ def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterato
     # A member with a name of its own may have moved to another enum.
     counts = Counter(member.name for enum in enums if not enum.scoped for member in enum.members)
     for release in reversed(earlier):
-        for old, new in pair_enums(release.enums, enums, pool=False):
+        for old, new in pair_enums(regrouped(release.enums, enums), enums, pool=False):
             if old is None:
                 continue
             if new is None:

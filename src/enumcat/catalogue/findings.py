@@ -146,6 +146,11 @@ class Details(Struct, frozen=True):
         """Whether the enum may be documented under another scope than the one that defines it."""
         return False
 
+    @property
+    def scopes_by_macro(self) -> frozenset[str]:
+        """The parts of its scope that the compiler, and so the documentation, spells otherwise."""
+        return frozenset()
+
     def merged(self, others: Sequence["Details"]) -> Self:
         """These details, filled in from those of less complete sightings."""
         return self
@@ -170,6 +175,8 @@ class Origin(Struct, frozen=True):
     """The generator may have left the enum's namespace off."""
     disowned: frozenset[str] = frozenset()
     """Members of a namesake, which the generator has mixed in."""
+    group: str | None = None
+    """The generator's own name for the group in which some constants stand."""
 
 
 class Shape(enum.IntEnum):
@@ -241,6 +248,11 @@ class SourceFile(Struct, frozen=True):
 
 class Evidence(Struct, frozen=True):
     """Something besides enums that values may rest on. A language subclasses this."""
+
+    @property
+    def constant_language(self) -> str | None:
+        """The name of its language, if it may be a documented constant itself."""
+        return None
 
 
 class Extent(Evidence, frozen=True):

@@ -75,9 +75,13 @@ class Source(Struct, frozen=True):
 
 
 class Enum(Struct, frozen=True, kw_only=True):
-    """One enum. What its pages do not say is null; `scope` is set on anonymous enums only."""
+    """One enum, or one group of constants. What its pages do not say is null.
+
+    `scope` is what an anonymous enum or some constants stand in.
+    """
 
     name: str | None
+    kind: Literal["enum", "constants"] = "enum"
     typedef: str | None = None
     """The other name of a C enum that has a tag."""
     scope: str | None = None

@@ -28,6 +28,7 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     parser: str | None = None
     index: str | None = None
     crawl: CrawlMode = "all"
+    constants: bool | list[str] = False
     drop: list[str] = field(default_factory=list)
     pin: dict[str, Value] = field(default_factory=dict)
     count: bool | list[str] = True
@@ -38,7 +39,7 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def is_by_indexes(self) -> bool:
         """Whether a crawl leaves out the pages on which no index names an enum."""
-        return self.crawl == "indexes" or bool(self.index)
+        return (self.crawl == "indexes" or bool(self.index)) and not self.constants
 
     def digest(self) -> str:
         """A short text that changes when the settings do, and is the same on every machine.

@@ -53,7 +53,7 @@ def from_json(text: str, name: str) -> Catalogue:
     except (KeyError, TypeError, AttributeError) as error:  # A migration has met another shape.
         cause = f"is not an enumcat catalogue ({error!r})"
     except msgspec.ValidationError as error:
-        cause = f"is not an enumcat catalogue ({error})"
+        cause = f"is not an enumcat catalogue, nor a schema ({error})"
     except (msgspec.DecodeError, RecursionError) as error:
         cause = f"is damaged, or is not a catalogue ({error})"
     raise DamagedError(f"{name} {cause}; restore it, or make it again with refresh --force")

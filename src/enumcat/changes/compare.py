@@ -12,6 +12,7 @@ from enumcat.changes.members import compare_enums, compared_by_guess, uncompared
 from enumcat.changes.model import SEVERITIES, Change, Diff, Side, is_settled
 from enumcat.changes.pairing import pair_enums
 from enumcat.changes.policy import Policy, judge, subjects
+from enumcat.changes.regrouping import regrouped
 
 
 def compare(
@@ -26,7 +27,7 @@ def compare(
 
     One step of a longer series may predate what the policy names, so its globs go unchecked.
     """
-    pairs = pair_enums(old.enums, new.enums)
+    pairs = pair_enums(regrouped(old.enums, new.enums), new.enums)
     found = [
         (change, [enum for enum in pair if enum])
         for pair in pairs

@@ -10,6 +10,7 @@ from enumcat.catalogue import names
 from enumcat.catalogue.model import Catalogue, Enum, Value
 from enumcat.changes.members import compare_enums
 from enumcat.changes.pairing import pair_enums
+from enumcat.changes.regrouping import regrouped
 
 
 class Event(Struct, frozen=True):
@@ -71,9 +72,9 @@ def tracks(catalogues: dict[str, Catalogue]) -> list[Track]:
     live: dict[int, Track] = {}
     by_name: dict[str | None, Track] = {}
     previous: Sequence[Enum] = ()
-    for release, catalogue in catalogues.items():
+    for release, enums in _in_newest_groups(catalogues).items():
         current: dict[int, Track] = {}
-        pairs = pair_enums(previous, catalogue.enums, pool=False)
+        pairs = pair_enums(previous, enums, pool=False)
         for before, after in pairs:
             if after is None:
                 continue
@@ -84,8 +85,16 @@ def tracks(catalogues: dict[str, Catalogue]) -> list[Track]:
             track[release] = after
             current[id(after)] = track
         by_name |= {old.name: live[id(old)] for old, new in pairs if old and old.name and not new}
-        live, previous = current, catalogue.enums
+        live, previous = current, enums
     return sorted(found, key=lambda track: names.title(latest(track).name, latest(track).scope))
+
+
+def _in_newest_groups(catalogues: dict[str, Catalogue]) -> dict[str, list[Enum]]:
+    later: list[Enum] = []
+    by_release = {}
+    for release in reversed(catalogues):
+        by_release[release] = later = regrouped(catalogues[release].enums, later)
+    return dict(reversed(by_release.items()))
 
 
 def latest(track: Track) -> Enum:

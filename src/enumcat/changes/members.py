@@ -103,7 +103,9 @@ def _name_facts(old: Enum, new: Enum) -> Iterator[_Fact]:
     """Code may use a C enum's tag or its typedef, so each of the two must stay."""
     same_scope = names.path_of(old)[:-1] == names.path_of(new)[:-1]
     gains_a_tag = same_scope and new.typedef is not None and names.last(old.name) == new.typedef
-    if (old.name, old.scope) != (new.name, new.scope) and not gains_a_tag:
+    # No code could name an anonymous enum.
+    gains_a_name = new.name and not old.name and names.split(old.scope) == names.path_of(new)[:-1]
+    if (old.name, old.scope) != (new.name, new.scope) and not (gains_a_tag or gains_a_name):
         yield _Fact(
             "enum-renamed", names.title(old.name, old.scope), names.title(new.name, new.scope)
         )

@@ -26,6 +26,7 @@ def run(arguments: Namespace) -> int:
     with Display() as display, Session(workspace.config.contact, observer=display) as session:
         proposal = add.propose(workspace, arguments.name, arguments.location, wishes, session)
         add.adopt(workspace, proposal)
+        add.propose_constants(workspace, proposal, session)
         for remark in proposal.remarks:
             console.say(remark)
         if arguments.dry_run:

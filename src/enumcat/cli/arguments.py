@@ -139,6 +139,9 @@ def _values(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--assume", action=argparse.BooleanOptionalAction, help="take guesses for values"
     )
+    command.add_argument(
+        "--constants", action="store_true", help="also catalogue #defines and other constants"
+    )
 
 
 def _defined(text: str) -> tuple[str, bool | str]:

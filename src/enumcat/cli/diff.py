@@ -19,6 +19,7 @@ def run(arguments: Namespace) -> int:
         values_from=arguments.values_from,
         define=dict(arguments.define),
         assume=arguments.assume,
+        constants=arguments.constants,
     )
     colour = console.has_colour() and not arguments.output
     console.warn(result.warnings, verbose=arguments.verbose)

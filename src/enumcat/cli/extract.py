@@ -9,9 +9,7 @@ from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import plural
 from enumcat.catalogue.settings import Settings
 from enumcat.catalogue.store import to_json
-from enumcat.catalogue.urls import (
-    Url,
-)
+from enumcat.catalogue.urls import Url
 from enumcat.cli import console
 from enumcat.cli.progress import Display
 from enumcat.project.jobs import Job, ValueOptions
@@ -37,7 +35,9 @@ def run(arguments: Namespace) -> int:
         library=arguments.library,
         release=arguments.release,
     )
-    options = ValueOptions(arguments.values_from, dict(arguments.define), arguments.assume)
+    options = ValueOptions(
+        arguments.values_from, dict(arguments.define), arguments.assume, arguments.constants
+    )
     with Display() as display, Session(observer=display) as session:
         extraction = session.run(options.applied_to(job))
     catalogue = extraction.catalogue

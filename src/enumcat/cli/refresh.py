@@ -19,7 +19,9 @@ from enumcat.reports.escaping import markdown_code
 
 def run(arguments: Namespace) -> int:
     """Refresh the store, and print what changed."""
-    values = ValueOptions(arguments.values_from, dict(arguments.define), arguments.assume)
+    values = ValueOptions(
+        arguments.values_from, dict(arguments.define), arguments.assume, arguments.constants
+    )
     options = Options(arguments.all, arguments.check, arguments.offline, arguments.force, values)
     workspace = Workspace(arguments.config)
     refresh, known = Refresh(workspace, options), workspace.libraries()

@@ -26,9 +26,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 # As in `enum Suit: string {`.
-_HEAD = re.compile(r"\benum\s++(?:class\s++)?(\w++)(?:\s*+:\s*+([\w.]++))?([^{};=]{0,200}+)\{")
-_ATTRIBUTES = re.compile(r"\s*+\(")  # As in `enum Access : ubyte (bit_flags) {`.
-_RENUMBERED = Doubt(WarningCode.UNKNOWN_VALUE, "the attributes of the enum may change its numbers")
+_HEAD = re.compile(r"\benum\s++(?:class\s++)?(\w++)(?:\s*+:\s*+([\w.]++))?[^{};=]{0,200}+\{")
 # As in `Red = 1` or `Red(1)`, of which the brackets' content is gone by now.
 _MEMBER = re.compile(
     r"""(?: \#?\[\] \s*+ | @\w++(?:\(\))? \s*+ )*+      # attributes
@@ -57,8 +55,6 @@ class Plain(Language):
         text = _PIECE.sub(lambda piece: " " if piece["comment"] else piece[0], code.text)
         for head in _heads(text):
             entries = list(_entries(_items(text, head.end())))
-            if head[2] and _ATTRIBUTES.match(head[3]):
-                entries = [replace(entry, doubt=_RENUMBERED) for entry in entries]
             form = code.form if entries else replace(forms.LIST, role=code.form.role)
             yield Declaration(
                 head[1], tuple(entries), form, code.source, self.name, underlying_type=head[2]

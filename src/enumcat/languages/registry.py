@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 from enumcat.languages.protocol import Language
 
+C = "c"
+"""The name of the plug-in for C and C++."""
 UNKNOWN = ""
 """The name of a language that is not C, where the pages say no more."""
 
+SCHEMA_SUFFIXES = (".json", ".yaml", ".yml")
+"""Only the content of such a file tells whether it is a schema."""
+
 _PLAIN = "enumcat.languages.plain:Plain"
+_IDL = "enumcat.languages.schemas.idl:Idl"
 
 
 class Plugin(NamedTuple):
@@ -29,7 +35,7 @@ class Plugin(NamedTuple):
 
 PLUGINS = (
     Plugin(
-        "c",
+        C,
         "enumcat.languages.c.language:C",
         labels="c cpp c++ cxx cc hpp cuda",
         suffixes="h hh hpp hxx h++ c cc cpp cxx cu cuh inc def inl ipp",
@@ -93,7 +99,7 @@ PLUGINS = (
     Plugin("php", _PLAIN, "php", "php", r"<\?php"),
     Plugin("kotlin", _PLAIN, "kotlin kt", "kt"),
     Plugin("swift", _PLAIN, "swift", "swift"),
-    Plugin("protobuf", _PLAIN, "proto protobuf", "proto", r'syntax = "proto'),
+    Plugin("protobuf", _IDL, "proto protobuf", "proto", r'syntax = "proto'),
     *(
         Plugin(name, _PLAIN, name, name)
         for name in ("capnp", "dart", "graphql", "scala", "thrift", "vala", "zig")
@@ -101,8 +107,9 @@ PLUGINS = (
     Plugin("d", _PLAIN, "d"),
     Plugin("solidity", _PLAIN, "solidity", "sol"),
     Plugin(
-        "flatbuffers", _PLAIN, "fbs flatbuffers", "fbs", r"enum \w++ *+: *+\w++ *+\(\w|root_type \w"
+        "flatbuffers", _IDL, "fbs flatbuffers", "fbs", r"enum \w++ *+: *+\w++ *+\(\w|root_type \w"
     ),
+    Plugin("json-schema", "enumcat.languages.schemas.json_schema:JsonSchema"),
     Plugin(UNKNOWN, _PLAIN, telltale=r"(?:public|private|protected) enum \w"),
 )
 

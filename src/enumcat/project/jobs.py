@@ -58,12 +58,13 @@ class Job(Struct, frozen=True, kw_only=True):
 
 
 class ValueOptions(Struct, frozen=True):
-    """`--values-from`, `-D`, `-U` and `--assume`, which add to what the config says."""
+    """The flags, such as `--values-from` and `-D`, that add to what the config says."""
 
     values_from: Sequence[str] = ()
     define: Mapping[str, bool | int | str] = {}
     assume: bool | None = None
     """None leaves it to the config."""
+    constants: bool | list[str] = False
 
     @classmethod
     def of(
@@ -71,9 +72,11 @@ class ValueOptions(Struct, frozen=True):
         values_from: Location | Iterable[Location],
         define: Mapping[str, bool | int | str] | None,
         assume: bool | None,
+        constants: bool | Iterable[str],
     ) -> Self:
         """The options, from the API's arguments."""
-        return cls(paths_of(values_from), dict(define or {}), assume)
+        wanted = constants if isinstance(constants, bool) else listed(constants)
+        return cls(paths_of(values_from), dict(define or {}), assume, wanted)
 
     def applied_to(self, job: Job) -> Job:
         """The job with these options. `{release}` in a location is the job's."""
@@ -90,6 +93,7 @@ class ValueOptions(Struct, frozen=True):
             values_from=[*listed(job.settings.values_from), *self.values_from] or None,
             define={**job.settings.define, **self.define},
             assume=job.settings.assume if self.assume is None else self.assume,
+            constants=job.settings.constants or self.constants,
         )
         return replace(job, settings=settings, values_from=values_from)
 

@@ -13,12 +13,11 @@ from enumcat.catalogue.findings import Finding, is_enum
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.settings import Settings
-from enumcat.catalogue.urls import (
-    with_secrets,
-)
+from enumcat.catalogue.urls import with_secrets
 from enumcat.parsers.harvest import Harvest
 from enumcat.project.jobs import Job
 from enumcat.resolve.build import build
+from enumcat.resolve.site import constant_languages
 from enumcat.resolve.supplied import Tree
 from enumcat.scrapers.intake import Intake
 from enumcat.scrapers.local import read_local
@@ -103,6 +102,11 @@ class Session(ExitStack):
         )
         if has_unknowns and job.is_remote and settings.crawl == "indexes":
             self.observer.tell('crawl = "all" may find macros that the unknown values need')
+        if not (catalogue.enums or settings.constants) and constant_languages(harvest.findings):
+            self.observer.tell(
+                "there is no enum, but there are constants; to follow them, pass --constants or "
+                "set constants = true"
+            )
         named_pages: set[str] = set()
         for finding in harvest.findings:
             if is_enum(finding):

@@ -16,11 +16,13 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import read_bytes, read_stream, write_atomically
 from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.catalogue.names import did_you_mean
-from enumcat.catalogue.settings import listed
+from enumcat.catalogue.settings import Settings, listed
 from enumcat.catalogue.urls import (
     with_release,
 )
 from enumcat.changes.policy import Policy
+from enumcat.parsers.page import Page
+from enumcat.parsers.registry import is_schema
 from enumcat.project.config import FILE_NAME, Config, read_config
 from enumcat.project.jobs import Job, Location, SourceCode, location_of
 from enumcat.project.session import Session
@@ -163,15 +165,18 @@ class Workspace:
         release = release or releases.newest(self.current_releases(library) or known)
         return store.load(self.file(library, release))
 
-    def opened(self, reference: Catalogue | Location) -> tuple[Catalogue, tuple[Notice, ...]]:
+    def opened(
+        self, reference: Catalogue | Location, *, constants: bool = False
+    ) -> tuple[Catalogue, tuple[Notice, ...]]:
         """The catalogue of a reference and, if that is a location, the warnings of reading it."""
         if isinstance(reference, Catalogue):
             return reference, ()
         if stored := self.stored(os.fspath(reference)):
             is_name = reference == stored.library  # A catalogue's file needs no config.
             return stored, tuple(self.unstored(os.fspath(reference)) if is_name else ())
+        job = Job(locations=[location_of(reference)], settings=Settings(constants=constants))
         with Session() as session:
-            catalogue = session.run(Job(locations=[location_of(reference)])).catalogue
+            catalogue = session.run(job).catalogue
         return catalogue, catalogue.warnings
 
     def locations(self, library: str, release: str) -> list[str]:
@@ -244,7 +249,10 @@ class Workspace:
 def _holds_catalogue(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return path.suffix.lower() == ".json" or _is_json(file.read(64))
+            head = file.read(64)
+            if path.suffix.lower() != ".json" and not _is_json(head):
+                return False
+            return not is_schema(Page(path.name, head + file.read(limits.PAGE_BYTES)))
     except OSError:
         return True  # `load` will say what is wrong.
 

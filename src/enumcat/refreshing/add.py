@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from enumcat.bindings.files import find_files
 from enumcat.catalogue import limits, releases
@@ -35,6 +36,7 @@ _NO_LIST = (
     "found no list of releases, so a new one will go unseen; give `releases` the URL of a page "
     "that names them"
 )
+_SMALLEST_GROUP = 3
 
 
 class Proposal(Struct):
@@ -101,6 +103,20 @@ def propose(
 def adopt(workspace: Workspace, proposal: Proposal) -> None:
     """Have the workspace go by its config with the table appended. Nothing is written."""
     workspace.config = parse_config(decode(_with_table(workspace.path, proposal)), workspace.path)
+
+
+def propose_constants(workspace: Workspace, proposal: Proposal, session: Session) -> None:
+    """Turn `constants` on if the given release has a group of them."""
+    job = workspace.job(proposal.name, proposal.release)
+    if job.settings.is_by_indexes:
+        return  # The user has asked for few requests, and constants need every page.
+    job = replace(job, settings=replace(job.settings, constants=True), force=True)
+    groups = [enum for enum in session.run(job).catalogue.enums if enum.kind == "constants"]
+    valued = [sum(member.value is not None for member in group.members) for group in groups]
+    if count := sum(size >= _SMALLEST_GROUP for size in valued):
+        proposal.keys["constants"] = True
+        proposal.remarks.append(f"found {plural(count, 'group')} of constants")
+        adopt(workspace, proposal)
 
 
 def write_table(workspace: Workspace, proposal: Proposal) -> None:

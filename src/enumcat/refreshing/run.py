@@ -71,6 +71,7 @@ def refresh(
     values_from: Location | Iterable[Location] = (),
     define: Mapping[str, bool | int | str] | None = None,
     assume: bool | None = None,
+    constants: bool | Iterable[str] = False,
 ) -> list[Refreshed]:
     """Bring the stored catalogues up to date with their documentation.
 
@@ -81,7 +82,9 @@ def refresh(
     One that a list names before its documentation is there is `pending`.
     Raises `InputError`, before anything is written, for bad configuration or a bad local source.
     """
-    options = Options(all, check, offline, force, ValueOptions.of(values_from, define, assume))
+    options = Options(
+        all, check, offline, force, ValueOptions.of(values_from, define, assume, constants)
+    )
     run = Refresh(Workspace(config), options)
     return run.store(run.fetch(targets))
 

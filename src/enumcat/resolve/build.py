@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import names
 from enumcat.catalogue.codes import WarningCode
-from enumcat.catalogue.findings import Declaration, Finding, Note
+from enumcat.catalogue.findings import Declaration, Finding, Note, Shape
 from enumcat.catalogue.model import Catalogue, Enum, Member, Notice, value_key
 from enumcat.catalogue.settings import Settings
-from enumcat.languages.outcome import Outcome
+from enumcat.languages.outcome import Outcome, pinned
 from enumcat.languages.protocol import Resolver, Ruling
 from enumcat.resolve import explain, guesses
+from enumcat.resolve.constants import grouped
 from enumcat.resolve.rules import apply_rules, macro_settings
 from enumcat.resolve.site import Site
 from enumcat.resolve.supplied import Tree, idle, reconciled, supplied_findings
@@ -19,17 +20,20 @@ from enumcat.resolve.supplied import Tree, idle, reconciled, supplied_findings
 
 def build(findings: Iterable[Finding], settings: Settings, trees: Sequence[Tree] = ()) -> Catalogue:
     """Merge what the pages show, apply the user's rules, and work out every value."""
-    site = Site([*findings, *macro_settings(settings)])
+    site = Site([*findings, *macro_settings(settings)], constants=bool(settings.constants))
     helped = site.with_source(supplied_findings(trees, site)) if trees else site
+    groups = _constants(helped, settings)
     # Rules may name what the documentation shows, or a true name that only the source has.
-    rulings, notices = apply_rules(
-        settings, [_with_true_names(enum, helped) for enum in site.enums]
-    )
+    named = [_with_true_names(enum, helped) for enum in site.enums]
+    rulings, notices = apply_rules(settings, [*named, *(group.enum for group in groups)])
+    rulings, group_rulings = rulings[: len(named)], rulings[len(named) :]
     resolved, _ = _resolve(site, rulings)
     if trees:
         settled, sources = _resolve(helped, rulings)
-        notices += map(idle, _idle_trees(trees, site, settled, sources))
+        if not groups:
+            notices += map(idle, _idle_trees(trees, site, settled, sources))
         resolved = list(map(reconciled, resolved, settled, sources))
+    resolved += map(_ruled, groups, group_rulings)
     resolved = [enum for enum in resolved if not enum.ruling.omitted]
 
     notices += _idle_settings(settings, [*site.resolvers.values(), *helped.resolvers.values()])
@@ -45,6 +49,7 @@ def build(findings: Iterable[Finding], settings: Settings, trees: Sequence[Tree]
     enums = sorted((_enum(item, helped, notes, settings) for item in shown), key=_sort_key)
     notices += explain.namesakes(enums)
     notices += [*site.notices, *explain.unknown_values(resolved), *explain.unread(site.unreadable)]
+    notices += map(explain.syntax_error, site.unparsed)
     return Catalogue(
         enums=tuple(enums),
         warnings=tuple(sorted(set(notices), key=lambda n: (n.code, n.page or "", n.message))),
@@ -57,8 +62,27 @@ def _with_true_names(enum: Declaration, site: Site) -> Declaration:
     return replace(enum, entries=enum.entries + masked)
 
 
+def _constants(site: Site, settings: Settings) -> list[explain.Resolved]:
+    """The groups of constants. One may rest on an enum, so those are worked out with them."""
+    if not settings.constants:
+        return []
+    constants = list(site.documented_constants())
+    resolved, _ = _resolve(site, [Ruling()] * len(site.enums), constants)
+    return grouped(resolved[len(site.enums) :], settings.constants)
+
+
+def _ruled(group: explain.Resolved, ruling: Ruling) -> explain.Resolved:
+    entries, outcomes = [], []
+    for entry, outcome in zip(group.enum.entries, group.outcomes, strict=True):
+        if entry.name in ruling.pins:
+            outcome = pinned(ruling.pins[entry.name], outcome)
+        entries.append(replace(entry, listed=entry.name not in ruling.dropped))
+        outcomes.append(outcome)
+    return explain.Resolved(replace(group.enum, entries=tuple(entries)), ruling, outcomes)
+
+
 def _resolve(
-    site: Site, rulings: Sequence[Ruling]
+    site: Site, rulings: Sequence[Ruling], constants: Sequence[Declaration] = ()
 ) -> tuple[list[explain.Resolved], list[Declaration | None]]:
     """Each enum with its outcomes, and the source code that it was checked against."""
     enums, sources = [], []
@@ -70,6 +94,8 @@ def _resolve(
         sources.append(site.source_of(enum))
         enum = site.resolvers[enum.language].checked(enum, sources[-1], ruling)
         enums.append(guesses.mark_unproven(enum, ruling))
+    enums += constants
+    rulings = [*rulings, *(Ruling() for _ in constants)]
     outcomes: dict[int, list[Outcome]] = {}
     for language, resolver in site.resolvers.items():
         own = [at for at, enum in enumerate(enums) if enum.language == language]
@@ -117,7 +143,10 @@ def _enum(
         source=enum.source,
         members=tuple(_members(resolved, notes.get(enum.source.page, []), settings)),
     )
-    return site.resolvers[enum.language].described(record, enum)
+    record = site.resolvers[enum.language].described(record, enum)
+    if enum.shape is Shape.ENUM:
+        return record
+    return replace(record, kind="constants", scope=enum.scope, typedef=None, scoped=None)
 
 
 def _members(

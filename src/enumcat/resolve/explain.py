@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.codes import WarningCode
-from enumcat.catalogue.findings import Declaration, Doubt
+from enumcat.catalogue.findings import Declaration, Doubt, Unparsed
 from enumcat.catalogue.model import Enum, Notice, Value
 from enumcat.languages.outcome import HIDDEN, NO_NUMBER, NOT_COUNTED, Outcome
 from enumcat.languages.protocol import Ruling
@@ -61,6 +61,12 @@ def unread(enums: Iterable[Declaration]) -> Iterator[Notice]:
             "read, so it is not in the catalogue"
         )
         yield Notice(WarningCode.UNREADABLE_ENUM, enum.source.page, message)
+
+
+def syntax_error(fault: Unparsed) -> Notice:
+    """The warning for a line of source code that may have cost an enum or a constant."""
+    message = f"line {fault.line} cannot be read, so enums or constants may be missed"
+    return Notice(WarningCode.SYNTAX_ERROR, fault.page, message)
 
 
 def _doubts(resolved: Resolved) -> dict[Doubt, list[str]]:

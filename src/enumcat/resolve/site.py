@@ -1,13 +1,21 @@
 """All findings of a source, sorted by what they are good for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from itertools import compress
 
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
-from enumcat.catalogue.findings import Declaration, Evidence, Finding, Note, Shape, SourceFile
+from enumcat.catalogue.findings import (
+    Declaration,
+    Evidence,
+    Finding,
+    Note,
+    Shape,
+    SourceFile,
+    Unparsed,
+)
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Notice, Source
 from enumcat.languages.registry import UNKNOWN, language_named
@@ -19,9 +27,10 @@ from enumcat.resolve.sources import Sources, best_fits
 class Site:
     """The documented enums, each once, and everything else that bears on their values."""
 
-    def __init__(self, findings: Iterable[Finding]) -> None:
+    def __init__(self, findings: Iterable[Finding], *, constants: bool = False) -> None:
         found = list(findings)
         self.notes = [item for item in found if isinstance(item, Note)]
+        self.unparsed = [item for item in found if isinstance(item, Unparsed)]
         self.notices = [item for item in found if isinstance(item, Notice)]
 
         declared = [item for item in found if isinstance(item, Declaration)]
@@ -30,7 +39,8 @@ class Site:
         files = [item for item in found if isinstance(item, SourceFile)]
         sightings = _with_examples_judged(_with_languages_judged(sightings, files))
         documented = [sighting for sighting in sightings if sighting.form.documents]
-        self._languages = sorted({enum.language for enum in documented})
+        languages = {enum.language for enum in documented}
+        self._languages = sorted(languages | (constant_languages(found) if constants else set()))
         self._take([*sightings, *groups, *(item for item in found if isinstance(item, Evidence))])
 
         settled = [
@@ -41,6 +51,7 @@ class Site:
         announced = self._announced()
         self.enums = [enum for enum in announced if _has_content(enum)]
         self.unreadable = _unreadable(announced, self.enums)
+        self.constants = list(self.documented_constants()) if constants else []
 
     def with_source(self, supplied: Sequence[Finding]) -> "Site":
         """The same enums, with more source code to go by."""
@@ -48,6 +59,13 @@ class Site:
         site._take([*self._findings, *supplied])
         site._announced()  # A resolver learns of the documented classes here.
         return site
+
+    def documented_constants(self) -> Iterator[Declaration]:
+        """The constants, by their files or pages. Source code may show that some are none."""
+        for resolver in self.resolvers.values():
+            for group in resolver.constants():
+                if group.shape is Shape.CONSTANTS and group.form.documents:
+                    yield group
 
     def source_of(self, enum: Declaration) -> Declaration | None:
         """The source code of a documented enum, if any is at hand."""
@@ -95,10 +113,21 @@ class Site:
         ]
         live = {_definition(live_one) for live_one in compress(sightings, is_compiled)}
         return [
-            each
-            for each, is_live in zip(sightings, is_compiled, strict=True)
-            if is_live or _definition(each) not in live
+            sighting
+            for sighting, is_live in zip(sightings, is_compiled, strict=True)
+            if is_live or _definition(sighting) not in live
         ]
+
+
+def constant_languages(findings: Iterable[Finding]) -> set[str]:
+    """The languages in which some findings may document constants. This reads no page again."""
+    languages = set()
+    for finding in findings:
+        if isinstance(finding, Evidence) and finding.constant_language:
+            languages.add(finding.constant_language)
+        elif isinstance(finding, Declaration) and finding.shape is Shape.CONSTANTS:
+            languages.update([finding.language] if finding.form.documents else [])
+    return languages
 
 
 def _definition(sighting: Declaration) -> tuple[Source, str | None, str | None]:
@@ -167,9 +196,7 @@ def _with_summaries_judged(
     """A site that prints no initialiser at all is set to hide them."""
     summaries = (sighting for sighting in sightings if sighting.form == forms.SUMMARY)
     shown = {
-        summarie.site
-        for summarie in summaries
-        if any(entry.expression for entry in summarie.entries)
+        summary.site for summary in summaries if any(entry.expression for entry in summary.entries)
     }
     return [
         replace(enum, form=forms.TABLE)

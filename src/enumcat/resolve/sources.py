@@ -64,7 +64,7 @@ def _may_be(enum: Declaration, source: Declaration) -> bool:
     specialised = _arguments(source)
     if specialised and _arguments(enum) not in ("", specialised):
         return False
-    ours, theirs = enum.enclosing_scope, source.enclosing_scope
+    ours, theirs = _scopes(enum, source)
     if not ours or not theirs or source.details.may_be_reexported:
         return True
     return theirs[-1] in ours or ours[-1] in theirs
@@ -99,18 +99,27 @@ def _holds_enough(
         return True
     if source.source.page in enum.origin.related and (share or not enum.member_names):
         return True
-    is_supplied = source.source.parser == SUPPLIED
-    return bool(enum.name and (gaps or (is_supplied and share)))
+    # With few members in common, only its scope tells it from a namesake.
+    ours, theirs = _scopes(enum, source)
+    is_its_own = source.source.parser == SUPPLIED and share and ours[-1:] == theirs[-1:]
+    return bool(enum.name and (gaps or is_its_own))
 
 
 def _shared_scopes(enum: Declaration, source: Declaration) -> int:
-    ours, theirs = enum.enclosing_scope, source.enclosing_scope
+    ours, theirs = _scopes(enum, source)
     shared = sum(map(operator.eq, reversed(ours), reversed(theirs)))
     if source.details.may_be_reexported:
         shared += len(set(ours) & set(theirs))
     if len(ours) != len(theirs):
         shared -= 1
     return shared
+
+
+def _scopes(enum: Declaration, source: Declaration) -> tuple[names.Path, names.Path]:
+    """Both scopes, without what a macro spells unless the documentation keeps that spelling."""
+    unspelled = source.details.scopes_by_macro.difference(enum.enclosing_scope)
+    theirs = tuple(part for part in source.enclosing_scope if part not in unspelled)
+    return enum.enclosing_scope, theirs
 
 
 def _arguments(enum: Declaration) -> str:

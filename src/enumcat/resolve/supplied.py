@@ -38,11 +38,12 @@ def supplied_findings(trees: Sequence[Tree], site: Site) -> list[Finding]:
         for at, tree in enumerate(trees)
         for path, text in sorted(tree.files.items())
     ]
+    wanted = [*site.enums, *site.constants]
     return [
         finding
         for language in site.resolvers
         for finding in language_named(language).supply(
-            files, [enum for enum in site.enums if enum.language == language]
+            files, [enum for enum in wanted if enum.language == language]
         )
     ]
 

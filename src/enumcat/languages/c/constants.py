@@ -14,6 +14,7 @@ from enumcat.catalogue.findings import (
     Entry,
     InFile,
     LiteralSpan,
+    Origin,
     Shape,
     Written,
 )
@@ -25,6 +26,8 @@ from enumcat.languages.c.preprocess.macros import Macros
 from enumcat.languages.c.syntax.tokens import code_tokens, texts
 
 _END_OF_FILE = 2**62
+_DEEPEST_ALIAS = 8
+_GUARD = re.compile(r"\w*?(?:_H|_HH|_HPP|_HXX|INCLUDED|_GUARD)_*+", re.IGNORECASE)
 _LITERAL = re.compile(
     r"""\s*+ [={]? [\s(]*+ (?: [A-Za-z_][\w ]*+ \) [\s(]*+ )?     # perhaps under a cast
         (?P<literal> -?[ ]*+ \d[\w']*+ )""",
@@ -32,7 +35,14 @@ _LITERAL = re.compile(
 )
 _PLAIN = re.compile(r"[\s(]*+(?:[A-Za-z_][\w ]*+\)[\s(]*+)?-?\s*+\d[\w']*+[\s)]*+")
 _DEFINE = re.compile(r"\s*+#\s*+define\s++\w++")
-_NO_VALUE = re.compile(r"[;{}]|->|(?<!\w)\.|\d\.|\*\s*\)|\b__(?:attribute|declspec)|\bextern\b")
+_NO_VALUE = re.compile(
+    r"^[^(]*,|[;{}]|->|(?<!\w)\.|\d\.|\*\s*\)|\b__(?:attribute|declspec)|\bextern\b"
+)
+_QUOTED = re.compile(r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\"""")
+_KEYWORDS = frozenset(
+    {"char", "short", "int", "long", "signed", "unsigned", "float", "double", "void", "*"}
+    | {"const", "static", "inline", "struct", "union", "enum", "volatile", "restrict", "noexcept"}
+)
 _ARRAY_OF_STRINGS = re.compile(r"\*[\w\s]*?(\w++)\s*+\[\w*+\]\s*+=\s*+\{([^{}]*+)\}")
 _LEFT_TO_COMPILER = Doubt(
     WarningCode.UNKNOWN_VALUE, "cffi's `...` leaves the value to the compiler"
@@ -43,7 +53,7 @@ def macro_groups(macros: Macros) -> list[Declaration]:
     """The documented macros that may be values, by their file or page and their group."""
     groups: dict[tuple[str, str | None], tuple[Declaration, list[Entry]]] = {}
     for macro in macros.listed():
-        if macro.listing is None or not _may_be_constant(macro, macros):
+        if macro.listing is None or not _is_a_constant(macro, macros):
             continue
         place, listing = macro.place, macro.listing
         key = place.file if place else macro.page, listing.group
@@ -85,27 +95,55 @@ def name_tables(header: Header, source: Source) -> Iterator[Declaration]:
 
 def _group(listing: MacroListing, place: Place | None) -> Declaration:
     return Declaration(
-        listing.group,
+        None,
         (),
         listing.form,
         replace(listing.source, anchor=None),
         NAME,
         details=CDetails("c++", place=place and Place(place.file, _END_OF_FILE), is_macros=True),
+        origin=Origin(group=listing.group),
         shape=Shape.CONSTANTS,
         in_file=InFile(place.file, 1) if place else None,
     )
 
 
-def _may_be_constant(macro: Macro, macros: Macros) -> bool:
-    if macro.parameters is not None or not macro.body or macro.body == macro.name:
-        return False
-    if _NO_VALUE.search(macro.body) and not macro.body.startswith('"'):
+def _is_a_constant(macro: Macro, macros: Macros) -> bool:
+    if macro.parameters is not None or _is_guard(macro):
         return False
     if macro.place is None:
+        # Source code knows better than a page what the macro is.
+        in_source = [other for other in macros.definitions(macro.name) if other.place]
+        if macro.listing and macro.listing.hides_body and not in_source:
+            return not macro.body or _may_be_a_value(macro, macros)
+        return any(_may_be_a_value(other, macros) for other in in_source or [macro])
+    if not _may_be_a_value(macro, macros) or macros.is_compiled(macro.place) is False:
+        return False
+    return macro in macros.state(macro.name, replace(macro.place, offset=_END_OF_FILE)).definitions
+
+
+def _is_guard(macro: Macro) -> bool:
+    if macro.body != "1" or not _GUARD.fullmatch(macro.name):
+        return False
+    arms = macro.place.branches if macro.place else ()
+    return macro.name.startswith("_") or any(macro.name in arm.condition for arm in arms)
+
+
+def _may_be_a_value(macro: Macro, macros: Macros, depth: int = 0) -> bool:
+    """Whether the body may be an integer or a string, and not a type, an attribute or code."""
+    body = macro.body
+    if macro.parameters is not None or not body or body == macro.name:
+        return False
+    if body.startswith('"') or body.isdecimal():
         return True
-    at_the_end = replace(macro.place, offset=_END_OF_FILE)
-    is_live = macros.is_compiled(macro.place) is not False
-    return is_live and macro in macros.state(macro.name, at_the_end).definitions
+    words = texts(body)
+    if _NO_VALUE.search(_QUOTED.sub("0", body)) or words[0] in _KEYWORDS or words[-1] in _KEYWORDS:
+        return False
+    if len(words) > 1 or not body.isidentifier() or depth > _DEEPEST_ALIAS:
+        return True
+    meanings = [other for other in macros.definitions(body) if other.place or other.body]
+    if meanings:
+        return any(_may_be_a_value(other, macros, depth + 1) for other in meanings)
+    return not body.islower() or body in ("true", "false")
 
 
 class Places:

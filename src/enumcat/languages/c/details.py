@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Declaration, Details
+from enumcat.languages import registry
 from enumcat.languages.c.preprocess.directives import Place
 
 # A base clause, a `using`, or an inline namespace.
@@ -16,14 +17,14 @@ _BORROWS = re.compile(
       | \busing\s++(?:namespace|enum)\b | \binline\s++namespace\b""",
     re.VERBOSE,
 )
+_CLASS_HEAD = re.compile(r"[^;{}]{0,2000}?\b(?:class|struct)\s[\w\s]{1,200}+:(?!:)([\w\s:,]++)\{")
 # What stands before a name that is being declared: a type, a comma, `using a::` or `MACRO(`.
 _BEFORE_A_DECLARED_NAME = re.compile(
     r"(?: (?<!\w)(?!(?:return|case|else|sizeof)\b)\w++\s | , | using\s[\w:\s]*:: | [A-Z]\( ) \s* $",
     re.VERBOSE,
 )
 
-NAME = "c"
-"""The plug-in's name. It serves both dialects."""
+NAME = registry.C
 
 Dialect: TypeAlias = Literal["c", "c++"]
 
@@ -53,6 +54,13 @@ class Surroundings(Struct, frozen=True):
         """Whether those scopes take in the names of others."""
         return bool(_BORROWS.search(self.text, self._start(depth), self.end))
 
+    def bases(self, depth: int) -> list[str]:
+        """The base classes of the scope at a depth. None are given if any is a template."""
+        head = _CLASS_HEAD.match(self.text, self._start(depth - 1), self.end)
+        if head is None or "template" in head[0]:
+            return []
+        return [base.split()[-1] for base in head[1].split(",") if base.strip()]
+
     def _start(self, depth: int) -> int:
         return self.starts[depth] if depth < len(self.starts) else self.end
 
@@ -80,6 +88,11 @@ class CDetails(Details, frozen=True):
     """The generator shows no member of such an enum, so all those of its source are listed."""
     is_macros: bool = False
     """Its members are macros."""
+    macros_in_scope: frozenset[str] = frozenset()
+
+    @property
+    def scopes_by_macro(self) -> frozenset[str]:
+        return self.macros_in_scope
 
     @property
     def alias(self) -> str | None:

@@ -4,6 +4,7 @@ from enumcat.languages.c.details import NAME, CDetails, c_details, with_c_detail
 from enumcat.languages.c.preprocess.directives import (
     Header,
     Macro,
+    MacroListing,
     ShelvedMacros,
     Typedef,
     macro_in,
@@ -27,6 +28,7 @@ __all__ = [
     "Head",
     "Header",
     "Macro",
+    "MacroListing",
     "Macros",
     "ShelvedMacros",
     "Typedef",

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Finding
-from enumcat.languages.c.details import c_details
-from enumcat.languages.c.preprocess.directives import Header
+from enumcat.languages.c.details import c_details, with_c_details
+from enumcat.languages.c.preprocess.directives import Header, Macro
 from enumcat.languages.c.preprocess.macros import IncludeIndex, Macros
 from enumcat.languages.c.syntax.source import read_c
 from enumcat.languages.c.syntax.tokens import texts
@@ -48,13 +48,27 @@ def relevant_findings(files: Sequence[Code], enums: Sequence[Declaration]) -> It
     # Some headers use macros that they expect their user to have included.
     searched: set[str] = set()
     replaceable = {name for enum in users if _is_conditional(enum) for name in enum.member_names}
+    replaceable.update(*(enum.member_names for enum in enums if c_details(enum).is_macros))
     for _ in range(_ROUNDS):
         lacking = (undefined_names([*enums, *users], tree.findings) | replaceable) - searched
         if not lacking:
             break
         searched |= lacking
         tree.read([f for f in tree.unread() if not lacking.isdisjoint(_MACRO_NAME.findall(f.text))])
-    return iter(tree.findings)
+    macros = {finding.name for finding in tree.findings if isinstance(finding, Macro)}
+    return (_with_macros_in_scope(finding, macros) for finding in tree.findings)
+
+
+def _with_macros_in_scope(finding: Finding, macros: set[str]) -> Finding:
+    """A macro may spell a namespace. Often only the build defines it, and its name tells."""
+    if not isinstance(finding, Declaration):
+        return finding
+    spelled = frozenset(
+        part
+        for part in finding.enclosing_scope
+        if part in macros or (part.isupper() and "NAMESPACE" in part)
+    )
+    return with_c_details(finding, macros_in_scope=spelled) if spelled else finding
 
 
 class _Tree:

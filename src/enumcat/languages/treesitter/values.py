@@ -142,7 +142,7 @@ class TreeResolver(Resolver):
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
         """The source decides the values; the documentation decides which members are listed."""
         if source is None:
-            return enum
+            return _without_private_members(enum)
         documented = {entry.name: entry for entry in enum.entries if entry.listed}
         entries = [_as_documented(entry, documented.get(entry.name)) for entry in source.entries]
         in_source = source.member_names
@@ -395,6 +395,17 @@ def _identity(enum: Declaration) -> tuple[object, ...]:
 
 def _file_of(enum: Declaration) -> str:
     return enum.in_file.file if enum.in_file else enum.source.page
+
+
+def _without_private_members(enum: Declaration) -> Declaration:
+    """What a type keeps to itself is counted but not listed, unless that is all it has."""
+    private = {
+        entry.name for entry in enum.entries if entry.written and not entry.written.is_public
+    }
+    if private >= enum.member_names:
+        return enum
+    entries = (replace(e, listed=False) if e.name in private else e for e in enum.entries)
+    return replace(enum, entries=tuple(entries))
 
 
 def _as_documented(entry: Entry, twin: Entry | None) -> Entry:

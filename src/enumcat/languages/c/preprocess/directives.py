@@ -8,6 +8,7 @@ from msgspec import Struct
 from enumcat.catalogue.findings import Branch, Evidence
 from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
+from enumcat.languages import registry
 from enumcat.languages.c.syntax.tokens import code_tokens, spell
 
 _DIRECTIVE = re.compile(r"\s*#\s*(\w*)(.*)", re.DOTALL)
@@ -30,6 +31,8 @@ class MacroListing(Struct, frozen=True):
     description: str | None = None
     group: str | None = None
     """The generator's own name for the group that it stands in."""
+    hides_body: bool = False
+    """The page may not show a body that the macro has."""
 
 
 class Macro(Evidence, frozen=True):
@@ -43,6 +46,10 @@ class Macro(Evidence, frozen=True):
     """None for one that is only documented."""
     listing: "MacroListing | None" = None
     """Set if its page or file documents it, so that it may be catalogued as a constant."""
+
+    @property
+    def constant_language(self) -> str | None:
+        return registry.C if self.listing and self.parameters is None else None
 
 
 class Undefinition(Evidence, frozen=True):
@@ -58,6 +65,10 @@ class ShelvedMacros(Evidence, frozen=True):
     names: frozenset[str]
     read: Callable[[], Mapping[str, Sequence[Macro]]]
     """The macros by name. Only the first call parses."""
+
+    @property
+    def constant_language(self) -> str | None:
+        return registry.C
 
 
 class Typedef(Evidence, frozen=True):

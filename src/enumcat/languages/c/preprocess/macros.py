@@ -142,6 +142,16 @@ class Macros:
             if branch not in granted
         )
 
+    def is_first_to_define(self, place: Place) -> bool:
+        """Whether a default under `#ifndef` holds: no header that is not at hand comes before."""
+        header = self._headers.get(place.file)
+        unseen = (
+            include
+            for include in (header.includes if header else ())
+            if "/" in include.target and not self.included(include.target, place.file)
+        )
+        return self.is_compiled(place) is not None and not any(unseen)
+
     def _is_reached(self, place: Place, depth: int = 0) -> bool | None:
         """Whether a place is compiled, in a file that stands alone or that is included."""
         if self._includers is None:

@@ -1,5 +1,6 @@
 """The values of C and C++ enums: initialisers, counting, and references between enums."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -18,7 +19,7 @@ from enumcat.languages.c.preprocess.macros import Macros
 from enumcat.languages.c.syntax.tokens import texts
 from enumcat.languages.c.values import expression as c_expression
 from enumcat.languages.c.values.guess_guards import follows_bits
-from enumcat.languages.c.values.integers import Number, standard_constant, string_in
+from enumcat.languages.c.values.integers import Number, standard_constant, string_in, type_named
 from enumcat.languages.c.values.member_types import MemberTypes, Types
 from enumcat.languages.c.values.scopes import Scopes
 from enumcat.languages.integers import INT
@@ -36,6 +37,8 @@ from enumcat.languages.outcome import (
     unless_disputed,
 )
 from enumcat.languages.protocol import Ruling
+
+_SIZED_LITERAL = re.compile(r"(U?INT(?:32|64))_C")  # From <stdint.h>.
 
 
 def resolve_c(
@@ -113,7 +116,7 @@ class _Enum:
         if place and entry.branches:
             place = replace(place, branches=entry.branches)
             tests = [word for arm in entry.branches for test in arm.tests for word in texts(test)]
-            if entry.name in tests and macros.is_compiled(place) is None:
+            if entry.name in tests and not macros.is_first_to_define(place):
                 reason = f"{entry.name} is only a default for what another header may define"
                 return Outcome(doubt=Doubt(UndecidedError.code, reason))
         try:
@@ -223,7 +226,7 @@ class _Enum:
             basis = "counted"
         elif c_expression.is_literal(written) and value == first.value:
             basis = "stated"
-        outcome = Outcome(value, basis).resting_on([*marks, *(each for each, _ in used)])
+        outcome = Outcome(value, basis).resting_on([*marks, *(member for member, _ in used)])
         return outcome, (first.type, second.type)
 
     def _member(self, path: names.Path) -> tuple[Outcome, Types]:
@@ -288,6 +291,8 @@ def expanded_initialiser(
     def definition(name: str) -> Macro | None:
         if standard_constant(name):
             return None
+        if sized := _SIZED_LITERAL.fullmatch(name):
+            return Macro(name, ("x",), f"(({sized[1].lower()}_t)(x))")
         state = macros.state(name, details.place)
         if not state.definitions or (state.may_be_undefined and is_member(name)):
             if is_member(name):
@@ -304,8 +309,18 @@ def expanded_initialiser(
             return Macro(name, None, platform.FROM_SYSTEM_HEADERS[name])
         return None
 
-    expanded = expand(tokens, definition)
-    return expanded, marks
+    return expand(_without_scopes_of_types(tokens, macros), definition), marks
+
+
+def _without_scopes_of_types(tokens: Sequence[str], macros: Macros) -> list[str]:
+    """`ns::u32` as `u32`. A typedef counts only if all of its name agree, whatever their scopes."""
+    kept: list[str] = []
+    for token in tokens:
+        if kept[-1:] == ["::"] and not type_named([token]) and macros.integer_type(token):
+            while kept[-1:] == ["::"]:
+                del kept[-2 if kept[-2:-1] and kept[-2].isidentifier() else -1 :]
+        kept.append(token)
+    return kept
 
 
 def _only(name: str, definitions: Sequence[Macro]) -> Macro:

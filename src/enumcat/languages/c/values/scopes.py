@@ -41,13 +41,25 @@ class Scopes:
         scope = self._enums[user].enclosing_scope if path[0] else ()
         path = path if path[0] else path[1:]
         for size in range(len(scope), -1, -1):
-            found = self._by_path.get(scope[:size] + path, [])
+            found = self._by_path.get(scope[:size] + path, []) or self._inherited(path, user, size)
             if nearest := self._nearest(found, user, size):
                 is_hidden = self._is_hidden(path, user, size) if size < len(scope) else False
                 return Owners(nearest, is_hidden)
         # `Other::A` may come through a `using`, or the pages may leave its outer scopes off.
         others = self._by_tail.get(path[-2:], []) if len(path) > 1 else []
         return Owners([i for i in others if i != user and _fits(self._enums[i], path)])
+
+    def _inherited(self, path: Path, user: int, depth: int) -> list[int]:
+        """The enums with such a member in the direct base classes of one of the user's scopes."""
+        around = c_details(self._enums[user]).surroundings
+        scope = self._enums[user].enclosing_scope[: depth - 1]
+        found = []
+        for base in around.bases(depth) if around and depth else ():
+            for size in range(len(scope), -1, -1):
+                if owners := self._by_path.get(scope[:size] + names.split(base) + path):
+                    found += owners
+                    break
+        return found
 
     def _is_hidden(self, path: Path, user: int, depth: int) -> bool | None:
         """Whether an inner scope may have the name too. None if only its source could tell."""

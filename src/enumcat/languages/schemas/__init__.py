@@ -1,0 +1,1 @@
+"""Languages that describe data: Protocol Buffers, FlatBuffers, OpenAPI and JSON Schema."""
