@@ -4,47 +4,31 @@ import glob
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
 from enumcat.bindings.codebase import Binding, Codebase
+from enumcat.bindings.comparing import Task, compare, unmirrored
 from enumcat.bindings.files import find_files
 from enumcat.bindings.fixing import Fixer, place_of
-from enumcat.bindings.judging import Judge, is_ignored
 from enumcat.bindings.model import Check, Finding
-from enumcat.bindings.pairing import Mirror, pair
+from enumcat.bindings.pairing import Mirror
 from enumcat.bindings.upstream import Upstream
 from enumcat.catalogue import releases
 from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.model import Catalogue, Notice
-from enumcat.catalogue.names import plural
 from enumcat.catalogue.settings import listed
 from enumcat.changes.model import FINDING_KINDS, SEVERITIES
-from enumcat.changes.policy import Accept
+from enumcat.languages.registry import checked_language
 from enumcat.project.jobs import Location, location_of, paths_of
 from enumcat.project.workspace import Workspace
 
 _Key: TypeAlias = tuple[str, str, int, str | None]
-
-
-class _Comparison(NamedTuple):
-    result: Check
-    guarded: list[Mirror]
-    wrong: list[tuple[Finding, Mirror]]
-
-
-class _Task(NamedTuple):
-    library: str | None
-    label: str
-    upstream: Upstream
-    files: list[str]
-    accept: list[Accept]
-    is_whole: bool
-    """The files are all the library's bindings, so an `accept` that covers nothing is idle."""
-    warnings: Sequence[Notice]
 
 
 def check(
@@ -68,28 +52,27 @@ def check(
     workspace = Workspace(config)
     named = paths_of(paths)
     wanted = [catalogue] if catalogue is not None else _libraries_with_bindings(workspace)
-    tasks = [_task(workspace, each, named) for each in wanted]
-    codebase = Codebase(list(dict.fromkeys(file for task in tasks for file in task.files)))
+    peers = _Peers(workspace)
+    tasks = [_task(workspace, reference, named, peers) for reference in wanted]
+    codebase = _codebase(tasks)
     attempts: dict[_Key, Finding] = {}
     if fix or diff:
         for task in tasks:
             others = _other_libraries(workspace, task)
             attempts |= {_key(f): f for f in _fix(task, codebase, others, unsafe=unsafe_fixes)}
+    result = _checked(tasks, codebase)
     if not diff:
         codebase.write()
-    results = [_compared(task, codebase).result for task in tasks]
     findings = []
-    for finding in (finding for result in results for finding in result.findings):
+    for finding in result.findings:
         attempt = attempts.pop(_key(finding), None)
         findings.append(replace(finding, unfixed=attempt.unfixed) if attempt else finding)
-    return Check(
-        pairs=tuple(each for result in results for each in result.pairs),
-        findings=tuple(sorted(findings, key=_worst_first)),
-        compared=sum(result.compared for result in results),
-        enums=sum(result.enums for result in results),
+    return replace(
+        result,
+        findings=tuple(findings),
         fixed=tuple(attempt for attempt in attempts.values() if not attempt.unfixed),
         patch="".join(codebase.patch()) if diff else None,
-        warnings=tuple(dict.fromkeys(warning for result in results for warning in result.warnings)),
+        warnings=(*result.warnings, *_unknown_libraries(workspace, codebase, tasks)),
     )
 
 
@@ -97,11 +80,73 @@ def check_bindings(workspace: Workspace, series: Mapping[str, Catalogue], releas
     """Check a library's `bindings` against one of its releases, which need not be stored yet."""
     order = releases.in_order(series)
     earlier = [series[name] for name in order[: order.index(release)]]
-    task = _task(workspace, series[release], [])._replace(
-        upstream=Upstream(series[release], earlier)
+    task = _task(workspace, series[release], [], _Peers(workspace))
+    tasks = [task._replace(upstream=Upstream(series[release], earlier))]
+    return _checked(tasks, _codebase(tasks))
+
+
+class _Peers:
+    """The libraries that have `bindings`. Each is opened only if a finding may be its business."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._upstreams: dict[str, Upstream] = {}
+
+    def of(self, library: str | None, file: str) -> list[Upstream]:
+        """The other libraries whose bindings hold a file."""
+        if library is None or not self._workspace.path.is_file():
+            return []
+        path = os.path.realpath(file)
+        others = [name for name, files in self._files.items() if name != library and path in files]
+        for name in set(others) - self._upstreams.keys():
+            held = self._workspace.config.library[name].bindings_release
+            self._upstreams[name] = Upstream(self._workspace.release_of(name, held))
+        return [self._upstreams[name] for name in others] if library in self._files else []
+
+    @cached_property
+    def _files(self) -> dict[str, set[str]]:
+        files = {}
+        for name in self._workspace.libraries():
+            with suppress(InputError):  # Checking that library will say what is wrong.
+                files[name] = set(map(os.path.realpath, _bindings(self._workspace, name, name)))
+        return files
+
+
+def _codebase(tasks: Sequence[Task]) -> Codebase:
+    files = dict.fromkeys(file for task in tasks for file in task.files)
+    return Codebase(list(filter(checked_language, files)))
+
+
+def _checked(tasks: Sequence[Task], codebase: Codebase) -> Check:
+    comparisons = [compare(task, codebase) for task in tasks]
+    results = [comparison.result for comparison in comparisons]
+    idle = tuple(reason for result in results for reason in result.idle)
+    if len(idle) == len(tasks):
+        raise InputError("\n".join(idle))
+    findings = (finding for result in results for finding in result.findings)
+    unguarded = tuple(unmirrored(codebase, comparisons))
+    return Check(
+        pairs=tuple(pair for result in results for pair in result.pairs),
+        findings=tuple(sorted(findings, key=_worst_first)),
+        compared=sum(result.compared for result in results),
+        enums=sum(result.enums for result in results),
+        unmirrored=sum(len(group.names) for group in unguarded),
+        unguarded=unguarded,
+        idle=idle,
+        warnings=tuple(dict.fromkeys(warning for result in results for warning in result.warnings)),
     )
-    result = _compared(task, Codebase(task.files)).result
-    return replace(result, findings=tuple(sorted(result.findings, key=_worst_first)))
+
+
+def _unknown_libraries(
+    workspace: Workspace, codebase: Codebase, tasks: Sequence[Task]
+) -> Iterator[Notice]:
+    checked = {task.upstream.library for task in tasks}
+    for binding in codebase.bindings.values():
+        for tie in binding.comments.all_ties:
+            is_known = tie.library is None or None in checked or tie.library in checked
+            if not is_known and tie.library not in workspace.config.library:
+                message = f"no library is {tie.library}, so what mirrors it is not checked"
+                yield Notice(WarningCode.UNMATCHED_TIE, f"{binding.name}:{tie.line}", message)
 
 
 def _key(finding: Finding) -> _Key:
@@ -113,13 +158,18 @@ def _worst_first(finding: Finding) -> tuple[bool, int, str, int]:
 
 
 def _libraries_with_bindings(workspace: Workspace) -> list[str]:
-    if found := [name for name, each in workspace.config.library.items() if each.bindings]:
+    if found := [name for name, table in workspace.config.library.items() if table.bindings]:
         return found
     raise InputError(f"name a catalogue and your code, or set `bindings` in {workspace.path}")
 
 
-def _task(workspace: Workspace, reference: Catalogue | Location, paths: list[str]) -> _Task:
+def _task(
+    workspace: Workspace, reference: Catalogue | Location, paths: list[str], peers: _Peers
+) -> Task:
     catalogue, warnings = workspace.opened(reference, constants=True)
+    table = workspace.config.library.get(catalogue.library or "")
+    if table and table.bindings_release and reference == catalogue.library:
+        catalogue, warnings = workspace.opened(f"{reference}@{table.bindings_release}")
     label = "upstream" if isinstance(reference, Catalogue) else str(location_of(reference))
     if catalogue.library:
         label = "@".join(filter(None, (catalogue.library, catalogue.release)))
@@ -128,30 +178,31 @@ def _task(workspace: Workspace, reference: Catalogue | Location, paths: list[str
         for entry in workspace.policy(catalogue.library).accept
         if entry.change in FINDING_KINDS and entry.release in (None, catalogue.release)
     ]
-    files = find_files(paths) if paths else _bindings(workspace, catalogue, label)
+    files = find_files(paths) if paths else _bindings(workspace, catalogue.library, label)
     upstream = Upstream(catalogue, list(workspace.earlier_releases(catalogue)))
-    return _Task(catalogue.library, label, upstream, files, accept, not paths, warnings)
+    others = partial(peers.of, catalogue.library)
+    return Task(label, upstream, files, accept, not paths, warnings, others)
 
 
-def _bindings(workspace: Workspace, catalogue: Catalogue, label: str) -> list[str]:
-    settings = workspace.config.library.get(catalogue.library or "")
+def _bindings(workspace: Workspace, library: str | None, label: str) -> list[str]:
+    settings = workspace.config.library.get(library or "")
     if settings is None or not settings.bindings:
         raise InputError(f"name the code to check against {label}, or set its library's `bindings`")
     root = Path(glob.escape(os.path.relpath(workspace.path.parent)))
     return [*map(os.path.relpath, find_files(str(root / e) for e in listed(settings.bindings)))]
 
 
-def _other_libraries(workspace: Workspace, task: _Task) -> list[Upstream]:
-    stored = set(workspace.libraries()) - {task.library}
+def _other_libraries(workspace: Workspace, task: Task) -> list[Upstream]:
+    stored = set(workspace.libraries()) - {task.upstream.library}
     names = [name for name in workspace.config.library if name in stored]
     return [Upstream(workspace.release_of(name, None)) for name in names]
 
 
 def _fix(
-    task: _Task, codebase: Codebase, others: Sequence[Upstream], *, unsafe: bool
+    task: Task, codebase: Codebase, others: Sequence[Upstream], *, unsafe: bool
 ) -> Iterator[Finding]:
     """Fix what may be fixed, and yield each wrong value, with the reason if it is left."""
-    comparison = _compared(task, codebase)
+    comparison = compare(task, codebase)
     excused = {id(mirror) for finding, mirror in comparison.wrong if finding.accepted}
     mirrors: defaultdict[Binding, list[Mirror]] = defaultdict(list)
     for mirror in comparison.guarded:
@@ -168,51 +219,3 @@ def _fix(
         for finding, mirror in found:
             yield replace(finding, unfixed=fixer.refusals.get(place_of(mirror.constant)))
     codebase.keep([binding for binding in edited if binding not in wrong])
-
-
-def _compared(task: _Task, codebase: Codebase) -> _Comparison:
-    bindings = [codebase.bindings[file] for file in task.files]
-    mirrors: list[Mirror] = []
-    warnings = list(task.warnings)
-    for binding in bindings:
-        found, doubts = pair(binding, task.upstream)
-        mirrors += found
-        warnings += [*binding.warnings, *doubts]
-    judge = Judge(task.label, task.accept, mirrors)
-    findings = list(judge.findings())
-    guarded = [mirror for mirror in mirrors if not is_ignored(mirror)]
-    compared = [
-        each
-        for each in guarded
-        if each.is_removed or None not in (each.constant.value, each.member.value_or_guess)
-    ]
-    if not compared:
-        raise InputError(_nothing_compared(task.label, bindings, len(guarded), warnings))
-    warnings += [
-        Notice(WarningCode.UNMATCHED_RULE, None, f'accept "{entry.name}" matches no {entry.change}')
-        for entry in task.accept
-        if task.is_whole and entry not in judge.used
-    ]
-    result = Check(
-        pairs=tuple(map(judge.pair, guarded)),
-        findings=tuple(finding for finding, _ in findings),
-        compared=len(compared),
-        enums=len({each.enum for each in compared}),
-        warnings=tuple(warnings),
-    )
-    wrong = [(finding, mirror) for finding, mirror in findings if finding.kind == "wrong-value"]
-    return _Comparison(result, guarded, wrong)
-
-
-def _nothing_compared(
-    label: str, bindings: Sequence[Binding], paired: int, warnings: Sequence[Notice]
-) -> str:
-    constants = plural(sum(len(binding.constants) for binding in bindings), "constant")
-    found = f"of {constants} in {plural(len(bindings), 'file')}"
-    reason = f"none {found} mirrors a member of {label}"
-    if paired:
-        reason = f"{paired:,} {found} mirror {label}, but none has a known value on both sides"
-    first = next(
-        (f" ({warning.page}: {warning.message})" for warning in warnings if warning.page), ""
-    )
-    return f"nothing was compared: {reason}{first}"

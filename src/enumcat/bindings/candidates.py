@@ -1,8 +1,15 @@
-"""The enums that a group of constants may mirror, and how strongly the names say so."""
+"""The enums that a group of constants may mirror, and the one rule that scores each.
+
+    score = naming + min(evidence, 4) * coverage
+
+Each matched member is 1 of evidence, or a half if unrelated enums have such a member too. Coverage
+is the share of the constants that match. A candidate that scores 3 looks like a mirror.
+"""
 
 import enum
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from enumcat.bindings import spelling
@@ -12,49 +19,66 @@ from enumcat.bindings.upstream import Original, Upstream
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Shape
 
+PASS_MARK = 3
+_MOST_EVIDENCE = 4
 _CROWD = 24  # A name that more enums than this share points to none of them.
 _MOST_CANDIDATES = 12
 
 
 class Naming(enum.IntEnum):
-    """How the name of a family agrees with that of an enum."""
+    """How the name of a family agrees with that of an enum, in points."""
 
     OTHER = 0
     RELATED = 1
+    """They share a word, or the family has no name that could speak against the enum."""
     SAME = 2
+    """They have the same words, but for fillers such as `type` and the library's prefix."""
+    OWN = 3
+    """A class or an enum has the enum's very name."""
 
 
 class Family:
     """The constants of one group that start with the same words, which may be none."""
 
     def __init__(
-        self, group: Group, prefix: Words, constants: Sequence[Constant], group_size: int
+        self,
+        group: Group,
+        prefix: Words,
+        constants: Sequence[Constant],
+        group_size: int,
+        file: Words,
     ) -> None:
         self.group = group
         self.prefix = prefix
         self.constants = constants
         self.rests = [names.words(constant.name)[len(prefix) :] for constant in constants]
         self.stems = {"".join(rest): at for at, rest in enumerate(self.rests)}
-        self._is_part = group.shape is Shape.CONSTANTS or 2 * len(constants) <= group_size
-        name = names.words(group.path[-1]) if group.path else ()
-        self.names = [words for words in (name + prefix, name, prefix) if words]
-        outer = names.words(group.path[-2]) if group.path[1:] else ()
-        self._qualified = outer + name + prefix
+        self.is_flat = group.shape is Shape.CONSTANTS
+        """It stands in a list that may hold other things too. An enum or a table is one thing."""
+        self._is_part = self.is_flat or 2 * len(constants) <= group_size
+        self.name = names.words(group.path[-1]) if group.path else ()
+        self._outer = names.words(group.path[-2]) if group.path[1:] else ()
+        self._file = () if group.path else file
         # `Reset.TYPE` is about resets.
-        self.context = frozenset(telling(name + prefix) or telling(outer))
+        self.context = frozenset(telling(self.name + prefix) or telling(self._outer))
         self.scopes = frozenset(word for part in group.path for word in telling(names.words(part)))
 
     @property
     def titles(self) -> set[str]:
         """What the family goes by. A prefix says more than the name of what holds it."""
-        own = self.names
-        if self.group.shape is Shape.TABLE:
+        own = [self.name + self.prefix, self.name, self.prefix, self._file + self.prefix]
+        if self.group.shape is Shape.TABLE and self.name:
             own = own[:2]  # Its keys may be members, and its values something else.
         if self._is_part and telling(self.prefix):
             own = [words for words in own if words[-len(self.prefix) :] == self.prefix]
-        return {
-            "".join(each) for words in (*own, self._qualified) for each in (words, telling(words))
-        } - {""}
+        own.append(self._outer + self.name + self.prefix)
+        return {"".join(form) for words in own for form in (words, telling(words))} - {""}
+
+    @cached_property
+    def strings(self) -> dict[int, str]:
+        """The string of each constant that has one."""
+        strings = (constant.string for constant in self.constants)
+        return {at: string for at, string in enumerate(strings) if string is not None}
 
 
 class Candidate(NamedTuple):
@@ -64,91 +88,110 @@ class Candidate(NamedTuple):
     enum: Original
     matches: dict[int, int]
     naming: Naming
-    distinctive: int
+    evidence: float
+    coverage: float
 
     @property
-    def rank(self) -> tuple[int, ...]:
+    def score(self) -> float:
+        """How much it looks like a mirror."""
+        return self.naming + min(self.evidence, _MOST_EVIDENCE) * self.coverage
+
+    @property
+    def rank(self) -> tuple[float, ...]:
         """Of two candidates for the same constants, the higher wins."""
         shared = len((self.family.context | self.family.scopes) & self.enum.context)
         foreign = len(self.family.context - self.enum.context)
-        weight = 2 if self.naming is Naming.SAME else 1
-        return weight * len(self.matches), self.naming, shared, -foreign
+        return len(self.matches) * (2 + self.naming), self.naming, shared, -foreign
 
     @property
-    def is_convincing(self) -> bool:
-        """The less the names agree, the more members must."""
-        count, shape = len(self.matches), self.family.group.shape
-        ours, theirs = count / len(self.family.constants), count / max(self.enum.size, 1)
-        # A list may hold other things too, but an enum or a table is one thing.
-        share = max(ours, theirs) if shape is Shape.CONSTANTS else ours
-        if self.naming is Naming.SAME:
-            if count == 1:
-                return (
-                    ours == 1
-                    and self.distinctive == 1
-                    and (shape is not Shape.CONSTANTS or theirs >= 0.5)
-                )
-            return (self.distinctive > 0 and max(ours, theirs) >= 0.5) or share > 2 / 3
-        if shape is Shape.TABLE and not self.family.context <= self.enum.context:
-            return False  # It may map the members to something else, such as their sizes.
-        if self.naming is Naming.RELATED:
-            is_whole = count >= 4 and min(ours, theirs) >= 1
-            return is_whole or (count >= 3 and self.distinctive >= 2 and share >= 0.75)
-        if shape is Shape.CONSTANTS and not self.family.context:
-            return self.distinctive >= 3 and share >= 0.75
-        return self.distinctive >= 4 and share >= 0.75 and min(ours, theirs) >= 0.5
+    def explanation(self) -> str:
+        """The score, in a line."""
+        evidence = min(self.evidence, _MOST_EVIDENCE)
+        return (
+            f"score {self.score:.1f} = {self.naming.value} for the name "
+            f"+ {evidence:g} for the members * {self.coverage:.0%} matched"
+        )
 
 
-def families(group: Group, constants: Sequence[Constant]) -> Iterator[Family]:
-    """The whole group, and each part of it that shares a prefix."""
+def families(group: Group, constants: Sequence[Constant], file: Words = ()) -> Iterator[Family]:
+    """The whole group, and each part of it that shares a prefix. `file` is its file's name."""
     by_prefix: dict[Words, list[Constant]] = {}
     for constant in constants:
-        for prefix in spelling.prefixes(names.words(constant.name)):
+        for prefix in spelling.prefixes(names.words(constant.name)) or [()]:
             by_prefix.setdefault(prefix, []).append(constant)
     for prefix, members in by_prefix.items():
-        if len(members) > 1 or not prefix or len(constants) == 1:
-            yield Family(group, prefix, members, len(constants))
+        if len(members) > 1 or not prefix or len(constants) == 1 or _is_name_of(group, prefix):
+            yield Family(group, prefix, members, len(constants), file)
 
 
-def candidates(family: Family, upstream: Upstream) -> Iterator[Candidate]:
-    """The family against each enum that its name or its members point to."""
+def _is_name_of(group: Group, prefix: Words) -> bool:
+    """Whether a prefix only repeats words of the group's name."""
+    return bool(group.path) and set(prefix) <= set(names.words(group.path[-1]))
+
+
+def candidates(family: Family, upstream: Upstream, paired: Container[int]) -> Iterator[Candidate]:
+    """The family against each enum that its name or its members point to.
+
+    `paired` has the `id` of each constant that mirrors something already, and so is no stranger.
+    """
     votes: Counter[Original] = Counter()
-    for stem in family.stems:
-        if len(holders := upstream.by_stem.get(stem, ())) <= _CROWD:
-            votes.update(holders)
-    is_flat = family.group.shape is Shape.CONSTANTS
-    voted = [
-        e for e, count in votes.most_common(None if is_flat else _MOST_CANDIDATES) if count > 1
-    ]
+    for index, keys in (
+        (upstream.by_stem, family.stems),
+        (upstream.by_string, family.strings.values()),
+    ):
+        for key in keys:
+            if len(holders := index.get(key, ())) <= _CROWD:
+                votes.update(holders)
+    most = None if family.is_flat else _MOST_CANDIDATES
+    voted = [original for original, count in votes.most_common(most) if count > 1]
     titled = [
-        e for title in sorted(family.titles) for e in upstream.by_title.get(title, ())[:_CROWD]
+        original
+        for title in sorted(family.titles)
+        for original in upstream.by_title.get(title, ())[:_CROWD]
     ]
-    for fromkey in dict.fromkeys([*titled, *voted]):
-        yield candidate(family, fromkey, _naming(family, fromkey, upstream, fromkey in titled))
+    for original in dict.fromkeys([*titled, *voted]):
+        naming = _naming(family, original, upstream, is_titled=original in titled)
+        found = candidate(family, original, naming, paired)
+        if found.matches:
+            yield found
 
 
-def candidate(family: Family, enum: Original, naming: Naming) -> Candidate:
+def candidate(
+    family: Family, enum: Original, naming: Naming, paired: Container[int] = ()
+) -> Candidate:
     """The family against one enum, under the prefix of upstream's that fits best."""
-    stems = max(
-        (_shared(family.stems, table) for table in enum.stems.values()), key=len, default={}
-    )
+    tables = (_shared(family.stems, table) for table in enum.stems.values())
+    stems = max(tables, key=len, default={})
     matches = dict(stems.values())
-    distinctive = sum(map(spelling.is_distinctive, stems))
-    is_one_enum = family.group.shape is not Shape.CONSTANTS or len(family.constants) <= 2 * len(
-        enum.members
-    )
-    is_likely = naming is Naming.SAME or 2 * len(matches) > len(family.constants)
-    if is_one_enum and is_likely and len(matches) < len(family.constants):
-        context, taken = family.context | enum.context, set(matches.values())
-        theirs = enum.cores(context)
-        ours = [spelling.core(rest, context) for rest in family.rests]
-        counts = Counter(ours)
-        for at, core in enumerate(ours):
-            is_free = at not in matches and core in theirs and theirs[core] not in taken
-            if is_free and counts[core] == 1:
-                matches[at] = theirs[core]
-                distinctive += spelling.is_distinctive(core)
-    return Candidate(family, enum, matches, naming, distinctive)
+    keys = {ours: stem for stem, (ours, _) in stems.items()}
+    size = len(family.constants)
+    is_one_enum = not family.is_flat or size <= 2 * len(enum.members)
+    if is_one_enum and (naming >= Naming.SAME or 2 * len(matches) > size) and len(matches) < size:
+        for ours, theirs, core in _by_core(family, enum, matches):
+            matches[ours], keys[ours] = theirs, core
+    for ours, string in family.strings.items() if enum.holds_text else ():
+        is_bare = ours not in matches or family.constants[ours].name == string
+        if is_bare and string in enum.strings:
+            matches[ours], keys[ours] = enum.strings[string], string.lower()
+    evidence = sum(1 if spelling.is_distinctive(key) else 0.5 for key in keys.values())
+    if family.is_flat:
+        size = min(size, max(enum.size, len(matches), 1))
+    elif paired and len(matches) < size:
+        size = sum(at in matches or id(c) not in paired for at, c in enumerate(family.constants))
+    return Candidate(family, enum, matches, naming, evidence, len(matches) / max(size, 1))
+
+
+def _by_core(family: Family, enum: Original, matches: dict[int, int]) -> list[tuple[int, int, str]]:
+    """Further matches, once the words that only repeat either side's name are taken off."""
+    context, taken = family.context | enum.context, set(matches.values())
+    theirs = {core: at for core, at in enum.cores(context).items() if at not in taken}
+    ours = [spelling.core(rest, context) for rest in family.rests]
+    counts = Counter(ours)
+    return [
+        (at, theirs[core], core)
+        for at, core in enumerate(ours)
+        if at not in matches and core in theirs and counts[core] == 1
+    ]
 
 
 def _shared(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, tuple[int, int]]:
@@ -158,11 +201,19 @@ def _shared(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, tuple[int
     return {stem: (ours[stem], theirs[stem]) for stem in shared}
 
 
-def _naming(family: Family, enum: Original, upstream: Upstream, is_titled: bool) -> Naming:
+def _naming(family: Family, enum: Original, upstream: Upstream, *, is_titled: bool) -> Naming:
+    if is_titled and enum.enum.kind == "enum" and family.group.shape is not Shape.TABLE:
+        own_names = {
+            *enum.titles,
+            *(t[1:] for t in enum.titles if t and t[0] in upstream.library_words),
+        }
+        if family.name in own_names and set(family.prefix) <= {*family.name, *enum.context}:
+            return Naming.OWN
     own = family.context - upstream.library_words
     spells_out = any(telling(title) and own >= set(telling(title)) for title in enum.titles)
     if is_titled or (spells_out and own <= enum.context):
         return Naming.SAME
     # `desc` is short for `descriptor`.
     is_related = any(w == e or (w[2:] and e.startswith(w)) for w in own for e in enum.context)
-    return Naming.RELATED if is_related else Naming.OTHER
+    is_nameless = family.is_flat and not family.context
+    return Naming.RELATED if is_related or is_nameless else Naming.OTHER

@@ -8,7 +8,8 @@ from enumcat.bindings.constants import Constant
 from enumcat.catalogue.findings import Extent, Shape
 
 _COMMENT = re.compile(
-    r"(?:#|//|/\*|^\s*\*)[^\"']*?\benumcat:\s*+(?:ignore\b|mirrors\s++(?P<name>[\w:.]*\w))"
+    r"(?:#|//|/\*|^\s*\*)[^\"']*?\benumcat:\s*+(?:ignore\b|mirrors\s++"
+    r"(?:(?P<library>[\w.+-]++):(?!:))?(?P<name>[\w:.-]*\w))"
 )
 _NO_CODE = re.compile(r"\s*+(?:$|//|/\*|\*|#(?!\s*+define\b))")
 _ATTRIBUTE = re.compile(r"\s*+[@\[]")
@@ -19,6 +20,7 @@ class Tie(NamedTuple):
 
     enum: str
     line: int
+    library: str | None
 
 
 class Comments:
@@ -35,12 +37,12 @@ class Comments:
         self._constants = {constant.line: constant for constant in constants}
         for number, line in enumerate(self._lines):
             if "enumcat:" in line and (found := _COMMENT.search(line)):
-                self._apply(found["name"], number)
+                self._apply(found["name"], number, found["library"])
 
-    def _apply(self, enum: str | None, line: int) -> None:
+    def _apply(self, enum: str | None, line: int, library: str | None) -> None:
         governed = self._governed(line)
         if enum:
-            self.all_ties.append(Tie(enum, line))
+            self.all_ties.append(Tie(enum, line, library))
             self.ties.update(dict.fromkeys(governed, self.all_ties[-1]))
         else:
             self.ignored.update(governed)

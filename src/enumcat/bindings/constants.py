@@ -1,6 +1,7 @@
 """The user's code as a list of constants. Each language's one reader and resolver give them."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,11 +16,13 @@ from enumcat.catalogue.findings import (
     Shape,
     Unparsed,
 )
-from enumcat.catalogue.model import Source, Value
+from enumcat.catalogue.model import Source, Value, integer_of
 from enumcat.languages.integers import IntType
 from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Code, Ruling
 from enumcat.languages.registry import language_named
+
+_DIGITS = re.compile(r"-?(?:0|[1-9][0-9]{0,19})")
 
 
 class Group(NamedTuple):
@@ -47,6 +50,24 @@ class Constant(Struct, frozen=True, kw_only=True):
     literal: LiteralSpan | None = None
     counted: bool = False
     is_conditional: bool = False
+
+    def value_like(self, other: Value | None) -> Value | None:
+        """What it stands for where upstream has such a value: its string, or its digits' number."""
+        if isinstance(other, str) and self.text is not None:
+            return self.text
+        if isinstance(self.value, str) and self.is_number and integer_of(other) is not None:
+            return int(self.value)
+        return self.value
+
+    @property
+    def string(self) -> str | None:
+        """The string that it is, or that it is written as."""
+        return self.value if isinstance(self.value, str) else self.text
+
+    @property
+    def is_number(self) -> bool:
+        """Whether it may be a number, if only one that is written as a string."""
+        return not isinstance(self.value, str) or bool(_DIGITS.fullmatch(self.value))
 
 
 def read_code(text: str, file: str, language: str, *, is_checked: bool = True) -> list[Finding]:

@@ -7,14 +7,19 @@ from pathlib import Path
 
 from enumcat.catalogue.errors import InputError, cause_of
 from enumcat.catalogue.names import is_glob
-from enumcat.languages.registry import checked_language
+from enumcat.languages.registry import by_suffix, checked_language
 
 _FOREIGN_FOLDERS = (".git", ".hg", ".svn", "node_modules", "site-packages")
+_OTHER_CODE = """ada adb ads clj cr d erl ex exs f90 fs groovy hrl hs hsc jl kts lisp lua m ml mli
+mm nim odin pas pl pm pxd pxi pyx r rb rkt scm svelte tcl v vapi vb vue"""
 _SIGNS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 
 
 def find_files(paths: Iterable[str]) -> list[str]:
-    """The files that some files, folders and globs name, each once."""
+    """The files of code that some files, folders and globs name, each once.
+
+    A folder's or a glob's may be in languages that `check` does not read.
+    """
     found: dict[str, str] = {}
     for path in paths:
         for file in _files_of(path):
@@ -33,10 +38,15 @@ def _files_of(path: str) -> list[str]:
             raise InputError(f"{path} does not exist")
         matches = sorted(glob.glob(path, recursive=True))  # noqa: PTH207 - it may be absolute
         matches = [match for match in matches if not _lies_in_foreign_folder(match, path)]
-    files = [file for match in matches for file in _walk(match) if checked_language(file)]
-    if not files:
+    files = [file for match in matches for file in _walk(match) if _is_code(file)]
+    if not any(map(checked_language, files)):
         raise InputError(f"{path} matches no file in a language that check reads")
     return files
+
+
+def _is_code(file: str) -> bool:
+    suffix = file.rpartition(".")[2].lower()
+    return by_suffix(suffix) is not None or suffix in _OTHER_CODE.split()
 
 
 def _walk(path: str) -> Iterator[str]:
@@ -46,7 +56,12 @@ def _walk(path: str) -> Iterator[str]:
     if not Path(path).is_dir():
         yield path
         return
-    for folder, inner, files in os.walk(path, onerror=refuse):
+    entered = set()
+    for folder, inner, files in os.walk(path, onerror=refuse, followlinks=True):
+        if os.path.realpath(folder) in entered:
+            inner.clear()
+            continue
+        entered.add(os.path.realpath(folder))
         inner[:] = sorted(name for name in inner if not _is_foreign(Path(folder, name)))
         yield from (str(e) for name in sorted(files) if (e := Path(folder, name)).is_file())
 

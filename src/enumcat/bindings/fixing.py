@@ -9,13 +9,14 @@ from typing import TypeAlias
 
 from enumcat.bindings.codebase import Binding, Codebase
 from enumcat.bindings.constants import Constant, Group
-from enumcat.bindings.judging import agrees
+from enumcat.bindings.judging import agrees, is_right
 from enumcat.bindings.pairing import Mirror, pair
 from enumcat.bindings.upstream import Original, Upstream
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.findings import LiteralSpan, Shape
 from enumcat.catalogue.model import Member, Value, integer_of
-from enumcat.languages.integers import UNSEEN, IntType
+from enumcat.languages.integers import INT, UNSEEN, IntType
+from enumcat.languages.registry import language_named
 
 UNPROVEN = (
     "nothing proves that it mirrors upstream; say `enumcat: mirrors NAME` in a comment, "
@@ -67,7 +68,7 @@ class Fixer:
             self._families.setdefault(_family(mirror), []).append(mirror)
         self._mirrored = {place_of(mirror.constant): mirror.enum for mirror in mirrors}
         self._right = [mirror for mirror in mirrors if _is_right(mirror.constant, mirror.member)]
-        self._right_elsewhere = set(_right_for(others, binding))
+        self._right_elsewhere = set(right_for(others, binding))
         self._by_name = sorted(binding.constants, key=_group_and_name)
 
     def fix(self, wrong: Sequence[Mirror]) -> Binding:
@@ -79,7 +80,7 @@ class Fixer:
         for mirror in wrong:
             if reason := self._obstacle(mirror, _family(mirror) in proven):
                 self.refusals[place_of(mirror.constant)] = reason
-        while wrong := [each for each in wrong if place_of(each.constant) not in self.refusals]:
+        while wrong := [own for own in wrong if place_of(own.constant) not in self.refusals]:
             text = with_new_literals(self._binding.text, wrong)
             after = self._codebase.edited(self._binding, text)
             harm = dict(self._harm(wrong, after))
@@ -104,6 +105,8 @@ class Fixer:
             return SHARED
         if self._overcounts(mirror, mirror.member.value):
             return OVERCOUNTS
+        # A table of sizes or weights may have had the enum's numbers by chance.
+        has_agreed &= mirror.is_named or constant.group.shape is not Shape.TABLE
         is_proven = has_agreed or constant.line in self._binding.comments.ties
         return None if is_proven or self._unsafe else UNPROVEN
 
@@ -131,13 +134,13 @@ class Fixer:
             and _value(now, constant) != constant.value
         )
         # With harm in a group that has no fix of its own, any fix may be to blame.
-        spoils_all = bool(spoiled) and spoiled.isdisjoint(each.constant.group for each in wrong)
+        spoils_all = bool(spoiled) and spoiled.isdisjoint(own.constant.group for own in wrong)
         spoils_all |= len(after.warnings) > len(self._binding.warnings)
-        reasons = {each: self._harm_within(each, now) for each in set(map(_family, wrong))}
+        reasons = {family: self._harm_within(family, now) for family in set(map(_family, wrong))}
         for mirror in wrong:
             place = place_of(mirror.constant)
-            is_right = _is_right(now.get(place), mirror.member)
-            if spoils_all or mirror.constant.group in spoiled or not is_right:
+            is_mended = _is_right(now.get(place), mirror.member)
+            if spoils_all or mirror.constant.group in spoiled or not is_mended:
                 yield place, SPOILS
             elif reason := reasons[_family(mirror)]:
                 yield place, reason
@@ -186,11 +189,12 @@ class Fixer:
                 yield constant
 
 
-def _right_for(libraries: Sequence[Upstream], binding: Binding) -> Iterator[Place]:
+def right_for(libraries: Sequence[Upstream], binding: Binding) -> Iterator[Place]:
+    """The constants of a file that are right for any of some libraries."""
     for upstream in libraries:
         with suppress(InputError):  # A `mirrors` comment may be about another library's namesake.
             for mirror in pair(binding, upstream)[0]:
-                if not mirror.is_removed and _is_right(mirror.constant, mirror.member):
+                if is_right(mirror):
                     yield place_of(mirror.constant)
 
 
@@ -235,7 +239,12 @@ def new_literal(mirror: Mirror) -> str | None:
         if not -(1 << kind.bits - 1) <= value < 1 << kind.bits:
             return None
         value = kind.convert(value)
-    return _respelled(constant.literal, value)
+    literal = _respelled(constant.literal, value)
+    suffix = language_named(mirror.binding.language).long_suffix
+    needs_suffix = kind and kind.bits > 32 and not INT.holds(value)
+    if literal and needs_suffix and not literal.upper().endswith(suffix):
+        return literal + suffix
+    return literal
 
 
 def _fits_wherever(old: int, new: int) -> bool:

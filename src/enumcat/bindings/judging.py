@@ -8,29 +8,47 @@ from msgspec.structs import asdict, replace
 from enumcat.bindings.codebase import Binding
 from enumcat.bindings.constants import Constant
 from enumcat.bindings.model import Finding, Pair
-from enumcat.bindings.pairing import Mirror
+from enumcat.bindings.pairing import Mirror, Stray
 from enumcat.bindings.upstream import Original
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Member, integer_of
 from enumcat.changes.model import FindingKind, Severity
 from enumcat.changes.policy import Accept, subjects
+from enumcat.languages.integers import UNSEEN
 
-_WIDTHS = (8, 16, 32, 64)
 _LONGEST_CAUSE = 20
+_OWN_VALUE = "give it a literal, check the file that it rests on too, or say `enumcat: ignore`"
+_UPSTREAM_VALUE = "settle upstream's value with values_from or pin"
+_REMEDIES = {
+    "unpaired": "say `enumcat: mirrors NAME` or `enumcat: ignore` in a comment above it",
+    "unknown-member": "correct the string or, if it is your own, say `enumcat: ignore`",
+}
 
 
 def agrees(constant: Constant, member: Member) -> bool:
-    """Whether two known values are the same but for sign or width, as a byte's 0xff and -1 are."""
-    ours, theirs = integer_of(constant.value), integer_of(member.value_or_guess)
+    """Whether two known values have the same bits in the constant's type, as 255 and -1 may."""
+    value = constant.value_like(member.value_or_guess)
+    ours, theirs = integer_of(value), integer_of(member.value_or_guess)
     if ours is None or theirs is None or ours == theirs:
-        return constant.value == member.value_or_guess
+        return value == member.value_or_guess
+    if constant.type is None:
+        widths = [32, 64]
+    elif constant.type == UNSEEN:
+        widths = [8, 16, 32, 64]
+    else:
+        # Bits that are not sign-extended still reach an `int` unharmed.
+        widths = [constant.type.bits, *([32] if ours > 0 and constant.type.bits > 32 else [])]
     low, high = sorted((ours, theirs))
-    # In a wider type, 0xff is just 255.
-    least = min(constant.type.bits, 32) if constant.type and ours > 0 else 0
-    return any(
-        bits >= least and -(1 << bits - 1) <= low < 0 and high - low == 1 << bits
-        for bits in _WIDTHS
-    )
+    return any(-(1 << bits - 1) <= low < 0 and high - low == 1 << bits for bits in widths)
+
+
+def is_right(mirror: Mirror) -> bool:
+    """Whether a mirror is known to have its member's value."""
+    if mirror.is_removed or not mirror.is_compared:
+        return False
+    if mirror.symbol:
+        return mirror.value == mirror.member.value_or_guess
+    return agrees(mirror.constant, mirror.member)
 
 
 def is_ignored(mirror: Mirror) -> bool:
@@ -62,12 +80,13 @@ class Judge:
             file=mirror.binding.name,
             line=mirror.constant.line,
             name=mirror.constant.name,
-            value=mirror.constant.value,
+            value=mirror.value,
             enum=mirror.enum.enum.name,
             member=mirror.member.name,
             expected=None if mirror.is_removed else mirror.member.value_or_guess,
             catalogue=self._label,
             assumed=mirror.member.is_unproven and not mirror.is_removed,
+            why=mirror.why,
         )
 
     def findings(self) -> Iterator[tuple[Finding, Mirror]]:
@@ -89,21 +108,51 @@ class Judge:
                 finding = replace(finding, lacking=start.lacking, surplus=start.surplus)
             yield self._accepted(finding, mirror), mirror
         for first in firsts.values():
-            yield from ((self._accepted(each, first), first) for each in self._missing(first))
+            yield from ((self._accepted(gap, first), first) for gap in self._missing(first))
+
+    def of_stray(self, stray: Stray) -> Finding:
+        """The finding about what only looks like a mirror."""
+        enum = stray.enum.enum if stray.enum else None
+        finding = Finding(
+            kind=stray.kind,
+            severity="risky",
+            file=stray.binding.name,
+            line=stray.line,
+            name=stray.title,
+            value=stray.constants[0].string if stray.kind == "unknown-member" else None,
+            enum=enum.name if enum else None,
+            member="",
+            expected=None,
+            catalogue=self._label,
+            cause=stray.cause,
+            remedy=_REMEDIES[stray.kind],
+        )
+        group = stray.constants[0].group.path if stray.constants else ()
+        return self.excused(finding, [group, (*group, stray.title)])
+
+    def excused(self, finding: Finding, paths: Sequence[names.Path]) -> Finding:
+        """The finding, with the reason of an `accept` entry that covers one of some paths."""
+        covering = [e for e in self._accept if e.covers(finding.kind, paths, finding.expected)]
+        self.used.update(covering)
+        return replace(finding, accepted=covering[0].reason) if covering else finding
 
     def _finding(self, mirror: Mirror) -> Finding | None:
         member = mirror.member
         if mirror.is_removed:
-            return self._made("removed-member", "breaking", mirror)
-        if mirror.constant.value is None or member.value_or_guess is None:
-            return self._made("unverified", "docs", mirror)
-        if agrees(mirror.constant, member):
+            finding = self._made("removed-member", "breaking", mirror)
+            return replace(finding, renamed_to=mirror.enum.successor(member))
+        if not mirror.is_compared:
+            remedy = _OWN_VALUE if mirror.value is None else _UPSTREAM_VALUE
+            return replace(self._made("unverified", "risky", mirror), remedy=remedy)
+        if is_right(mirror):
             return None
         is_soft = member.is_unproven or member.name in mirror.enum.markers
         return self._made("wrong-value", "risky" if is_soft else "breaking", mirror)
 
     def _made(self, kind: FindingKind, severity: Severity, mirror: Mirror) -> Finding:
-        return Finding(kind=kind, severity=severity, **asdict(self.pair(mirror)))
+        facts = asdict(self.pair(mirror))
+        del facts["why"]
+        return Finding(kind=kind, severity=severity, **facts)
 
     def _missing(self, first: Mirror) -> Iterator[Finding]:
         enum = first.enum
@@ -122,10 +171,10 @@ class Judge:
             return replace(finding, lacking=tuple(enum.members[at].name for at in lacking)[::-1])
         place = self._places[id(mirror.constant)]
         surplus = takewhile(
-            lambda each: each.group == mirror.constant.group and id(each) not in self._kept,
+            lambda own: own.group == mirror.constant.group and id(own) not in self._kept,
             reversed(constants[max(place - min(-shift, _LONGEST_CAUSE), 0) : place]),
         )
-        return replace(finding, surplus=tuple(surplu.name for surplu in surplus)[::-1])
+        return replace(finding, surplus=tuple(own.name for own in surplus)[::-1])
 
     def _accepted(self, finding: Finding, mirror: Mirror) -> Finding:
         if not self._accept:
@@ -133,9 +182,7 @@ class Judge:
         paths: list[names.Path] = [*next(subjects([mirror.enum.enum], [finding.member]))]
         if finding.name:
             paths.append((*mirror.constant.group.path, finding.name))
-        covering = [e for e in self._accept if e.covers(finding.kind, paths, finding.expected)]
-        self.used.update(covering)
-        return replace(finding, accepted=covering[0].reason) if covering else finding
+        return self.excused(finding, paths)
 
 
 def shift_of(finding: Finding) -> int | None:

@@ -21,10 +21,24 @@ class Pair(Struct, frozen=True, kw_only=True):
     catalogue: str
     assumed: bool = False
     """`expected` is only a guess, or an assumed value."""
+    why: str = ""
+    """What speaks for the pair."""
+
+
+class Unmirrored(Struct, frozen=True):
+    """The constants of one group that mirror nothing, and so are not guarded."""
+
+    file: str
+    line: int
+    group: str | None
+    names: tuple[str, ...]
 
 
 class Finding(Struct, frozen=True, kw_only=True):
-    """One thing that is wrong or unsure. A missing member has no `name`, and its enum's line."""
+    """One thing that is wrong or unsure. A missing member has no `name`, and its enum's line.
+
+    An `unpaired` group, `unread-code` and an `unknown-member` have an empty `member`.
+    """
 
     kind: FindingKind
     severity: Severity
@@ -42,6 +56,12 @@ class Finding(Struct, frozen=True, kw_only=True):
     """The members that the code lacks where this shift begins."""
     surplus: tuple[str, ...] = ()
     """The constants there that upstream lacks."""
+    renamed_to: str | None = None
+    """The new member that has a removed member's value."""
+    cause: str | None = None
+    """Why a group is unpaired, or code unread."""
+    remedy: str | None = None
+    """What would settle a doubt."""
     accepted: str | None = None
     """The reason in the `accept` entry that covers the finding."""
     unfixed: str | None = None
@@ -58,6 +78,12 @@ class Check(Struct, frozen=True, kw_only=True):
     """How many pairs have a known value on both sides, or a member that is gone."""
     enums: int
     """How many enums those belong to."""
+    unmirrored: int = 0
+    """How many constants mirror nothing."""
+    unguarded: tuple[Unmirrored, ...] = ()
+    """Those constants, by their groups."""
+    idle: tuple[str, ...] = ()
+    """For each library of which nothing was compared, the reason."""
     fixed: tuple[Finding, ...] = ()
     """The wrong values that `--fix` has rewritten. They are not among the findings."""
     patch: str | None = None
@@ -65,8 +91,11 @@ class Check(Struct, frozen=True, kw_only=True):
     warnings: tuple[Notice, ...] = ()
 
     def fails(self, level: Level = "risky") -> bool:
-        """Whether a finding that is not accepted reaches the level, or a patch is waiting."""
-        if self.patch and level != "never":
+        """Whether a finding that is not accepted reaches the level.
+
+        A waiting patch and a library of which nothing was compared fail at any level but `never`.
+        """
+        if (self.patch or self.idle) and level != "never":
             return True
         return any(
             reaches(finding.severity, level) and not finding.accepted for finding in self.findings

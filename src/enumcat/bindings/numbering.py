@@ -13,26 +13,49 @@ from enumcat.catalogue.model import Member, integer_of
 
 def is_apart(found: Candidate) -> bool:
     """Whether the values differ in a way that insertions, removals and slips do not explain."""
-    offsets = _offsets(
-        (found.family.constants[ours], found.enum.members[theirs])
-        for ours, theirs in sorted(found.matches.items())
-    )
-    if not any(offsets):
+    pairs = _pairs(found)
+    offsets = _offsets(pairs)
+    if not any(offsets) or _agreed_earlier(found):
         return False
+    if found.score - found.naming < 1 or (found.naming is Naming.OTHER and len(pairs) < 4):
+        return True  # So few members show no pattern.
     if found.family.group.is_unnumbered:
         return not _may_be_positions(found, offsets)
     kinds, is_far = len(set(offsets)), max(map(abs, offsets)) > len(found.enum.members)
-    if found.naming is Naming.SAME:
+    if found.naming >= Naming.SAME:
         return all(offsets) and kinds > 1 and is_far
     if all(offsets):
         return kinds > 1 or is_far
     return 2 * offsets.count(0) < len(offsets) and kinds > 3 + len(offsets) / 20
 
 
+def mostly_agrees(found: Candidate) -> bool:
+    """Whether more than half of the values are upstream's."""
+    pairs = _pairs(found)
+    same = sum(ours.value_like(m.value_or_guess) == m.value_or_guess for ours, m in pairs)
+    return 2 * same > len(pairs) or _agreed_earlier(found)
+
+
 def is_lookup(pairs: Iterable[tuple[Constant, Member]]) -> bool:
     """Whether a table's values have nothing to do with those of the members that are its keys."""
     offsets = _offsets(pairs)
     return all(offsets) and len(set(offsets)) > 1
+
+
+def _pairs(found: Candidate) -> list[tuple[Constant, Member]]:
+    matches = sorted(found.matches.items())
+    return [(found.family.constants[ours], found.enum.members[at]) for ours, at in matches]
+
+
+def _agreed_earlier(found: Candidate) -> bool:
+    """Whether the constants had the numbers of an earlier release, and so are a mirror."""
+    pairs = _pairs(found)
+    for earlier in found.enum.past:
+        then = {member.name: member for member in earlier.members}
+        offsets = _offsets((ours, then[m.name]) for ours, m in pairs if m.name in then)
+        if 2 * len(offsets) > len(pairs) and not any(offsets):
+            return True
+    return False
 
 
 def _may_be_positions(found: Candidate, offsets: list[int]) -> bool:
@@ -50,7 +73,8 @@ def _offsets(pairs: Iterable[tuple[Constant, Member]]) -> list[int]:
     """How far each known value is from upstream's. A single bit counts by its place."""
     offsets = []
     for constant, member in pairs:
-        ours, theirs = integer_of(constant.value), integer_of(member.value_or_guess)
+        theirs = integer_of(member.value_or_guess)
+        ours = integer_of(constant.value_like(theirs))
         if ours is not None and theirs is not None:
             are_bits = min(ours, theirs) > 0 and ours.bit_count() == theirs.bit_count() == 1
             offsets.append(ours.bit_length() - theirs.bit_length() if are_bits else ours - theirs)

@@ -1,21 +1,31 @@
 """Which constant mirrors which member. Names decide, for a whole family at a time."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from pathlib import PurePath
+from typing import Literal, NamedTuple
 
 from enumcat.bindings import numbering
-from enumcat.bindings.candidates import Candidate, Family, Naming, candidate, candidates, families
+from enumcat.bindings.candidates import (
+    PASS_MARK,
+    Candidate,
+    Family,
+    Naming,
+    candidate,
+    candidates,
+    families,
+)
 from enumcat.bindings.codebase import Binding
 from enumcat.bindings.comments import Tie
 from enumcat.bindings.constants import Constant, Group
 from enumcat.bindings.upstream import Original, Upstream
 from enumcat.catalogue import names
-from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.findings import Shape
-from enumcat.catalogue.model import Member, Notice
-from enumcat.changes.policy import subjects
+from enumcat.catalogue.model import Member, Value
+
+_ARITHMETIC = re.compile(r"[-+|&^~*/%]|<<|>>|\b\d")
 
 
 class Mirror(NamedTuple):
@@ -25,6 +35,11 @@ class Mirror(NamedTuple):
     constant: Constant
     enum: Original
     at: int
+    why: str = ""
+    symbol: Member | None = None
+    """The member whose symbol the constant takes, as in `C.NAME`, in place of a number."""
+    is_named: bool = True
+    """Its own name or its family's names the enum. Otherwise only the members' names agree."""
 
     @property
     def member(self) -> Member:
@@ -32,13 +47,38 @@ class Mirror(NamedTuple):
         return self.enum.members[self.at]
 
     @property
+    def value(self) -> Value | None:
+        """The constant's value, in the form in which upstream's can be compared with it."""
+        if self.symbol:
+            return self.symbol.value_or_guess
+        return self.constant.value_like(self.member.value_or_guess)
+
+    @property
     def is_removed(self) -> bool:
         """Whether only an earlier release has the member."""
         return self.at >= self.enum.size
 
+    @property
+    def is_compared(self) -> bool:
+        """Whether it is known to be right, or known to be wrong."""
+        is_known = None not in (self.value, self.member.value_or_guess)
+        return is_known or self.is_removed or self.symbol is self.member
 
-def pair(binding: Binding, upstream: Upstream) -> tuple[list[Mirror], list[Notice]]:
-    """The mirrors in one file, in its order, and a warning for each doubt worth the user's time."""
+
+class Stray(NamedTuple):
+    """Some constants that look like mirrors, and have no member to be compared with."""
+
+    kind: Literal["unpaired", "unknown-member"]
+    binding: Binding
+    constants: Sequence[Constant]
+    line: int
+    title: str
+    enum: Original | None
+    cause: str | None = None
+
+
+def pair(binding: Binding, upstream: Upstream) -> tuple[list[Mirror], list[Stray]]:
+    """The mirrors in one file, in its order, and what only looks like one."""
     pairing = _Pairing(binding, upstream)
     groups: dict[Group, list[Constant]] = {}
     tied: dict[Tie, list[Constant]] = {tie: [] for tie in binding.comments.all_ties}
@@ -53,153 +93,194 @@ def pair(binding: Binding, upstream: Upstream) -> tuple[list[Mirror], list[Notic
     for group, constants in groups.items():
         found += pairing.candidates_among(group, constants)
     pairing.by_family(found)
-    mirrors = [
-        pairing.mirrors[id(constant)]
-        for constant in binding.constants
-        if id(constant) in pairing.mirrors
-    ]
-    return mirrors, pairing.warnings
+    for group, constants in groups.items():
+        if group.shape is Shape.CONSTANTS:
+            pairing.by_spelling(constants)
+    mirrors = [pairing.mirrors.get(id(constant)) for constant in binding.constants]
+    return [mirror for mirror in mirrors if mirror], list(pairing.strays())
 
 
 class _Pairing:
     def __init__(self, binding: Binding, upstream: Upstream) -> None:
         self.mirrors: dict[int, Mirror] = {}
-        self.warnings: list[Notice] = []
         self._binding = binding
         self._upstream = upstream
         self._taken: dict[tuple[Original, int], Group] = {}
         self._undecided: set[int] = set()
+        self._strays: list[Stray] = []
 
     def by_comment(self, tie: Tie, constants: Sequence[Constant]) -> None:
-        place = f"{self._binding.name}:{tie.line}"
-        enums = [
-            enum
-            for enum in self._upstream.enums
-            if any(names.matches(tie.enum, path) for path in next(subjects([enum.enum], ())))
-        ]
+        """Pair what a `mirrors` comment governs, unless it is about another library."""
+        library = self._upstream.library
+        enums = self._upstream.named(tie.enum)
+        if tie.library and tie.library != library and (library or not enums):
+            return
         if not enums:
-            hint = names.did_you_mean(
-                tie.enum, (enum.enum.name or "" for enum in self._upstream.enums)
-            )
-            self.warnings.append(
-                Notice(WarningCode.UNMATCHED_TIE, place, f"no enum is {tie.enum}{hint}")
+            known = (enum.enum.name or "" for enum in self._upstream.enums)
+            cause = f"no enum is {tie.enum}{names.did_you_mean(tie.enum, known)}"
+            self._strays.append(
+                Stray("unpaired", self._binding, constants, tie.line, tie.enum, None, cause)
             )
             return
         group = Group(constants[0].group.path if constants else (), Shape.ENUM)
         found = [
-            candidate(f, enum, Naming.SAME) for f in families(group, constants) for enum in enums
+            candidate(family, enum, Naming.OWN)
+            for family in families(group, constants)
+            for enum in enums
         ]
-        best = max(found, key=lambda each: len(each.matches), default=None)
+        best = max(found, key=lambda option: len(option.matches), default=None)
         if best is None or not best.matches:
+            place = f"{self._binding.name}:{tie.line}"
             raise InputError(f"{place}: no constant here has the name of a member of {tie.enum}")
-        self._accept(best)
+        self._accept(best, "a comment says so")
 
     def candidates_among(self, group: Group, constants: Sequence[Constant]) -> Iterator[Candidate]:
         """Pair the names that speak for themselves, and offer the others' families."""
-        self._by_full_name(group, constants)
-        if all(id(constant) in self.mirrors for constant in constants):
-            return
-        for is_text in (False, True):
-            alike = [
-                constant for constant in constants if isinstance(constant.value, str) == is_text
-            ]
-            for family in families(group, alike):
-                if any(id(constant) not in self.mirrors for constant in family.constants):
-                    yield from (
-                        each
-                        for each in candidates(family, self._upstream)
-                        if each.matches and (each.enum.holds_text or not is_text)
-                    )
+        found = [self._by_name(c, self._upstream.by_name, c.name.lstrip("_")) for c in constants]
+        named = [mirror for mirror in found if mirror]
+        if group.shape is Shape.TABLE:  # It may lead from members to other things.
+            named = [mirror for mirror in named if mirror.constant.value is not None]
+            if numbering.is_lookup([(mirror.constant, mirror.member) for mirror in named]):
+                named = []
+        for mirror in named:
+            self._add(mirror)
+        file = names.words(PurePath(self._binding.name).stem)
+        for are_numbers in (True, False):
+            alike = [constant for constant in constants if constant.is_number == are_numbers]
+            for family in families(group, alike, file) if self._has_open(alike) else ():
+                if self._has_open(family.constants):
+                    offered = candidates(family, self._upstream, self.mirrors)
+                    yield from (c for c in offered if are_numbers or c.enum.holds_text)
 
     def by_family(self, found: Sequence[Candidate]) -> None:
         """The best candidates go first. Two as good that disagree leave their constants alone."""
-        ranked = sorted(
-            (item for item in found if item.is_convincing), key=lambda e: e.rank, reverse=True
-        )
-        for _, level in groupby(ranked, key=lambda each: each.rank):
-            equals = [each for each in level if self._is_open(each)]
-            values: dict[int, set[object]] = {}
-            for equal in equals:
-                for constant, at in _matched(equal):
-                    values.setdefault(id(constant), set()).add(
-                        equal.enum.members[at].value_or_guess
-                    )
-            for equal in equals:
-                if not self._is_open(equal):
+        ranked = sorted(filter(_looks_like_a_mirror, found), key=lambda c: c.rank, reverse=True)
+        for _, level in groupby(ranked, key=lambda option: option.rank):
+            equals = [option for option in level if self._is_open(option)]
+            values: dict[int, set[Value | None]] = {}
+            for option in equals:
+                for constant, enum, at in _matched(option):
+                    values.setdefault(id(constant), set()).add(enum.members[at].value_or_guess)
+            for option in equals:
+                if not self._is_open(option):
                     continue
-                if any(len(values[id(constant)]) > 1 for constant, _ in _matched(equal)):
-                    self._leave(equal, "fits several enums, such as")
-                elif numbering.is_apart(equal):
-                    self._leave(equal, "has a numbering of its own, but names like those of")
+                if any(len(values[id(constant)]) > 1 for constant, _, _ in _matched(option)):
+                    self._leave(option, "it fits several enums, such as")
+                elif numbering.is_apart(option):
+                    self._leave(option, "it has a numbering of its own, but names like those of")
                 else:
-                    self._accept(equal)
+                    self._accept(option, option.explanation)
 
-    def _by_full_name(self, group: Group, constants: Sequence[Constant]) -> None:
-        found = []
+    def by_spelling(self, constants: Sequence[Constant]) -> None:
+        """Pair a lone constant whose long name is a member's, but for case or the prefix."""
         for constant in constants:
-            holders = self._upstream.by_name.get(constant.name.lstrip("_"), [])
-            if len({enum.members[at].value_or_guess for enum, at in holders}) == 1:
-                found.append(Mirror(self._binding, constant, *holders[0]))
-        if (
-            group.shape is Shape.TABLE
-        ):  # It may lead from members to other things, such as exceptions.
-            found = [item for item in found if item.constant.value is not None]
-            if numbering.is_lookup([(item.constant, item.member) for item in found]):
-                return
-        for item in found:
-            if _is_alike(item.constant, item.member):
-                self._add(item.constant, item.enum, item.at)
+            if id(constant) not in self.mirrors and id(constant) not in self._undecided:
+                words = "".join(names.words(constant.name))
+                if mirror := self._by_name(constant, self._upstream.by_spelling, words):
+                    self._add(mirror)
 
-    def _is_open(self, each: Candidate) -> bool:
+    def strays(self) -> Iterator[Stray]:
+        """What still has no member, and is not exempt."""
+        ignored = self._binding.comments.ignored
+        for stray in self._strays:
+            is_open = not stray.constants or self._has_open(stray.constants)
+            if is_open and stray.line not in ignored:
+                yield stray
+
+    def _by_name(
+        self, constant: Constant, index: Mapping[str, list[tuple[Original, int]]], key: str
+    ) -> Mirror | None:
+        holders = index.get(key, [])
+        if len({enum.members[at].value_or_guess for enum, at in holders}) != 1:
+            return None
+        return Mirror(self._binding, constant, *holders[0], "it has the member's name")
+
+    def _has_open(self, constants: Sequence[Constant]) -> bool:
+        return any(id(constant) not in self.mirrors for constant in constants)
+
+    def _is_open(self, option: Candidate) -> bool:
         """Whether better candidates have left most of the family to this one."""
-        free = sum(self._is_free(each, constant, at) for constant, at in _matched(each))
-        return 4 * free > 3 * len(each.matches)
+        matched = list(_matched(option))
+        free = [match for match in matched if self._is_free(option, *match)]
+        return 4 * len(free) > 3 * len(matched) and self._has_open(option.family.constants)
 
-    def _is_free(self, each: Candidate, constant: Constant, at: int) -> bool:
+    def _is_free(self, option: Candidate, constant: Constant, enum: Original, at: int) -> bool:
         if mirror := self.mirrors.get(id(constant)):
-            return mirror.enum is each.enum
-        # A second constant for one member is a mask or a size, unless its names leave no doubt.
-        holder = self._taken.get((each.enum, at))
-        may_share = each.naming is Naming.SAME and holder != constant.group
+            return mirror.enum is enum
+        # A second constant for one member is a mask or a size, unless the names leave no doubt.
+        holder = self._taken.get((enum, at))
+        is_strong = option.evidence >= PASS_MARK and constant.group.shape is Shape.ENUM
+        may_share = (is_strong or option.naming >= Naming.SAME) and holder != constant.group
         return id(constant) not in self._undecided and (holder is None or may_share)
 
-    def _accept(self, each: Candidate) -> None:
-        for constant, at in _matched(each):
-            is_new = id(constant) not in self.mirrors and self._is_free(each, constant, at)
-            if is_new and _is_alike(constant, each.enum.members[at]):
-                self._add(constant, each.enum, at)
-
-    def _add(self, constant: Constant, enum: Original, at: int) -> None:
-        self.mirrors[id(constant)] = Mirror(self._binding, constant, enum, at)
-        self._taken[enum, at] = constant.group
-
-    def _leave(self, each: Candidate, reason: str) -> None:
-        constants = [constant for constant, _ in _matched(each) if id(constant) not in self.mirrors]
-        self._undecided.update(map(id, constants))
-        line = min((constant.line for constant in constants), default=0)
-        if line and line not in self._binding.comments.ignored:
-            enum = names.title(each.enum.enum.name, each.enum.enum.scope)
-            message = (
-                f"{_title(each.family)} is not checked: it {reason} {enum}; "
-                "say `enumcat: mirrors NAME` or `enumcat: ignore` in a comment above it"
+    def _accept(self, option: Candidate, why: str) -> None:
+        is_named = option.naming >= Naming.SAME
+        for constant, enum, at in _matched(option):
+            if id(constant) not in self.mirrors and self._is_free(option, constant, enum, at):
+                self._add(Mirror(self._binding, constant, enum, at, why, is_named=is_named))
+        family = option.family
+        is_one_enum = not family.is_flat or option.naming is Naming.OWN
+        if option.enum.holds_text and option.enum.enum.kind == "enum" and is_one_enum:
+            self._strays += (
+                Stray("unknown-member", self._binding, [own], own.line, own.name, option.enum)
+                for own in (family.constants[at] for at in family.strings)
+                if own.string not in option.enum.strings and id(own) not in self._undecided
             )
-            self.warnings.append(Notice("unpaired", f"{self._binding.name}:{line}", message))
+            self._undecided.update(map(id, family.constants))
+
+    def _add(self, mirror: Mirror) -> None:
+        if mirror.constant.value is None:
+            mirror = mirror._replace(symbol=self._symbol(mirror))
+        if _is_alike(mirror.value, mirror.member.value_or_guess):
+            self.mirrors[id(mirror.constant)] = mirror
+            self._taken[mirror.enum, mirror.at] = mirror.constant.group
+
+    def _symbol(self, mirror: Mirror) -> Member | None:
+        """The member that an initialiser does nothing but name."""
+        expression = mirror.constant.expression or ""
+        if _ARITHMETIC.search(expression):
+            return None
+        for word in reversed(re.findall(r"\w++", expression)):
+            if word == mirror.member.name or word.endswith(f"_{mirror.member.name}"):
+                return mirror.member
+            if word in mirror.enum.places:
+                return mirror.enum.members[mirror.enum.places[word]]
+            for enum, at in self._upstream.by_name.get(word, ()):
+                return enum.members[at]
+        return None
+
+    def _leave(self, option: Candidate, reason: str) -> None:
+        constants = [own for own, _, _ in _matched(option) if id(own) not in self.mirrors]
+        self._undecided.update(map(id, constants))
+        if constants:
+            _, enum, _ = next(_matched(option))
+            cause = f"{reason} {names.title(enum.enum.name, enum.enum.scope)}"
+            line = min(constant.line for constant in constants)
+            title = _title(option.family, constants[0])
+            self._strays.append(
+                Stray("unpaired", self._binding, constants, line, title, enum, cause)
+            )
 
 
-def _matched(each: Candidate) -> Iterator[tuple[Constant, int]]:
-    return ((each.family.constants[ours], theirs) for ours, theirs in each.matches.items())
+def _looks_like_a_mirror(option: Candidate) -> bool:
+    """A table may lead from members to anything, so its name or its values must bear it out."""
+    if option.score < PASS_MARK:
+        return False
+    is_table = option.family.group.shape is Shape.TABLE
+    is_its_own = option.naming >= Naming.SAME or option.family.context <= option.enum.context
+    return not is_table or is_its_own or numbering.mostly_agrees(option)
 
 
-def _title(family: Family) -> str:
-    own = family.group.shape is not Shape.CONSTANTS and family.group.path
-    return own[-1] if own else f"the group of {family.constants[0].name}"
+def _matched(option: Candidate) -> Iterator[tuple[Constant, Original, int]]:
+    for ours, theirs in option.matches.items():
+        yield option.family.constants[ours], *option.enum.home(theirs)
 
 
-def _is_alike(constant: Constant, member: Member) -> bool:
+def _title(family: Family, first: Constant) -> str:
+    return first.name if family.is_flat or not family.group.path else family.group.path[-1]
+
+
+def _is_alike(ours: Value | None, theirs: Value | None) -> bool:
     """A text or a truth value in place of a number is a translation, and no mirror."""
-    if constant.value is None or member.value_or_guess is None:
-        return True
-    kinds = {
-        (isinstance(e, str), isinstance(e, bool)) for e in (constant.value, member.value_or_guess)
-    }
-    return len(kinds) == 1
+    kinds = {(isinstance(value, str), isinstance(value, bool)) for value in (ours, theirs)}
+    return len(kinds) == 1 or None in (ours, theirs)

@@ -11,6 +11,8 @@ from enumcat.changes.markers import closing_markers
 from enumcat.changes.pairing import pair_enums
 from enumcat.changes.regrouping import regrouped
 
+_LONG_NAME = 3  # words
+
 
 class Original:
     """An upstream enum. After its members come those that only earlier releases had."""
@@ -56,15 +58,57 @@ class Original:
             tables[prefix] = table
         return tables
 
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """The members by their names."""
+        return {member.name: at for at, member in enumerate(self.members)}
+
+    @cached_property
+    def strings(self) -> dict[str, int]:
+        """The members by their values, where those are strings."""
+        values = (member.value_or_guess for member in self.members)
+        return {value: at for at, value in reversed([*enumerate(values)]) if isinstance(value, str)}
+
+    def home(self, at: int) -> "tuple[Original, int]":
+        """The enum that a member belongs to, and its place there."""
+        return self, at
+
+    def successor(self, removed: Member) -> str | None:
+        """The one member that has come in with the value of one that has gone."""
+        before = next(({m.name for m in e.members} for e in self.past if removed in e.members), ())
+        heirs = [
+            member.name
+            for member in self.members[: self.size]
+            if member.value_or_guess == removed.value_or_guess and member.name not in before
+        ]
+        return heirs[0] if len(heirs) == 1 and removed.value_or_guess is not None else None
+
     def cores(self, context: frozenset[str]) -> dict[str, int]:
         """The members by their names without some words."""
         return _unique((core(words, context), at) for at, words in enumerate(self.words))
+
+
+class Pool(Original):
+    """All constants with one first word. A binding groups them as it likes, not as we do."""
+
+    def __init__(self, prefix: str, homes: Sequence[tuple[Original, int]]) -> None:
+        members = [enum.members[at] for enum, at in homes]
+        super().__init__(Enum(name=prefix, kind="constants", members=()), members, (), ())
+        self.prefixes = [(), (prefix,)]
+        self._homes = homes
+
+    def home(self, at: int) -> tuple[Original, int]:
+        return self._homes[at]
+
+    def cores(self, context: frozenset[str]) -> dict[str, int]:
+        return {}
 
 
 class Upstream:
     """All enums of a release, and those of earlier ones that are gone."""
 
     def __init__(self, catalogue: Catalogue, earlier: Sequence[Catalogue] = ()) -> None:
+        self.library = catalogue.library
         self.enums = list(_with_removed(catalogue, earlier))
         heads = Counter(word for enum in self.enums for word in _heads(enum))
         least = max(len(self.enums) / 4, min(len(self.enums), 2))
@@ -74,12 +118,43 @@ class Upstream:
         """The members whose names carry a prefix, and so mean the same wherever they stand."""
         self.by_stem: dict[str, list[Original]] = {}
         self.by_title: dict[str, list[Original]] = {}
+        self.by_string: dict[str, list[Original]] = {}
+        self.by_spelling: dict[str, list[tuple[Original, int]]] = {}
+        """Members with long names by their words, with and without the library's prefix."""
         for enum in self.enums:
             self._index(enum)
+        for pool in self._pools():
+            self._index_stems(pool)
+
+    def named(self, name: str) -> list[Original]:
+        """The enums of a name or a typedef, or else those with a member of that name."""
+        found = self._by_last_name.get(names.last(name), [])
+        whole = [e for e in found if any(names.matches(name, p) for p in names.paths_of(e.enum))]
+        return whole or [
+            enum
+            for enum in found
+            if names.matches(name, (*names.path_of(enum.enum), names.last(name)))
+        ]
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, list[Original]]:
+        index: dict[str, list[Original]] = {}
+        for enum in self.enums:
+            for name in {*(path[-1] for path in names.paths_of(enum.enum)), *enum.places}:
+                index.setdefault(name, []).append(enum)
+        return index
+
+    def _pools(self) -> Iterator[Pool]:
+        homes: dict[str, list[tuple[Original, int]]] = {}
+        for enum in self.enums:
+            for at, words in enumerate(enum.words if enum.enum.kind == "constants" else ()):
+                if words[1:]:
+                    homes.setdefault(words[0], []).append((enum, at))
+        return (Pool(word, own) for word, own in homes.items() if len({e for e, _ in own}) > 1)
 
     def titles(self, enum: Original) -> set[str]:
         """What a binding may call an enum: by its name or its members' prefix."""
-        found = set()
+        found = set(map("".join, enum.titles))
         for words in (*enum.titles, *enum.prefixes[-1:], *enum.prefixes[-2:-1]):
             own = words[1:] if words and words[0] in self.library_words else words
             found |= {"".join(telling(own)), "".join(own)}
@@ -93,10 +168,18 @@ class Upstream:
             has_prefix = words[1:] and (words[0] in own or words[0] in self.library_words)
             if has_prefix and len(words[0]) > 1 and not enum.enum.scoped:
                 self.by_name.setdefault(enum.members[at].name, []).append((enum, at))
-        for stem in {stem for table in enum.stems.values() for stem in table}:
-            self.by_stem.setdefault(stem, []).append(enum)
+                for start in range(1 + (words[0] in self.library_words)):
+                    if len(words) - start >= _LONG_NAME:
+                        self.by_spelling.setdefault("".join(words[start:]), []).append((enum, at))
+        self._index_stems(enum)
         for title in self.titles(enum):
             self.by_title.setdefault(title, []).append(enum)
+        for string in enum.strings if enum.holds_text else ():
+            self.by_string.setdefault(string, []).append(enum)
+
+    def _index_stems(self, enum: Original) -> None:
+        for stem in {stem for table in enum.stems.values() for stem in table}:
+            self.by_stem.setdefault(stem, []).append(enum)
 
 
 def _heads(enum: Original) -> set[str]:

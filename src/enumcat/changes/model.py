@@ -28,7 +28,15 @@ Kind: TypeAlias = Literal[
     "description-changed",
 ]
 
-FindingKind: TypeAlias = Literal["wrong-value", "removed-member", "missing-member", "unverified"]
+FindingKind: TypeAlias = Literal[
+    "wrong-value",
+    "removed-member",
+    "missing-member",
+    "unverified",
+    "unpaired",
+    "unknown-member",
+    "unread-code",
+]
 """What `check` reports. An `accept` entry may name these too."""
 
 FINDING_KINDS: tuple[FindingKind, ...] = get_args(FindingKind)

@@ -244,7 +244,7 @@ def _check(commands: "_Commands") -> None:
     command.add_argument("catalogue", metavar="CATALOGUE", nargs="?", help=_CATALOGUE)
     where = "your code: a file, folder or glob (default: the library's `bindings`)"
     command.add_argument("paths", metavar="PATH", nargs="*", help=where)
-    _verdict(command, "risky", tuple(name for name in FORMATS if name != "html"))
+    _verdict(command, "risky", ("text", "json", "markdown", "github", "sarif"))
     command.add_argument("--fix", action="store_true", help="rewrite proven mirrors in place")
     command.add_argument("--unsafe-fixes", action="store_true", help="fix without proof too")
     command.add_argument("--diff", action="store_true", help="show the fixes; write nothing")

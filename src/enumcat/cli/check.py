@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from enumcat.api.check import check
+from enumcat.catalogue.errors import InputError
 from enumcat.cli import console
 from enumcat.reports.checks import render
 
@@ -27,4 +28,6 @@ def run(arguments: Namespace) -> int:
     else:
         text = render(result, arguments.format, verbose=arguments.verbose, colour=colour)
         console.emit(text, arguments.output)
+    if result.idle:
+        raise InputError("\n".join(result.idle))
     return int(result.fails(arguments.fail_on) or (arguments.strict and bool(result.warnings)))

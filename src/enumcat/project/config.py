@@ -71,6 +71,7 @@ class Library(Settings, frozen=True, kw_only=True):
     watch: list[str] | None = None
     accept: list[Accept] = field(default_factory=list)
     bindings: OneOrMore | None = None
+    bindings_release: str | None = None
     export: list[Export] = field(default_factory=list)
 
     def settings(self, release: str) -> Settings:

@@ -162,7 +162,8 @@ class _Planner:
 
     def _in_use(self) -> set[str]:
         """The releases that the user's own code goes by."""
-        return {export.release for export in self._library.export if export.release}
+        exported = (export.release for export in self._library.export)
+        return set(filter(None, (*exported, self._library.bindings_release)))
 
     def _is_remote(self, release: str) -> bool:
         return any(map(is_url, self._library.templates(release)))

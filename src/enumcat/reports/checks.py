@@ -12,10 +12,12 @@ from enumcat.changes.model import SEVERITIES
 from enumcat.reports.diffs import COLOURS, MARKDOWN_ROOM, painted
 from enumcat.reports.escaping import markdown_code, printable
 from enumcat.reports.github import LEVELS, Annotation, annotations
+from enumcat.reports.sarif import sarif
 from enumcat.reports.values import spelled
 from enumcat.reports.wording import SHORTEST_RUN, Span
 
 _MOST_NAMED = 4
+_MOST_ROWS = 30
 
 
 class _Row(NamedTuple):
@@ -37,15 +39,17 @@ def render(
     colour: bool = False,
     room: int = MARKDOWN_ROOM,
 ) -> str:
-    """A check in one of the formats. `verbose` lists the pairs too."""
+    """A check in one of the formats. `verbose` lists what is guarded and what is not."""
     if form == "json":
         return to_json(result)
+    if form == "sarif":
+        return sarif((row.first, row.text) for row in _rows(result.findings, folds=False))
     if form == "github":
         lines = _github(result)
     elif form == "markdown":
         lines = _markdown(result, room)
     else:
-        lines = _text(result, colour)
+        lines = _text(result, colour, verbose=verbose)
     return "".join(line + "\n" for line in (*(_pairs(result, form) if verbose else ()), *lines))
 
 
@@ -57,28 +61,46 @@ def _summary(result: Check) -> str:
     keys = ("fixed", "to fix", *SEVERITIES, "accepted")
     found = ", ".join(f"{counts[key]:,} {key}" for key in keys if counts[key]) or "no findings"
     compared = f"{names.plural(result.compared, 'constant')} compared"
-    return f"{compared}, in {names.plural(result.enums, 'enum')}: {found}"
+    rest = f"; {result.unmirrored:,} more mirror nothing" if result.unmirrored else ""
+    return f"{compared}, in {names.plural(result.enums, 'enum')}: {found}{rest}"
 
 
 def _pairs(result: Check, form: str) -> Iterator[str]:
-    for pair in result.pairs:
-        member = names.member_title(pair.enum, pair.member)
-        line = f"{pair.file}:{pair.line}: {pair.name} mirrors {member}"
-        # No line may start with a file's name in a job's log, where `::` begins a command.
-        lead = "pair " if form == "github" else ""
+    lines = [
+        f"{pair.file}:{pair.line}: {pair.name} mirrors "
+        f"{names.member_title(pair.enum, pair.member)} ({pair.why})"
+        for pair in result.pairs
+    ]
+    for group in result.unguarded:
+        within = f" in {group.group}" if group.group else ""
+        lines.append(f"{group.file}:{group.line}: not guarded{within}: {', '.join(group.names)}")
+    # No line may start with a file's name in a job's log, where `::` begins a command.
+    lead = "pair " if form == "github" else ""
+    for line in lines:
         yield f"- {markdown_code(line)}" if form == "markdown" else lead + printable(line)
     yield ""
 
 
-def _text(result: Check, colour: bool) -> Iterator[str]:
+def _text(result: Check, colour: bool, *, verbose: bool) -> Iterator[str]:
     if result.patch is None:
         yield from (printable(f"{e.file}:{e.line}: fixed: {_fixed(e)}") for e in result.fixed)
-    for row in _rows(result.findings):
+    rows = list(_rows(result.findings))
+    for row in rows if verbose or len(rows) <= _MOST_ROWS else _one_per_group(rows):
         first = row.first
         style = "2" if first.accepted else COLOURS[first.severity]
         label = painted(f"{first.severity} {first.kind}", style, colour)
         yield f"{printable(first.file)}:{first.line}: {label}: {printable(row.text)}"
     yield _summary(result)
+
+
+def _one_per_group(rows: Sequence[_Row]) -> Iterator[_Row]:
+    """The worst row about each enum in each file."""
+    groups: dict[Hashable, list[_Row]] = {}
+    for row in rows:
+        groups.setdefault((row.first.file, row.first.enum or row.first.line), []).append(row)
+    for worst, *others in groups.values():
+        more = f" (and {names.plural(len(others), 'more line')} with --verbose)" if others else ""
+        yield worst._replace(spans=[*worst.spans, Span(more)])
 
 
 def _fixed(finding: Finding) -> str:
@@ -111,19 +133,19 @@ def _github(result: Check) -> Iterator[str]:
     return annotations(found)
 
 
-def _rows(findings: Sequence[Finding]) -> Iterator[_Row]:
+def _rows(findings: Sequence[Finding], *, folds: bool = True) -> Iterator[_Row]:
     runs: dict[Hashable, list[Finding]] = {}
     for finding in findings:
         runs.setdefault(_run_key(finding), []).append(finding)
     for run in runs.values():
-        folds = len(run) >= SHORTEST_RUN or run[0].kind == "missing-member"
-        for part in [run] if folds else [[each] for each in run]:
+        is_one_row = (folds and len(run) >= SHORTEST_RUN) or run[0].kind == "missing-member"
+        for part in [run] if is_one_row else [[finding] for finding in run]:
             yield _Row(part[0], [*_spans(part), *_remarks(part[0])])
 
 
 def _run_key(finding: Finding) -> Hashable:
     shift = shift_of(finding)
-    if finding.kind == "wrong-value" and shift is None:
+    if (finding.kind == "wrong-value" and shift is None) or finding.renamed_to or finding.cause:
         return id(finding)
     return (
         (finding.catalogue, finding.file, finding.enum, finding.kind, finding.severity),
@@ -135,13 +157,22 @@ def _run_key(finding: Finding) -> Hashable:
 def _spans(run: Sequence[Finding]) -> Iterator[Span]:
     first = run[0]
     upstream, enum = _quoted(first.catalogue), _quoted(names.title(first.enum))
-    own = _listed([each.name or each.member for each in run])
+    own = _listed([finding.name or finding.member for finding in run])
     if first.kind == "missing-member":
         yield from (Span("the code lacks "), *own, Span(" of "), enum)
     elif first.kind == "removed-member":
-        yield from (upstream, Span(" no longer has "), *_listed([each.member for each in run]))
+        yield from (
+            upstream,
+            Span(" no longer has "),
+            *_listed([finding.member for finding in run]),
+        )
+    elif first.cause:
+        yield from (*own, Span(" is not checked: "), _quoted(first.cause))
+    elif first.kind == "unknown-member":
+        strings = _listed([spelled(finding.value) for finding in run])
+        yield from (enum, Span(" of "), upstream, Span(" has no "), *strings)
     elif first.kind == "unverified" and first.value is None:
-        yield from (Span("this file alone does not give the value of "), *own)
+        yield from (Span("the code does not give the value of "), *own)
     elif first.kind == "unverified":
         yield from (upstream, Span(" has no known value for "), *own)
     elif len(run) > 1:
@@ -161,8 +192,12 @@ def _remarks(finding: Finding) -> Iterator[Span]:
         yield from (Span(", after the missing "), *_listed(finding.lacking))
     if finding.surplus:
         yield from (Span(", after the surplus "), *_listed(finding.surplus))
+    if finding.renamed_to:
+        yield from (Span("; it is now "), _quoted(finding.renamed_to))
     if finding.assumed and finding.kind == "wrong-value":
         yield Span(" (rests on a guess)")
+    if finding.remedy and not finding.accepted:
+        yield Span(f"; {finding.remedy}")
     if finding.accepted:
         yield from (Span(" (accepted: "), _quoted(finding.accepted), Span(")"))
     if finding.unfixed:
