@@ -13,6 +13,11 @@ from enumcat.parsers.protocol import Generator, Match, Strength
 # Of two matches that are equally strong, the earlier wins.
 FOR_HTML = (
     "enumcat.parsers.generators.doxygen.html:DoxygenHtml",
+    "enumcat.parsers.generators.rustdoc:RustdocHtml",
+    "enumcat.parsers.generators.javadoc:JavadocHtml",
+    "enumcat.parsers.generators.typedoc:TypedocHtml",
+    "enumcat.parsers.generators.docfx:DocfxHtml",
+    "enumcat.parsers.generators.godoc:GodocHtml",
     "enumcat.parsers.generators.qdoc:QdocHtml",
     "enumcat.parsers.generators.gtkdoc:GtkdocHtml",
     "enumcat.parsers.generators.gidocgen:GidocgenHtml",
@@ -28,6 +33,7 @@ FOR_HTML = (
 _SCHEMA = "enumcat.parsers.text.schema:SchemaText"
 FOR_TEXT = (
     _SCHEMA,
+    "enumcat.parsers.generators.docfx:DocfxMarkdown",
     "enumcat.parsers.text.mkdocs:MkdocsText",
     "enumcat.parsers.text.sphinx:SphinxText",
     "enumcat.parsers.text.doxygen:DoxygenText",

@@ -231,16 +231,18 @@ class _Pairing:
     def _add(self, mirror: Mirror) -> None:
         if mirror.constant.value is None:
             mirror = mirror._replace(symbol=self._symbol(mirror))
+        is_hard_coded = mirror.symbol or not _only_names(mirror.constant)
+        if not is_hard_coded and mirror.member.value_or_guess is None:
+            return  # Both sides take it from elsewhere, as they would an `errno`.
         if _is_alike(mirror.value, mirror.member.value_or_guess):
             self.mirrors[id(mirror.constant)] = mirror
             self._taken[mirror.enum, mirror.at] = mirror.constant.group
 
     def _symbol(self, mirror: Mirror) -> Member | None:
         """The member that an initialiser does nothing but name."""
-        expression = mirror.constant.expression or ""
-        if _ARITHMETIC.search(expression):
+        if not _only_names(mirror.constant):
             return None
-        for word in reversed(re.findall(r"\w++", expression)):
+        for word in reversed(re.findall(r"\w++", mirror.constant.expression or "")):
             if word == mirror.member.name or word.endswith(f"_{mirror.member.name}"):
                 return mirror.member
             if word in mirror.enum.places:
@@ -269,6 +271,12 @@ def _looks_like_a_mirror(option: Candidate) -> bool:
     is_table = option.family.group.shape is Shape.TABLE
     is_its_own = option.naming >= Naming.SAME or option.family.context <= option.enum.context
     return not is_table or is_its_own or numbering.mostly_agrees(option)
+
+
+def _only_names(constant: Constant) -> bool:
+    """Whether its value is unknown, and its initialiser has no number and no operator."""
+    expression = constant.expression
+    return constant.value is None and expression is not None and not _ARITHMETIC.search(expression)
 
 
 def _matched(option: Candidate) -> Iterator[tuple[Constant, Original, int]]:

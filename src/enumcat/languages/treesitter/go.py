@@ -1,6 +1,7 @@
 """Go: constants. Those of a named type are an enum."""
 
 import posixpath
+from functools import cached_property
 
 import tree_sitter_go
 from msgspec.structs import replace
@@ -40,6 +41,7 @@ _TYPES = {
     "byte": IntType(8, signed=False),
     "rune": INT,
 }
+_OPERATIONS = ("binary_expression", "unary_expression", "parenthesized_expression")
 _NO_CONVERSIONS = ("len", "cap", "string", "bool", "float32", "float64", "unsafe")
 
 
@@ -83,7 +85,24 @@ class _Reader(TreeReader):
                     place = replace(place, literal=None)
                 if not own or "iota" in text_of(value):
                     entry = replace(entry, doubt=entry.doubt or doubt)
-                self._add(replace(entry, written=place), block, type_name or _converter(value))
+                owner = type_name or _converter(value) or self._owner_of(value)
+                self._owners[entry.name] = owner
+                self._add(replace(entry, written=place), block, owner)
+
+    def _owner_of(self, value: Node) -> str:
+        """`Read | Write` has the type of its operands, and `1 << Read` that of the left one."""
+        if value.type == "identifier":
+            return self._owners.get(text_of(value), "")
+        if value.type not in _OPERATIONS:
+            return ""
+        is_shift = field_text(value, "operator") in ("<<", ">>")
+        operands = parts(value)[:1] if is_shift else parts(value)
+        return next(filter(None, map(self._owner_of, operands)), "")
+
+    @cached_property
+    def _owners(self) -> dict[str, str]:
+        """The type of each constant so far."""
+        return {}
 
     def _add(self, entry: Entry, block: Node, owner: str) -> None:
         if not owner.isidentifier() or owner in (*_TYPES, *_NO_CONVERSIONS):

@@ -1,0 +1,84 @@
+"""godoc: a page for each package, with its blocks of constants as code."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from enumcat.catalogue import forms
+from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin, Unparsed
+from enumcat.catalogue.model import Source
+from enumcat.languages.outcome import HIDDEN
+from enumcat.languages.protocol import Code
+from enumcat.languages.registry import language_named
+from enumcat.parsers.common.links import links
+from enumcat.parsers.common.listings import ListingCrawler, read_listing
+from enumcat.parsers.common.markup import has_class, prose, raw_text
+from enumcat.parsers.page import Page
+from enumcat.parsers.protocol import Generator, Lead, Match, Need, Strength
+
+_PACKAGE = re.compile(r"(?:Package|package) (\w++)")
+_DECLARATION = re.compile(r"const\b|type \w++ (?:= )?[\w.]++\s*+$")
+_WITH_INITIALISER = re.compile(r"^\s*+(?:const )?(\w++)[\w. \t]*+=", re.MULTILINE)
+# The first constant that is shown gets the type of a hidden one before it, but not its value.
+_LOST_ITS_VALUE = re.compile(r"^[ \t]++\w++ ++\w++(?= *+(?://|$))", re.MULTILINE)
+_LISTING = re.compile(r"\.go(?:\.html)?(?:\?.*)?$")
+
+
+class _Crawler(ListingCrawler):
+    def leads(self, page: Page) -> Iterator[Lead]:
+        return (Lead(target, Need.LINK) for target in links(page) if not self.is_listing(target))
+
+    def is_listing(self, name: str) -> bool:
+        return bool(_LISTING.search(name))
+
+
+class GodocHtml(Generator):
+    """Constants that are not exported vanish without a sign, so only a listing settles `iota`."""
+
+    name = "godoc-html"
+    title = "godoc"
+    crawler = _Crawler()
+
+    def detect(self, page: Page) -> Match | None:
+        return Match(Strength.SIGNATURE, self.title) if "/godoc/" in page.head else None
+
+    def parse(self, page: Page) -> Iterator[Finding]:
+        if not page.has("const"):
+            return
+        if page.has('class="ln"'):
+            for code in page.tree.xpath("//pre[span[@class='ln']]"):
+                text = raw_text(code, lambda part: has_class(part, "ln"))
+                yield from read_listing(
+                    text, page.name.removesuffix(".html"), "go", page, self.name
+                )
+        elif package := _PACKAGE.match(prose(page.tree.find(".//h1")) or ""):
+            yield from self._package(package[1], page)
+
+    def _package(self, name: str, page: Page) -> Iterator[Finding]:
+        # A declaration marks the names that it defines, and an example in a comment does not.
+        blocks = page.tree.xpath("//pre[span[@id] or starts-with(., 'type ')]")
+        text = "\n".join(code for code in map(raw_text, blocks) if _DECLARATION.match(code))
+        spelled_out = set(_WITH_INITIALISER.findall(text))
+        text = _LOST_ITS_VALUE.sub(r"\g<0> = iota", text)
+        code = Code(f"package {name}\n{text}", forms.CODE, Source(page.name, None, self.name))
+        files = page.tree.xpath("//h3[. = 'Package files']/following-sibling::p[1]//a/@href")
+        for found in language_named("go").read(code):
+            if isinstance(found, Declaration):
+                yield replace(
+                    found,
+                    entries=tuple(_judged(entry, spelled_out) for entry in found.entries),
+                    form=forms.TABLE,
+                    origin=Origin(
+                        f"{page.name} {found.name}", related=tuple(map(page.name_of, files))
+                    ),
+                )
+            elif not isinstance(found, Unparsed):
+                yield found
+
+
+def _judged(entry: Entry, spelled_out: set[str]) -> Entry:
+    """What a constant repeats, and its `iota`, may depend on lines that are left out."""
+    if entry.name in spelled_out and "iota" not in (entry.expression or ""):
+        return entry
+    return replace(entry, expression=None, doubt=HIDDEN)

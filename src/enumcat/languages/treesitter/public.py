@@ -1,0 +1,5 @@
+"""What parsers may know of Rust, Go, Java, C# and TypeScript."""
+
+from enumcat.languages.treesitter.reading import Lookup
+
+__all__ = ["Lookup"]
