@@ -6,17 +6,20 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from enumcat.catalogue import names
 from enumcat.catalogue.codes import WarningCode
-from enumcat.catalogue.findings import Declaration, Evidence, Finding, SourceFile, is_enum
+from enumcat.catalogue.findings import Declaration, Evidence, Finding, SourceFile, Unparsed, is_enum
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
 from enumcat.languages.registry import SCHEMA_SUFFIXES, by_suffix
 from enumcat.parsers.common.markup import narrowed
+from enumcat.parsers.common.mentions import mentioned_enums
 from enumcat.parsers.common.signing import signers
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
 from enumcat.parsers.registry import Recognised, generator_named, recognise
+from enumcat.resolve.explain import unread_enums
 
 _ENUM = re.compile(r"\b[Ee]num(?:s|erations?)?\b")
 
@@ -38,6 +41,8 @@ class Harvest:
         """The location of each page that is a file of source code."""
         self._strangers: dict[str, list[str]] = {}
         """For each generator that has no reader, its pages that speak of enums."""
+        self._mentions: dict[str, set[str]] = {}
+        """For each page, the names of what it calls enums."""
         self._forced = generator_named(parser) if parser else None
         self._select = select
 
@@ -63,6 +68,11 @@ class Harvest:
             self._reference_sites.setdefault(location, site)
         elif not generator.title:
             self._note_stranger(page, location)
+        is_prose = page.name not in self._source_files and not generator.crawler.is_listing(
+            page.name
+        )
+        if is_prose and role is None and not self._select:
+            self._mentions[page.name] = mentioned_enums(page, has_reference=bool(generator.title))
         self.formats[page.name] = generator.name
         if match.generator:
             self._generators.add(match.generator)
@@ -78,6 +88,10 @@ class Harvest:
             if isinstance(found, Declaration) and found.in_file and found.in_file.is_public
         } - {None}
         for finding in self.findings:
+            if isinstance(finding, Declaration) and self._is_twin(finding.source.page):
+                continue
+            if isinstance(finding, Unparsed) and finding.page not in self._source_files:
+                continue  # A listing documents nothing, so nothing is lost with it.
             if isinstance(finding, Declaration) and finding.form.documents:
                 location = self._source_files.get(finding.source.page)
                 if location in self._reference_sites:
@@ -102,6 +116,17 @@ class Harvest:
                 )
                 yield Notice(WarningCode.UNKNOWN_GENERATOR, min(pages), message)
 
+    def missed(self) -> Iterator[Notice]:
+        """A warning for each page that calls something an enum, which no reader has found."""
+        known = set()
+        for enum in filter(is_enum, self.findings):
+            if enum.form.role is not Role.SOURCE:
+                known |= {names.last(enum.name), enum.details.alias, *enum.member_names}
+        for page, mentioned in sorted(self._mentions.items()):
+            if lost := sorted(mentioned - known):
+                known |= mentioned
+                yield unread_enums(page, lost, "is called an enum", "are called enums")
+
     def generators(self) -> tuple[str, ...]:
         """Who made the pages. A bare name is left out beside the same name with a version."""
         known = sorted(self._generators)
@@ -112,6 +137,13 @@ class Harvest:
         homes = {name for name in self._digests if posixpath.basename(name).startswith("index.")}
         digests = {self._digests[name] for name in homes}
         return {name for name, digest in self._digests.items() if digest in digests} - homes
+
+    def _is_twin(self, page: str) -> bool:
+        """Whether a page is the Markdown copy that some sites put beside each page of HTML."""
+        twin = (
+            self.formats.get(page.removesuffix(".md") + ".html") if page.endswith(".md") else None
+        )
+        return twin is not None and twin != "code-html"
 
     def _note_stranger(self, page: Page, location: str) -> None:
         if by_suffix(page.name.rpartition(".")[2]) or page.name.endswith(SCHEMA_SUFFIXES):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from enumcat.catalogue import forms
-from enumcat.catalogue.findings import Details, Finding, Unparsed, is_enum
+from enumcat.catalogue.findings import Details, Finding, is_enum
 from enumcat.catalogue.model import Source
 from enumcat.languages.protocol import Code
 from enumcat.languages.registry import language_named
@@ -21,10 +21,9 @@ class ListingCrawler(Crawler):
 
 
 def read_listing(text: str, path: str, language: str, page: Page, parser: str) -> Iterator[Finding]:
-    """What a copy of a source file holds. It documents nothing, so a syntax error loses nothing."""
+    """What a copy of a source file holds."""
     code = Code(text, forms.LISTING, Source(page.name, None, parser), path=path)
-    findings = language_named(language).read(code)
-    return (finding for finding in findings if not isinstance(finding, Unparsed))
+    return language_named(language).read(code)
 
 
 def flag_details(*, is_flags: bool | None) -> Details:

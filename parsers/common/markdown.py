@@ -2,6 +2,7 @@
 
 import html
 import re
+import textwrap
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
@@ -27,6 +28,10 @@ _DEFINITION = re.compile(r"^( *+):   ", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 # Generators leave no blank line between an anchor and its heading, or a table and a footer.
 _RUNS_ON = re.compile(r"^(?: *+<a .*\n(?= *+#)|\|.*\n(?=[^|\n]++$))", re.MULTILINE)
+# MkDocs' tabs and admonitions indent their content, which is no code for all that.
+_INDENTED_BOX = re.compile(
+    r"^(?:===|!!!|\?\?\?)\+? .*\n((?: *+\n|(?: {4}|\t).*\n?)++)", re.MULTILINE
+)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 _LONG_TABLE = re.compile(r"^(\|.*\n *+\|[ :|-]++\n)((?:\|.*\n){2000,}+)", re.MULTILINE)
@@ -40,6 +45,7 @@ OVERFULL = "data-overfull"
 def as_html(text: str) -> str:
     """The page that a renderer would make."""
     text = _RUNS_ON.sub("\\g<0>\n", _FRONT_MATTER.sub("", text)).replace("\0", "")
+    text = _INDENTED_BOX.sub(lambda box: f"\n{textwrap.dedent(box[1])}\n", text)
     # A table's tokens take 200 times the memory of its text, so a long one is rendered in parts.
     parts = _LONG_TABLE.sub(_cut_table, text).split("\0")
     return _SEAM.sub("", "\0".join(map(_rendered, parts))).replace("\0", "")

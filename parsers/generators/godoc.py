@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
-from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin, Unparsed
+from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin
 from enumcat.catalogue.model import Source
 from enumcat.languages.outcome import HIDDEN
 from enumcat.languages.protocol import Code
@@ -73,7 +73,7 @@ class GodocHtml(Generator):
                         f"{page.name} {found.name}", related=tuple(map(page.name_of, files))
                     ),
                 )
-            elif not isinstance(found, Unparsed):
+            else:
                 yield found
 
 

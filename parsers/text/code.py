@@ -1,5 +1,6 @@
 """Code in Markdown or plain text: fenced, bare, or flattened to one line."""
 
+import html
 import re
 from collections.abc import Iterator
 from itertools import takewhile
@@ -16,6 +17,8 @@ from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
 
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)[ {.]*+([\w+#]*+)[^`]*+")
+_BREAK = re.compile(r"<br ?/?>")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 class CodeText(Generator):
@@ -50,10 +53,19 @@ def text_blocks(text: str) -> Iterator[Block]:
             code = "\n".join(_until(lines, fence[1]))
             yield Block(code, fence[2], last_sentence(introduction))
             introduction = None
+        elif line.lstrip().startswith("<!--") and "-->" not in line:
+            next((closing for closing in lines if "-->" in closing), None)
+        elif line.startswith("|") and "enum" in line and _BREAK.search(line):
+            yield from (Block(_cell_as_code(cell), bare=True) for cell in _CELL_BORDER.split(line))
         else:
             rest.append(line)
             introduction = line if line.strip() else introduction
     yield Block("\n".join(rest), bare=True)
+
+
+def _cell_as_code(cell: str) -> str:
+    """A table's cell cannot hold a fence, so writers break its lines with `<br>`."""
+    return html.unescape(re.sub(r"\\([|_*<>\[\]#])", r"\1", _BREAK.sub("\n", cell)))
 
 
 def _until(lines: Iterator[str], fence: str) -> Iterator[str]:

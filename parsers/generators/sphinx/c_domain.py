@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
-from enumcat.catalogue.findings import Declaration, Entry, Origin
+from enumcat.catalogue.findings import Declaration, Entry, Origin, is_enum
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.public import NAME, Macro, MacroListing, macro_in, with_c_details
+from enumcat.parsers.common.code.blocks import read_blocks
+from enumcat.parsers.common.code.html import code_blocks
 from enumcat.parsers.common.markup import Element, find, has_class, prose
 from enumcat.parsers.generators.sphinx import by_hand, objects, signatures
 from enumcat.parsers.page import Page
@@ -16,12 +18,15 @@ from enumcat.parsers.page import Page
 _DOXYGEN_ID = re.compile(r"_1g?a[0-9a-f]{32}$")
 # As in `(0x01) The first flag.`
 _LEADING_VALUE = re.compile(r"\((-?(?:0[xX][\da-fA-F]+|0|[1-9]\d*))\) ?(.*)")
+# sphinx-c-autodoc names an anonymous enum by a hash, which differs in each build.
+_NO_NAME = re.compile(r"(?:anon_\w+_\d{5,})?")
 _PART = re.compile(r"(Ut)?(\d+)_?|St")
 
 
 def enums(page: Page, parser: str) -> Iterator[Declaration]:
     """The enums of a page."""
     strays: dict[str, list[Entry]] = {}
+    orphans: dict[Element | None, list[Entry]] = {}
     found: list[Declaration] = []
     for block in page.tree.iter("dl"):
         domain = objects.kind_of(block)[0]
@@ -34,9 +39,20 @@ def enums(page: Page, parser: str) -> Iterator[Declaration]:
                 owner = "::".join((_path_in_id(term.get("id", "")) or [])[:-1])
                 if not owner and found and domain == "c" and _follows_enum(block):
                     owner = found[-1].name or ""
-                strays.setdefault(owner, []).extend(_enumerators(block))
-        elif _declares_enum(block):
-            found.append(_enum(block, term, Source(page.name, term.get("id"), parser)))
+                holder = (
+                    strays.setdefault(owner, [])
+                    if owner
+                    else orphans.setdefault(block.getparent(), [])
+                )
+                holder.extend(_enumerators(block))
+            continue
+        source = Source(page.name, term.get("id"), parser)
+        if _declares_enum(block):
+            found.append(_enum(block, term, source))
+        if not found or found[-1].source != source or not found[-1].entries:
+            yield from _in_body(block, term, source)
+    for entries in orphans.values():
+        yield Declaration(None, tuple(entries), forms.LIST, Source(page.name, None, parser), NAME)
     # By hand, `.. cpp:enumerator:: Mode::Fast` may stand beside its enum instead of within it.
     for enum in found:
         yield replace(enum, entries=enum.entries + tuple(strays.get(enum.name or "-", ())))
@@ -54,6 +70,17 @@ def macros(page: Page, parser: str) -> Iterator[Macro]:
                 listing = MacroListing(source, forms.LIST, description, hides_body=True)
                 body = macro.body if _is_from_breathe(term, None) else None
                 yield replace(macro, body=body or None, listing=listing)
+
+
+def _in_body(block: Element, term: Element, source: Source) -> Iterator[Declaration]:
+    """The enum of an entry whose text shows it as code."""
+    body = block.find("dd")
+    if body is None or objects.kind_of(block)[1] not in ("enum", "type"):
+        return
+    own = prose(find(term, None, "descname"))
+    for enum in filter(is_enum, read_blocks(code_blocks(body), forms.CODE, source)):
+        if own in (names.last(enum.name), enum.details.alias):
+            yield replace(enum, description=enum.description or prose(body.find("p")))
 
 
 def _follows_enum(enumerator: Element) -> bool:
@@ -91,7 +118,7 @@ def _enum(block: Element, term: Element, source: Source) -> Declaration:
         )
     enum = signatures.c_enum(text, source) or Declaration(text, (), forms.LIST, source, NAME)
     path = _path(block)
-    own = [] if not enum.name else [names.last(enum.name)]
+    own = [] if _NO_NAME.fullmatch(enum.name or "") else [names.last(enum.name)]
     scope = "::".join(filter(None, path[:-1])) or None
     members = filter(_is_enumerator, objects.children(body))
     entries = tuple(entry for member in members for entry in _enumerators(member))

@@ -24,6 +24,7 @@ from enumcat.parsers.page import Page
 _CLASSES = (("py", "class"), ("py", "enum"), ("py", "flag"))
 _ATTRIBUTES = (("py", "attribute"), ("py", "data"))
 _NATIVE_MEMBER = re.compile(r"(\w+)(?: : ?(.*))?")
+_VALUE = re.compile(r"(\w++) \((-?\d++)\):?")
 _FIELD = re.compile(r"(\w+)(?: \(.*?\))?(?: ?[–—-]+ ?(.*))?")
 
 
@@ -88,9 +89,9 @@ def _class(
     )
     listed = []
     if body is not None:
-        listed = [*(_native_members(body) if is_native else ()), *_fields(body)]
+        listed = [*(_native_members(body) if is_native else ()), *_fields(body), *_values(body)]
     details = ClassDetails(
-        bases=() if bases is None else bases_in(bases),
+        bases=_bases_in_signature(shown and shown[2]) if bases is None else bases_in(bases),
         overrides=(UNSEEN_NEW,) if _has_own_new(body) else (),
         looks_like_enum=is_enum or objects.kind_of(block) != _CLASSES[0],
         evaluated=is_enum,
@@ -109,6 +110,12 @@ def _class(
         details=details,
     )
     return replace(enum, origin=Origin(identity=name, related=_listing(term, enum, page)))
+
+
+def _bases_in_signature(parameters: str | None) -> tuple[str, ...]:
+    """Some themes write `class Mode(enum.IntEnum)`, where others list the parameters."""
+    listed = tuple((parameters or "").strip("() ").replace(" ", "").split(","))
+    return listed if re.fullmatch(r"(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)", listed[-1]) else ()
 
 
 def _has_own_new(body: Element | None) -> bool:
@@ -186,3 +193,10 @@ def _fields(body: Element) -> Iterator[Entry]:
         for row in (row for row in table.iter("tr") if len(row) == 2):
             if any(has_class(ancestor, "autosummary") for ancestor in row.iterancestors("table")):
                 yield Entry(signature(row[0]).rpartition(".")[2].strip(), None, prose(row[1]))
+
+
+def _values(body: Element) -> Iterator[Entry]:
+    """A docstring's list `Values:`, with `NAME (1):` above each description."""
+    for term in body.xpath("dl/dt[. = 'Values:']/following-sibling::dd[1]/dl/dt"):
+        if member := _VALUE.fullmatch(prose(term) or ""):
+            yield Entry(member[1], member[2], prose(term.getnext()))

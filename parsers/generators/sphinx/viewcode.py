@@ -1,4 +1,4 @@
-"""The copies of Python modules that `sphinx.ext.viewcode` puts under `_modules/`."""
+"""The copies of Python modules, and of sphinx-c-autodoc's C files, under `_modules/`."""
 
 import re
 from collections.abc import Iterator
@@ -7,19 +7,25 @@ from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.languages.python.public import read_classes
+from enumcat.parsers.common.listings import read_listing
 from enumcat.parsers.common.markup import Element, find_all, has_class
 from enumcat.parsers.page import Page
 
 _MODULE = re.compile(r"(?:^|/)_modules/(?!index\b)([^.#]+?)(?:/index)?/?(?:\.\w+)?(?:#.*)?$")
+_C_FILE = re.compile(r"(?:^|/)_modules/([^#]+?\.[ch](?:pp)?)(?:/index)?(?:\.html|/)(?:#.*)?$")
 
 
 def is_listing(name: str) -> bool:
     """Whether a page's name, or a link, is that of a module's copy."""
-    return bool(_MODULE.search(name))
+    return bool(_MODULE.search(name) or _C_FILE.search(name))
 
 
 def listing(page: Page, parser: str) -> Iterator[Finding]:
-    """The classes in a module's copy."""
+    """What the copy of a module or of a C file holds."""
+    if file := _C_FILE.search(page.name):
+        text = "".join(piece for pre in page.tree.iter("pre") for piece in _pieces(pre))
+        yield from read_listing(text, file[1], "c", page, parser)
+        return
     module = _MODULE.search(page.name)
     if not module or not page.has("enum", "Enum", "Flag", ">auto<"):
         return

@@ -57,6 +57,10 @@ class Resolver(Protocol):
         """Those of the declarations that are enums, with only those entries that can be members."""
         return merged
 
+    def possible_enums(self, others: Sequence[Declaration]) -> Sequence[Declaration]:
+        """Those that are not known to be enums, but look like one and may be."""
+        return ()
+
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
         """A documented enum, corrected by its source code or else by what it gives away itself."""
         return enum

@@ -118,7 +118,11 @@ class Session(ExitStack):
                 release=job.release,
                 settings=settings.digest(),
                 generators=harvest.generators(),
-                warnings=(*harvest.not_understood(catalogue), *catalogue.warnings),
+                warnings=(
+                    *harvest.not_understood(catalogue),
+                    *harvest.missed(),
+                    *catalogue.warnings,
+                ),
             ),
             formats=harvest.formats,
             copies_of_home=harvest.copies_of_home(),

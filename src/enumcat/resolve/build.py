@@ -49,7 +49,7 @@ def build(findings: Iterable[Finding], settings: Settings, trees: Sequence[Tree]
     enums = sorted((_enum(item, helped, notes, settings) for item in shown), key=_sort_key)
     notices += explain.namesakes(enums)
     notices += [*site.notices, *explain.unknown_values(resolved), *explain.unread(site.unreadable)]
-    notices += map(explain.syntax_error, site.unparsed)
+    notices += [*map(explain.syntax_error, site.unparsed), *explain.possible_enums(site.possible)]
     return Catalogue(
         enums=tuple(enums),
         warnings=tuple(sorted(set(notices), key=lambda n: (n.code, n.page or "", n.message))),

@@ -63,6 +63,24 @@ def unread(enums: Iterable[Declaration]) -> Iterator[Notice]:
         yield Notice(WarningCode.UNREADABLE_ENUM, enum.source.page, message)
 
 
+def unread_enums(page: str, lost: Sequence[str], singular: str, plural: str) -> Notice:
+    """One warning for all that a page shows in no layout that is known."""
+    message = (
+        f"{', '.join(lost)} {singular if len(lost) == 1 else plural}, but cannot be read here. "
+        "Follow the library's source code instead, or give it with values_from"
+    )
+    return Notice(WarningCode.UNREADABLE_ENUM, page, message)
+
+
+def possible_enums(classes: Iterable[Declaration]) -> Iterator[Notice]:
+    """A warning for each page with classes of bare constants, whose bases nothing shows."""
+    by_page: dict[str, list[str]] = {}
+    for found in classes:
+        by_page.setdefault(found.source.page, []).append(names.last(found.name))
+    for page, lost in by_page.items():
+        yield unread_enums(page, sorted(set(lost)), "may be an enum", "may be enums")
+
+
 def syntax_error(fault: Unparsed) -> Notice:
     """The warning for a line of source code that may have cost an enum or a constant."""
     message = f"line {fault.line} cannot be read, so enums or constants may be missed"

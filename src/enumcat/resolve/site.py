@@ -51,6 +51,7 @@ class Site:
         announced = self._announced()
         self.enums = [enum for enum in announced if _has_content(enum)]
         self.unreadable = _unreadable(announced, self.enums)
+        self.possible = list(self._possible(announced))
         self.constants = list(self.documented_constants()) if constants else []
 
     def with_source(self, supplied: Sequence[Finding]) -> "Site":
@@ -105,6 +106,12 @@ class Site:
             own = [enum for enum in self._merged if enum.language == name]
             announced += resolver.enums_among(own, self.source_of)
         return announced
+
+    def _possible(self, announced: list[Declaration]) -> Iterator[Declaration]:
+        known = {names.last(enum.name) for enum in announced}
+        for name, resolver in self.resolvers.items():
+            own = [found for found in self._merged if found.language == name]
+            yield from resolver.possible_enums([c for c in own if names.last(c.name) not in known])
 
     def _compiled(self, sightings: list[Declaration]) -> list[Declaration]:
         """Without a definition that is switched off, where its file has another one."""

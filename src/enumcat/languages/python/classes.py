@@ -77,6 +77,18 @@ class Classes:
         open_question = lineage.foreign or not details.bases
         return "Enum" in lineage.traits or (details.looks_like_enum and open_question)
 
+    def may_be_enum(self, declaration: Declaration) -> bool:
+        """Whether it holds nothing but constants, and what it derives from is not shown."""
+        details = class_details(declaration)
+        own = [entry for entry in declaration.entries if not entry.name.startswith("_")]
+        # `<Kind.A: 1>` is the member of another class.
+        if not all(e.name[:1].isupper() and (e.expression or "")[:1] != "<" for e in own):
+            return False
+        if details.bases:
+            return len(own) > 2 and self.lineage(declaration).foreign
+        # Where other classes show their bases, one that shows none has none.
+        return len(own) > 1 and not declaration.form.is_code and not self._bases
+
     def lineage(self, declaration: Declaration) -> Lineage:
         """Follow the bases as far as the site documents them."""
         pending, entered = self._parents(declaration), set()

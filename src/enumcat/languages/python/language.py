@@ -81,6 +81,9 @@ class _Resolver(Resolver):
         )
         return [enum for enum in enums if enum.member_names or not self._may_be_base(enum)]
 
+    def possible_enums(self, others: Sequence[Declaration]) -> Sequence[Declaration]:
+        return list(filter(self._classes.may_be_enum, others))
+
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
         if source:
             enum = checked(enum, source)

@@ -30,6 +30,7 @@ from enumcat.languages.c.values.integers import type_named
 
 _ATTRIBUTE_WORD = re.compile(r"deprecat|availab|obsolete|unused|^__attribute|^__declspec", re.I)
 _ATTRIBUTE_BODY = re.compile(r"\s*(?:__attribute|__declspec|\[\s*\[)")
+_IS_MICROSOFTS = re.compile(r"\b__int(?:8|16|32|64)\b")  # No other compiler has these types.
 _DEEPEST_QUESTION = 24  # An `#if` may rest on a macro that rests on another `#if`.
 _DEEPEST_INCLUDER = 3
 
@@ -178,7 +179,7 @@ class Macros:
             case ShelvedMacros(names=names):
                 for name in names:
                     self._shelved.setdefault(name, []).append(finding)
-            case Typedef(name=name, words=words):
+            case Typedef(name=name, words=words) if not _IS_MICROSOFTS.search(" ".join(words)):
                 self._typedefs.setdefault(name, set()).add(words)
                 self._by_type.setdefault(words, set()).add(name)
             case Overload(sign=sign, type_name=type_name):

@@ -19,7 +19,7 @@ from enumcat.languages.c.preprocess.macros import Macros
 from enumcat.languages.c.syntax.tokens import texts
 from enumcat.languages.c.values import expression as c_expression
 from enumcat.languages.c.values.guess_guards import follows_bits
-from enumcat.languages.c.values.integers import Number, standard_constant, string_in, type_named
+from enumcat.languages.c.values.integers import Number, standard_constant, string_in
 from enumcat.languages.c.values.member_types import MemberTypes, Types
 from enumcat.languages.c.values.scopes import Scopes
 from enumcat.languages.integers import INT
@@ -309,17 +309,17 @@ def expanded_initialiser(
             return Macro(name, None, platform.FROM_SYSTEM_HEADERS[name])
         return None
 
-    return expand(_without_scopes_of_types(tokens, macros), definition), marks
+    return _without_scopes_of_types(expand(tokens, definition), macros), marks
 
 
 def _without_scopes_of_types(tokens: Sequence[str], macros: Macros) -> list[str]:
-    """`ns::u32` as `u32`. A typedef counts only if all of its name agree, whatever their scopes."""
+    """`ns::u32` as its type. All typedefs of the name must agree, whatever their scopes."""
     kept: list[str] = []
     for token in tokens:
-        if kept[-1:] == ["::"] and not type_named([token]) and macros.integer_type(token):
-            while kept[-1:] == ["::"]:
-                del kept[-2 if kept[-2:-1] and kept[-2].isidentifier() else -1 :]
-        kept.append(token)
+        words = macros.integer_type(token) if kept[-1:] == ["::"] else None
+        while words and kept[-1:] == ["::"]:
+            del kept[-2 if kept[-2:-1] and kept[-2].isidentifier() else -1 :]
+        kept += words or [token]
     return kept
 
 

@@ -1,0 +1,83 @@
+"""What a page calls an enum, found without knowing its generator.
+
+Readers know layouts, and new layouts keep coming. Each name here that no reader accounts for
+becomes a warning, so that an enum is either read or named.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+
+from enumcat.catalogue import names
+from enumcat.parsers.page import Page
+
+_GAP = r"(?:\s|&nbsp;|&\#160;|<[^<>]{1,400}+>)"
+_NAME = r"(?P<name>[A-Za-z_](?:[\w.]|::|<wbr/?>)*+)"
+_KEYWORD = rf"enum(?<![\w./-]enum) (?:{_GAP}++(?:class|struct)\b)? {_GAP}++ {_NAME}"
+# Before its brace, or alone in a signature.
+_DECLARED = re.compile(
+    rf"""{_KEYWORD} {_GAP}*?
+         (?: (?::(?:{_GAP}|[\w:]){{1,60}}?)? (?P<brace>\{{) | [¶\#]?{_GAP}*?</dt> )""",
+    re.VERBOSE,
+)
+_MADE_BY_A_MACRO = re.compile(rf"ENUM\w*+\( {_NAME} \) \s*+ \{{", re.VERBOSE)
+_DERIVED = re.compile(
+    rf"Bases:{_GAP}*+(?:[\w.]++,{_GAP}*+)*?(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)\b"
+)
+_HEADING = re.compile(r"<h[1-6](?:[^<]++|<(?!/h[1-6])){0,60}+</h|^ {0,3}#{1,6} .*", re.MULTILINE)
+_TITLE = re.compile(
+    r"""(?: (?:[Ee]num|Enumeration) (?:\ [Cc]lass)? :? \ (?P<after>[A-Za-z_][\w:.]*+)
+          | (?P<before>[A-Za-z_][\w:.]*+) \ (?:[Ee]num|Enumeration) (?:\ (?:Class|Reference))*+ )
+        \W*+ (?:Copy\ item\ path|Const)?""",
+    re.VERBOSE,
+)
+_UNSHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>", re.DOTALL)
+_ANCHOR = re.compile(r'<(?:dt|h\d)\b[^<>]*?\bid="([\w.]++)"')
+
+
+def mentioned_enums(page: Page, *, has_reference: bool) -> set[str]:
+    """The last part of each name. Where a generator writes a reference, code is only an example."""
+    if not page.has("enum", "Enum", "ENUM", "Bases:"):
+        return set()
+    text = page.text if has_reference else _UNSHOWN.sub("", page.text)
+    found = [*_declared(text, skips_code=has_reference), *_derived(text)]
+    if page.has("Enum", " enum<", " enum\n", ">enum ", "# enum "):
+        found += _headed(text, page.name)
+    return {names.last(re.sub("<.*?>", "", name)) for name in found} - {""}
+
+
+def _declared(text: str, *, skips_code: bool) -> Iterator[str]:
+    for found in _DECLARED.finditer(text):
+        before = text[max(found.start() - 5000, 0) : found.start()]
+        if not found["brace"]:
+            opening = before.rpartition("<dt")[2].partition(">")[2]
+            if not re.sub(r"<[^<>]*+>|\s", "", opening):
+                yield found["name"]
+        elif not (skips_code and _is_in_code(before)):
+            yield found["name"]
+    if not skips_code:
+        yield from (found["name"] for found in _MADE_BY_A_MACRO.finditer(text))
+
+
+def _is_in_code(before: str) -> bool:
+    line = before.rpartition("\n")[2]
+    return before.rfind("<pre") > before.rfind("</pre") or 'class="line"' in line or "<code" in line
+
+
+def _derived(text: str) -> Iterator[str]:
+    for found in _DERIVED.finditer(text):
+        yield from _ANCHOR.findall(text, max(found.start() - 5000, 0), found.start())[-1:]
+
+
+def _headed(text: str, page: str) -> Iterator[str]:
+    """A plain word, as in `Enum Support`, counts only if the page is named after it."""
+    for heading in _HEADING.findall(text):
+        if "num" in heading:
+            shown = html.unescape(
+                re.sub(r"<[^<>]*+>?|[`*]|^ *+#++", "", heading.replace("<code", " <"))
+            )
+            if title := _TITLE.fullmatch(" ".join(shown.split())):
+                name = title["after"] or title["before"]
+                is_the_pages = re.search(rf"\b{re.escape(name)}\.\w++$", page, re.IGNORECASE)
+                if names.is_spelled_like_a_type(name) or is_the_pages:
+                    yield name
