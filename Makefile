@@ -33,9 +33,14 @@ score: $(VENV)/.run  ## Score against the answer keys in ../shared.
 	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/wild
 	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/reported
 	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/generators
+	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/constants
+	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/ecosystems
 	$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --with-headers
 	$(BIN)/python -B ../shared/tools/score_diff.py --command $(BIN)/enumcat
 	$(BIN)/python -B ../shared/tools/score_check.py --command $(BIN)/enumcat
+	@# These two fall short, as docs/measurements.md explains.
+	-$(BIN)/python -B ../shared/tools/score.py --command $(BIN)/enumcat --keys ../shared/layouts
+	-$(BIN)/python -B ../shared/tools/score_check.py --command $(BIN)/enumcat --keys ../shared/constants/bindings
 
 bench: $(VENV)/.run  ## Time whole processes. SITE=folder picks the pages.
 	$(BIN)/python -m benchmarks $(SITE)

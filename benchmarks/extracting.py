@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from benchmarks.timing import ENUMCAT, compare
+from benchmarks.timing import ENUMCAT, Command, compare
 
 PARSE_ALL = """
 import pathlib, sys, lxml.html
@@ -12,6 +12,7 @@ for page in pathlib.Path(sys.argv[1]).rglob("*.html"):
     lxml.html.parse(page)
 """
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
+KERNEL_HEADERS = Path("/usr/include/linux")
 
 
 def against_parsing(site: Path) -> None:
@@ -28,7 +29,7 @@ def against_parsing(site: Path) -> None:
 
 
 def run(site: Path, scratch: Path) -> None:
-    """Print three tables."""
+    """Print the tables."""
     against_parsing(site)
     pages = sum(1 for _ in site.rglob("*.html"))
     for copy in range(10):
@@ -41,6 +42,10 @@ def run(site: Path, scratch: Path) -> None:
         },
         rounds=3,
     )
+    if KERNEL_HEADERS.is_dir():
+        plain: Command = [ENUMCAT, "extract", KERNEL_HEADERS]
+        commands = {"its enums": plain, "with --constants": [*plain, "--constants"]}
+        compare(str(KERNEL_HEADERS), commands, rounds=1)
     small = FIXTURES / "sites/doxygen-lumen-1.0/namespacelumen.html"
     compare(
         "Starting up",

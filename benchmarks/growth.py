@@ -65,6 +65,11 @@ def _macros(size: int) -> _Input:
     return _Input([f"```c\n#define M0 1\n{chain}enum E {{ {members} }};\n```"])
 
 
+def _constants(size: int) -> _Input:
+    macros = "".join(f"#define LIB_G{at // 20}_M{at} ({at} << 1)\n" for at in range(5 * size))
+    return _Input([f"```c\n{macros}```"], ("--constants",))
+
+
 def _foreign_names(size: int) -> _Input:
     members = "".join(f"    {chr(0x4E00 + at)} = {at}\n" for at in range(size))
     return _Input([f"```python\nclass E(Enum):\n{members}```"], ("--to=c",), "export")
@@ -73,7 +78,7 @@ def _foreign_names(size: int) -> _Input:
 def _large_page(size: int) -> _Input:
     """At the larger size it is just under the limit for a page."""
     row = "<p>Some <b>words</b> on an enum, and <a href='a.html'>a link</a>.</p>\n"
-    return _Input([f"<html><body>{row * (6000 * size // len(row))}<pre>enum E {{ A }};</pre>"])
+    return _Input([f"<html><body>{row * (3000 * size // len(row))}<pre>enum E {{ A }};</pre>"])
 
 
 _CASES: dict[str, Callable[[int], _Input]] = {
@@ -84,6 +89,7 @@ _CASES: dict[str, Callable[[int], _Input]] = {
     "classes that each have the same enum": _scoped_namesakes,
     "a chain of Python bases": _bases,
     "a chain of macros": _macros,
+    "five constants each": _constants,
     "the export of Chinese names": _foreign_names,
     "one large page": _large_page,
 }

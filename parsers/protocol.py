@@ -93,6 +93,10 @@ class Crawler:
     asset_folders: tuple[str, ...] = ()
     """Folders in which the generator puts no page. Their names start with an underscore."""
 
+    def way_to_listings(self, home: Page) -> str:
+        """A link from the first page to a folder above it that holds the site's listings too."""
+        return ""
+
     def indexes(self, page: Page) -> Sequence[str]:
         """Files at the site's root that name all pages with enums, so no link need be followed."""
         return ()

@@ -22,6 +22,8 @@ OUT_OF_REACH = {"sphinx-linux.tar.xz": 21}
 
 WITH_AN_INDEX = ("exhale", "mcss", "mkdoxy", "gidocgen", "gtkdoc", "pydoc-", "qtnetwork", "sphinx")
 HOLDS = "every floor holds"
+# The one other key counts values as settled that rest on a base class which its site does not show.
+LAYOUTS = ("cases", "code-", "doxygen", "griffe", "pymmcore", "sphinx")
 
 
 @pytest.mark.parametrize(
@@ -31,9 +33,23 @@ HOLDS = "every floor holds"
         ("score.py", ["--keys", SHARED / "wild"], HOLDS),
         ("score.py", ["--keys", SHARED / "reported"], HOLDS),
         ("score.py", ["--keys", SHARED / "generators"], HOLDS),
+        ("score.py", ["--keys", SHARED / "constants"], HOLDS),
+        ("score.py", ["--keys", SHARED / "ecosystems"], HOLDS),
+        ("score.py", ["--keys", SHARED / "layouts", *LAYOUTS], HOLDS),
+        ("score_check.py", [], HOLDS),
         ("score_diff.py", [], "missed 0, false 0"),
     ],
-    ids=["corpus", "wild", "reported", "generators", "diff"],
+    ids=[
+        "corpus",
+        "wild",
+        "reported",
+        "generators",
+        "constants",
+        "ecosystems",
+        "layouts",
+        "check",
+        "diff",
+    ],
 )
 def test_the_scores(tool, arguments, verdict):
     command = [

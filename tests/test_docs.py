@@ -11,13 +11,14 @@ from pathlib import Path
 import pytest
 
 import enumcat
+from enumcat.catalogue.codes import WarningCode
 from enumcat.changes.model import SEVERITY_OF
 from enumcat.cli.arguments import build_parser
 from enumcat.parsers import registry
 from enumcat.project.config import Config, Library, read_config
 from support import ENUMCAT, ROOT, program, read, values, write_files
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = build_parser()._subparsers._group_actions[0].choices
 
 
@@ -84,8 +85,8 @@ def test_make_run_prints_what_the_readme_shows(clone, tmp_path):
 def test_python_examples(clone, block):
     example = doctest.DocTestParser().get_doctest(block, {}, "docs", None, 0)
     result = doctest.DocTestRunner().run(example)
-    assert (result.failed) == 0
-    assert bool(result.attempted)
+    assert result.failed == 0
+    assert result.attempted
 
 
 @pytest.mark.parametrize("block", blocks("toml"))
@@ -114,6 +115,28 @@ def test_the_example_generator_reads_and_crawls(tmp_path, monkeypatch, serve):
     assert sorted(server.paths(200)) == ["", "enums.txt", "unlinked.html"]
 
 
+def test_the_tutorial(clone, tmp_path, serve):
+    server = serve(tmp_path / "demo/www")
+    checker = doctest.OutputChecker()
+    for kind, block in re.findall(r"(?ms)^```(sh|shell-session)\n(.*?)^```", text("tutorial.md")):
+        if kind == "sh":
+            script = re.sub(r"(?m)^python3 -m http.server.*", "", block)
+            subprocess.run(["sh", "-ec", script], check=True)
+            os.chdir(tmp_path / "demo")
+        for command, shown in re.findall(r"(?m)^\$ enumcat (.*)\n((?:(?!\$ ).*\n)*)", block):
+            arguments = shlex.split(command.replace("http://127.0.0.1:8000/", server.url))
+            done = subprocess.run(
+                [*ENUMCAT, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+            )
+            assert checker.check_output(shown, done.stdout, doctest.ELLIPSIS), done.stdout
+    assert done.returncode == 0
+
+
+def test_each_warning_has_its_remedy():
+    rows = re.findall(r"(?m)^\| (`[a-z-]+`[^|]*)\|[^|]+\|[^|]+\|$", text("catalogue.md"))
+    assert set(WarningCode) - code_words("".join(rows)) == {WarningCode.NOT_COUNTED}
+
+
 def test_each_rule_has_a_true_before_and_after():
     rows = re.findall(
         r"(?m)^\| `([a-z-]+)` \| (\w+) \|.*\| `(enum.*)` \| `(enum.*)` \|$", text("changes.md")
@@ -134,7 +157,7 @@ def code_words(markdown):
 def test_every_public_name_and_key_is_documented():
     assert set(enumcat.__all__) - code_words(text("api.md")) == set()
     keys = {*Config.__struct_fields__, *Library.__struct_fields__} - {"library"}
-    first_cells = "".join(re.findall(r"(?m)^\|([^|]*)\|", text("refresh.md")))
+    first_cells = "".join(re.findall(r"(?m)^\|([^|]*)\|", text("config.md")))
     assert keys - code_words(first_cells) == set()
 
 

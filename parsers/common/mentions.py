@@ -13,13 +13,13 @@ from enumcat.parsers.page import Page
 
 _GAP = r"(?:\s|&nbsp;|&\#160;|<[^<>]{1,400}+>)"
 _NAME = r"(?P<name>[A-Za-z_](?:[\w.]|::|<wbr/?>)*+)"
-_KEYWORD = rf"enum(?<![\w./-]enum) (?:{_GAP}++(?:class|struct)\b)? {_GAP}++ {_NAME}"
-# Before its brace, or alone in a signature.
-_DECLARED = re.compile(
-    rf"""{_KEYWORD} {_GAP}*?
-         (?: (?::(?:{_GAP}|[\w:]){{1,60}}?)? (?P<brace>\{{) | [¶\#]?{_GAP}*?</dt> )""",
+_BEFORE_ITS_BRACE = re.compile(
+    rf"""enum(?<![\w./-]enum) (?:{_GAP}++(?:class|struct)\b)? {_GAP}++ {_NAME}
+         {_GAP}*+ (?: : (?:{_GAP}|[\w:]){{1,60}}+ )? \{{""",
     re.VERBOSE,
 )
+_TERM = re.compile(r"<dt\b(?:[^<]++|<(?!/?d[td]\b)){0,200}+")
+_SIGNATURE = re.compile(r"enum (?:class |struct )?([\w:.]++)(?: : [\w: ]++)?\W*+")
 _MADE_BY_A_MACRO = re.compile(rf"ENUM\w*+\( {_NAME} \) \s*+ \{{", re.VERBOSE)
 _DERIVED = re.compile(
     rf"Bases:{_GAP}*+(?:[\w.]++,{_GAP}*+)*?(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)\b"
@@ -47,16 +47,19 @@ def mentioned_enums(page: Page, *, has_reference: bool) -> set[str]:
 
 
 def _declared(text: str, *, skips_code: bool) -> Iterator[str]:
-    for found in _DECLARED.finditer(text):
-        before = text[max(found.start() - 5000, 0) : found.start()]
-        if not found["brace"]:
-            opening = before.rpartition("<dt")[2].partition(">")[2]
-            if not re.sub(r"<[^<>]*+>|\s", "", opening):
-                yield found["name"]
-        elif not (skips_code and _is_in_code(before)):
+    for found in _BEFORE_ITS_BRACE.finditer(text):
+        if not (skips_code and _is_in_code(text[max(found.start() - 5000, 0) : found.start()])):
             yield found["name"]
     if not skips_code:
         yield from (found["name"] for found in _MADE_BY_A_MACRO.finditer(text))
+    for term in _TERM.findall(text) if ">enum" in text else ():
+        if ">enum" in term and (signature := _SIGNATURE.fullmatch(_shown(term))):
+            yield signature[1]
+
+
+def _shown(markup: str) -> str:
+    text = re.sub(r"<[^<>]*+>?|[`*]|^ *+#++", "", markup)
+    return " ".join(html.unescape(text).split())
 
 
 def _is_in_code(before: str) -> bool:
@@ -72,12 +75,8 @@ def _derived(text: str) -> Iterator[str]:
 def _headed(text: str, page: str) -> Iterator[str]:
     """A plain word, as in `Enum Support`, counts only if the page is named after it."""
     for heading in _HEADING.findall(text):
-        if "num" in heading:
-            shown = html.unescape(
-                re.sub(r"<[^<>]*+>?|[`*]|^ *+#++", "", heading.replace("<code", " <"))
-            )
-            if title := _TITLE.fullmatch(" ".join(shown.split())):
-                name = title["after"] or title["before"]
-                is_the_pages = re.search(rf"\b{re.escape(name)}\.\w++$", page, re.IGNORECASE)
-                if names.is_spelled_like_a_type(name) or is_the_pages:
-                    yield name
+        if "num" in heading and (title := _TITLE.fullmatch(_shown(heading.replace("<code", " <")))):
+            name = title["after"] or title["before"]
+            is_the_pages = re.search(rf"\b{re.escape(name)}\.\w++$", page, re.IGNORECASE)
+            if names.is_spelled_like_a_type(name) or is_the_pages:
+                yield name

@@ -26,6 +26,11 @@ _NO_CLASS = re.compile(r"(?:.*/)?(?:class-use|index-files|src-html)/.*")
 class _Crawler(ListingCrawler):
     index_title = "Javadoc's list of all classes"
 
+    def way_to_listings(self, home: Page) -> str:
+        """With one package, the home page redirects into that package's folder."""
+        root = _ROOT.search(home.head)
+        return root[1] if root else ""
+
     def indexes(self, page: Page) -> Sequence[str]:
         return "allclasses-index.html", "allclasses-noframe.html", "allclasses.html"
 

@@ -32,6 +32,11 @@ class _Crawler(ListingCrawler):
     index_title = "rustdoc's all.html"
     index_is_whole = False  # It lists one crate, and a site may hold several.
 
+    def way_to_listings(self, home: Page) -> str:
+        """`src/` lies beside the crate's folder."""
+        root = _ROOT.search(home.text)
+        return "../" if root and root[1] == "../" else ""
+
     def indexes(self, page: Page) -> Sequence[str]:
         return ("all.html",)
 
@@ -43,8 +48,10 @@ class _Crawler(ListingCrawler):
         return [Lead(page, Need.NAMED) for page in targets if _PAGE_OF_A_TYPE.fullmatch(page)]
 
     def leads(self, page: Page) -> Iterator[Lead]:
+        root = _ROOT.search(page.text)
         for target in links(page):
-            if not _OTHER_ITEM.fullmatch(target) and not self.is_listing(target):
+            leaves_crate = root and root[1].startswith("../") and target.startswith(root[1])
+            if not (leaves_crate or _OTHER_ITEM.fullmatch(target) or self.is_listing(target)):
                 yield Lead(target, Need.LINK)
 
     def is_listing(self, name: str) -> bool:
@@ -75,7 +82,10 @@ class RustdocHtml(Generator):
             source = page.tree.xpath(_SOURCE_LINK)
             listing = page.name_of(source[0]) if source else None
             # A re-export has a second page, which links to the same lines.
-            lines = listing and f"{listing}#{source[0].partition('#')[2]} {title[1]}"
+            lines = (
+                listing
+                and f"{listing}#{source[0].partition('#')[2]} {title[1]} {[e.name for e in entries]}"
+            )
             yield Declaration(
                 f"{title[2]}::{title[1]}",
                 tuple(entries),
@@ -99,6 +109,8 @@ class RustdocHtml(Generator):
 
 def _members(page: Page) -> tuple[list[Entry], bool] | None:
     """The members of the page's type, and whether they are flags. None if it has none to have."""
+    if page.has('id="aliased-type"'):  # It repeats another type's members, but not its listing.
+        return None
     if page.has("method.from_bits_truncate") and page.has("associatedconstant."):
         return list(_flags(page.tree)), True
     if page.has('id="variant.'):

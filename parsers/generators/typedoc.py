@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin
@@ -50,7 +51,7 @@ class TypedocHtml(Generator):
         if heading:
             members = find_all(page.tree, "section", "tsd-member")
             yield Declaration(
-                heading[1],
+                _qualified(heading[1], page),
                 tuple(filter(None, map(_entry, members))),
                 forms.LIST,
                 Source(page.name, None, self.name),
@@ -58,6 +59,12 @@ class TypedocHtml(Generator):
                 description=prose(find(page.tree, "section", "tsd-comment")),
                 origin=Origin(page.name),
             )
+
+
+def _qualified(name: str, page: Page) -> str:
+    """A page is named after its enum's modules and namespaces, which tell namesakes apart."""
+    *scopes, own = PurePosixPath(page.name.removesuffix(".html")).name.split(".")
+    return ".".join([*scopes, name]) if own.lower().startswith(name.lower()) else name
 
 
 def _is_tag(element: Element) -> bool:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from http import HTTPStatus
+from urllib.parse import urljoin
 
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import (
@@ -16,6 +17,7 @@ from enumcat.catalogue.urls import (
 )
 from enumcat.parsers.common.links import refresh_target
 from enumcat.parsers.page import Page
+from enumcat.parsers.registry import recognise
 from enumcat.scrapers.archives import read_archive
 from enumcat.scrapers.containers import is_archive
 from enumcat.scrapers.intake import Intake
@@ -55,10 +57,13 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> str:
     elif lost_its_slash and _VERSION_AT_THE_END.search(landing):
         landing += "/"
     root = landing.partition("?")[0].rpartition("/")[0] + "/"
+    root = _with_listings(root, Page("", data, answer.charset), folder_of(asked))
     path = without_noise(landing.removeprefix(root))
     # Pages are named from the URL that was given, so that the two together link to them.
     if root.startswith(folder_of(asked)):
         intake.prefix += page_name(root.removeprefix(folder_of(asked))).removesuffix("index.html")
+    elif landing.startswith(folder_of(asked)) and root == urljoin(folder_of(asked), "../"):
+        intake.prefix += "../"
     crawl = Crawl(client, access, root, intake)
     page = intake.page(page_name(path), data, answer.charset, root + path)
     if _SITE.fullmatch(asked) or _SITE.fullmatch(answer.url):
@@ -75,6 +80,14 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> str:
     if page.name in intake.held and not intake.harvest.formats.get(page.name, True):
         client.forget(answer)
     return landing
+
+
+def _with_listings(root: str, home: Page, given: str) -> str:
+    """The root, moved up to take in the listings: by one folder, or as far as the user's URL."""
+    recognised = recognise(home) if home.is_html else None
+    way = recognised.generator.crawler.way_to_listings(home) if recognised else ""
+    wider = urljoin(root, way)
+    return wider if wider.startswith(given) or way == "../" else root
 
 
 def given_url(url: str) -> Url:

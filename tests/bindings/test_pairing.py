@@ -124,12 +124,13 @@ def test_lookalikes_are_left_alone(name, code):
         ("enum Error { Io = 404, Busy = 503, Pipe = 500 }", "has a numbering of its own"),
     ],
 )
-def test_a_doubt_is_a_warning(code, reason):
+def test_a_doubt_fails_the_gate(code, reason):
     result = checked("a.rs", code)
     assert [each.file for each in result.pairs] == ["anchor.h"]
-    assert [(w.code, w.page, reason in w.message) for w in result.warnings] == [
-        ("unpaired", "a.rs:1", True)
-    ]
+    (finding,) = (found for found in result.findings if found.file == "a.rs")
+    assert (finding.kind, finding.line) == ("unpaired", 1)
+    assert reason in finding.cause
+    assert result.fails()
 
 
 def test_a_comment_ties_a_block_to_an_enum():
@@ -139,7 +140,7 @@ def test_a_comment_ties_a_block_to_an_enum():
 
 def test_a_tie_that_ties_nothing_is_not_silent():
     result = checked("a.rs", "// enumcat: mirrors CpuPrio\nenum Priority { Low }")
-    assert "did you mean CpuPriority?" in result.warnings[0].message
+    assert "did you mean CpuPriority?" in result.findings[0].cause
     with pytest.raises(enumcat.InputError, match=r"a\.rs:1: no constant here"):
         checked("a.rs", "// enumcat: mirrors CpuPriority\nenum Priority { Urgent }")
 

@@ -204,3 +204,9 @@ def test_each_edit_is_reported(table, data):
 def test_a_closing_marker_moves_with_the_members_before_it(old, new, severity):
     changes = diff(read(f"enum E {{ {old} }};"), read(f"enum E {{ {new} }};")).changes
     assert [c.severity for c in changes if c.kind == "value-changed"] == [severity]
+
+
+def test_the_cause_of_a_shift_agrees_with_its_direction():
+    old, new = read("enum E { X, Y, A, B, C };"), read("enum E { A, NEW, B, C };")
+    causes = {change.member: change.cause for change in enumcat.diff(old, new).changes}
+    assert causes["B"] == causes["C"] == "after the removed X, Y"

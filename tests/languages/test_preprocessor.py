@@ -43,7 +43,6 @@ def test_what_the_source_settles_is_confirmed(code):
         "enum E {\n#if __GNUC__ > 9\nA,\n#endif\nZ };",
         "#ifdef EXTRA\n#define MORE\n#endif\nenum E {\n#ifdef MORE\nA,\n#endif\nZ };",
         "const Opaque k = -1;\nenum E { Z = k };",
-        "enum { N = 1 };\nstruct B { enum { N = 2 }; };\nstruct D : B { enum { Z = N }; };",
         *(
             f"const int K = 1;\nnamespace o {{ const int K = 2; }}\n{scope} enum E {{ Z = K }}; }};"
             for scope in (
@@ -89,3 +88,15 @@ def test_a_default_for_a_macro_of_the_system_is_a_guess():
 
 def test_a_define_that_nothing_asks_about_warns():
     assert codes(header("enum E { Z };", define={"ABI": 2})) == ["unmatched-rule"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "enum { N = 1 };\nstruct B { enum { N = 2 }; };\nstruct D : B { enum { Z = N }; };",
+        "namespace n { typedef unsigned char u8; }\n#define ID(x) ((n::u8)(x))\nenum { Z = ID(258) };",
+        "enum { Z = UINT32_C(1) << 1 };",
+    ],
+)
+def test_a_base_class_a_qualified_cast_and_a_sized_literal(code):
+    assert member(header(code), "Z").value == 2

@@ -1,3 +1,5 @@
+import json
+
 import lxml.html
 import pytest
 from markdown_it import MarkdownIt
@@ -40,12 +42,15 @@ def test_annotations_carry_the_severity_and_escape_percent_signs():
     assert "%250A" in lines[1]
 
 
-@pytest.mark.parametrize("form", ["markdown", "html"])
-def test_page_text_stays_text_once_rendered(form):
-    text = render([hostile_diff()], form)
-    tree = lxml.html.fromstring(
-        MarkdownIt().enable("table").render(text) if form == "markdown" else text
-    )
+def test_page_text_stays_data_in_html():
+    tree = lxml.html.fromstring(render([hostile_diff()], "html"))
+    assert not tree.xpath("//img | //a")
+    assert "<img src=x" in str(json.loads(tree.get_element_by_id("data").text))
+
+
+def test_page_text_stays_text_once_rendered():
+    text = render([hostile_diff()], "markdown")
+    tree = lxml.html.fromstring(MarkdownIt().enable("table").render(text))
     assert not tree.xpath("//img | //a | //script")
     assert "<img src=x onerror=alert(1)> [a](http://example.org) @you `|" in tree.xpath(
         "string(//td/code | //li//code)"

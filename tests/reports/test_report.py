@@ -8,6 +8,8 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from enumcat.catalogue import search
+from enumcat.catalogue import store as catalogues
 from support import program, write_files
 
 pytestmark = pytest.mark.slow
@@ -259,10 +261,13 @@ def test_the_index_and_the_filter(large, visit):
     ("address", "rows"),
     [
         ("lumen?q=PixelFormat+3", ["Rgb24", "Rgba32.*now 4"]),
-        ("lumen?q=lumen+cable", ["Cable.*removed in 2.0"]),
+        ("lumen?q=lumen+trigger+cable", ["Cable.*removed in 2.0"]),
         ("lumen?q=canceled", ["STATUS_CANCELED.*now STATUS_CANCELLED"]),
-        ("lumen/enums/1.0?q=PixelFormat+3", ["Rgba32.*now 4"]),
-        ("lumen/enums/1.0?q=tungsten", []),
+        ("lumen?q=PixelFormat+3&in=1.0", ["Rgba32.*now 4"]),
+        ("lumen?q=tungsten&in=1.0", []),
+        ("lumen/enums/1.0?q=tungsten", ["Tungsten"]),
+        ("lumen?q=*::Rgb5*", ["Rgb565"]),
+        ("lumen?q=packet", ["Network"]),
     ],
 )
 def test_search_marks_what_is_outdated_and_honours_the_release(store, visit, address, rows):
@@ -317,3 +322,95 @@ def test_a_number_may_be_an_unknown_value(large, visit):
     page = visit()
     go(page, "big?q=dark+2")
     expect(page.locator(".notice")).to_have_text("It could be any of 3 members of unknown value.")
+
+
+@pytest.mark.parametrize("query", ["0x5", "3", "0x65", "7u", "0b110", "-1", "0xff", "*Format::Y*"])
+def test_search_agrees_with_find(store, visit, query):
+    hits = search.find(catalogues.load(Path("output/lumen/2.0.json")), query)
+    expected = sorted(member.name for hit in hits for member in hit.members)
+    page = visit()
+    go(page, f"lumen?q={query}&in=2.0")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Search")
+    assert sorted(page.get_by_role("rowheader").all_inner_texts()) == expected
+
+
+def test_a_number_is_split_into_flags(store, visit):
+    page = visit()
+    go(page, "lumen?q=capability+0x5")
+    expect(page.locator(".combination")).to_have_text(re.compile(r"0x5 = CAN_\w+ \| CAN_\w+"))
+    expect(page.locator(".tag.flags")).to_have_count(1)
+
+
+@pytest.fixture
+def there_and_back(tmp_path):
+    """A changes in release 2 and changes back in 3, in which B changes."""
+    for release, (a, b) in {"1": (0, 5), "2": (1, 5), "3": (0, 6)}.items():
+        members = [{"name": n, "value": v, "basis": "stated"} for n, v in (("A", a), ("B", b))]
+        catalogue = {"format": 1, "enums": [{"name": "E", "members": members}]}
+        write_files(tmp_path, {f"output/x/{release}.json": json.dumps(catalogue)})
+
+
+def test_any_two_releases_can_be_compared(there_and_back, visit):
+    page = visit()
+    go(page, "x/changes")
+    expect(page.locator(".lead")).to_contain_text("1 to 3 · 1 change")
+    page.get_by_label("From").select_option("1")
+    expect(page.locator(".changes > li")).to_have_text([re.compile("E::B changes from 5 to 6")])
+    page.get_by_role("link", name="Across releases").click()
+    expect(page.locator("td.marked")).to_have_text(["6changed +1"])
+
+
+@pytest.mark.parametrize("width", [390, 844, 1024, 1280])
+def test_long_names_need_no_scroller_and_a_link_lands_on_its_member(tmp_path, visit, width):
+    def members(enum):
+        return [
+            {"name": f"{'LONG_' * 16}{enum}_{n}", "value": 2**63 + n, "basis": "stated"}
+            | {"description": "Some words. " * 9}
+            for n in range(60)
+        ]
+
+    store_enums(tmp_path, [{"name": f"E{n}", "members": members(n)} for n in range(4)])
+    page = visit(viewport={"width": width, "height": 700})
+    link = page.get_by_role("link", name="LONG_3_50")
+    link.click()
+    expect(page.locator(".chosen")).to_be_in_viewport()
+    page.go_back()
+    expect(link).to_be_in_viewport()
+    expect(page.locator(".wide")).to_have_count(0)
+    assert page.locator("html").evaluate("html => html.scrollWidth") <= width
+
+
+def test_an_unknown_value_leads_to_its_reason(large, visit):
+    page = visit()
+    page.get_by_role("row", name="Dark_M1").get_by_role("link", name="unknown").click()
+    expect(page.locator(".chosen .notice")).to_have_text("Dark is hidden")
+
+
+def test_search_names_an_enum_that_could_not_be_read(tmp_path, visit):
+    warning = {"code": "unreadable-enum", "page": "a.html", "message": "Gear is called an enum"}
+    catalogue = {"format": 1, "enums": [], "warnings": [warning]}
+    write_files(tmp_path, {"output/x/1.json": json.dumps(catalogue)})
+    page = visit()
+    page.get_by_role("searchbox").fill("gear")
+    expect(page.locator(".notice")).to_have_text("x: Gear is called an enum")
+
+
+def test_the_arrows_enter_and_the_skip_link(store, visit):
+    page = visit()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#view")).to_be_focused()
+    page.get_by_role("searchbox").fill("trigger")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_role("link", name="Timer")).to_be_focused()
+    page.get_by_role("searchbox").press("Enter")
+    expect(page.locator(".chosen")).to_contain_text("Software")
+
+
+def test_a_folder_links_to_where_it_is_published(store, visit):
+    config = Path("enumcat.toml")
+    config.write_text(config.read_text() + 'published = "https://example.org/{release}/api"\n')
+    link = visit().get_by_role("link", name="Upstream page of lumen::Status")
+    expect(link).to_have_attribute("href", re.compile("^https://example.org/2.0/api/namespacel"))
+    expect(link).to_contain_text("namespacelumen.html")

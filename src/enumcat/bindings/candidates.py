@@ -23,6 +23,7 @@ PASS_MARK = 3
 _MOST_EVIDENCE = 4
 _CROWD = 24  # A name that more enums than this share points to none of them.
 _MOST_CANDIDATES = 12
+_SENTINELS = ("unknown", "unrecognized", "undefined")  # Bindings add these of their own accord.
 
 
 class Naming(enum.IntEnum):
@@ -176,8 +177,11 @@ def candidate(
     evidence = sum(1 if spelling.is_distinctive(key) else 0.5 for key in keys.values())
     if family.is_flat:
         size = min(size, max(enum.size, len(matches), 1))
-    elif paired and len(matches) < size:
-        size = sum(at in matches or id(c) not in paired for at, c in enumerate(family.constants))
+    elif len(matches) < size:
+        size = len(matches) + sum(
+            at not in matches and id(own) not in paired and own.name.lower() not in _SENTINELS
+            for at, own in enumerate(family.constants)
+        )
     return Candidate(family, enum, matches, naming, evidence, len(matches) / max(size, 1))
 
 

@@ -12,6 +12,9 @@ _COMMENT = re.compile(
     r"(?:(?P<library>[\w.+-]++):(?!:))?(?P<name>[\w:.-]*\w))"
 )
 _NO_CODE = re.compile(r"\s*+(?:$|//|/\*|\*|#(?!\s*+define\b))")
+_STARTS_A_PARAGRAPH = re.compile(
+    r"^\s*+(?:$|//|/?\*|#(?!\s*+define\b))|[{(:]\s*+$"
+)  # The line before.
 _ATTRIBUTE = re.compile(r"\s*+[@\[]")
 
 
@@ -54,7 +57,7 @@ class Comments:
         if first in self._ends:
             return range(first, self._ends[first] + 1)
         constant = self._constants.get(first)
-        heads_a_paragraph = first > comment and comment - 1 not in self._constants
+        heads_a_paragraph = first > comment and _STARTS_A_PARAGRAPH.search(self._lines[comment - 1])
         last = first
         # Loose constants have no braces, so their block ends at an empty line.
         if constant and constant.group.shape is Shape.CONSTANTS and heads_a_paragraph:

@@ -39,7 +39,7 @@ def agrees(constant: Constant, member: Member) -> bool:
         # Bits that are not sign-extended still reach an `int` unharmed.
         widths = [constant.type.bits, *([32] if ours > 0 and constant.type.bits > 32 else [])]
     low, high = sorted((ours, theirs))
-    return any(-(1 << bits - 1) <= low < 0 and high - low == 1 << bits for bits in widths)
+    return low < 0 <= high and any(high - low == 1 << bits for bits in widths)
 
 
 def is_right(mirror: Mirror) -> bool:
@@ -165,6 +165,8 @@ class Judge:
     def _with_cause(self, finding: Finding, mirror: Mirror, shift: int) -> Finding:
         """Members that the code lacks push upstream's values up, and surplus ones its own."""
         enum, constants = mirror.enum, mirror.binding.constants
+        if enum.enum.kind == "constants":
+            return finding  # They stand in no order.
         if shift > 0:
             earlier = reversed(range(max(mirror.at - _LONGEST_CAUSE, 0), mirror.at))
             lacking = takewhile(lambda at: at not in self._mirrored[enum], earlier)

@@ -25,7 +25,7 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.findings import Shape
 from enumcat.catalogue.model import Member, Value
 
-_ARITHMETIC = re.compile(r"[-+|&^~*/%]|<<|>>|\b\d")
+_ARITHMETIC = re.compile(r"[-+|&^~*/%?]|<<|>>|\b\d|\b(?:if|or|and)\b")
 
 
 class Mirror(NamedTuple):
@@ -136,7 +136,11 @@ class _Pairing:
 
     def candidates_among(self, group: Group, constants: Sequence[Constant]) -> Iterator[Candidate]:
         """Pair the names that speak for themselves, and offer the others' families."""
-        found = [self._by_name(c, self._upstream.by_name, c.name.lstrip("_")) for c in constants]
+        index = self._upstream.by_name
+        found = (
+            self._by_name(own, index, own.name if own.name in index else own.name.lstrip("_"))
+            for own in constants
+        )
         named = [mirror for mirror in found if mirror]
         if group.shape is Shape.TABLE:  # It may lead from members to other things.
             named = [mirror for mirror in named if mirror.constant.value is not None]

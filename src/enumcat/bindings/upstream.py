@@ -164,8 +164,11 @@ class Upstream:
 
     def _index(self, enum: Original) -> None:
         own = {prefix[0] for prefix in enum.prefixes if prefix and enum.size > 1}
+        is_global = enum.enum.kind == "constants" and not enum.enum.scope
         for at, words in enumerate(enum.words):
-            has_prefix = words[1:] and (words[0] in own or words[0] in self.library_words)
+            has_prefix = words[1:] and (
+                is_global or words[0] in own or words[0] in self.library_words
+            )
             if has_prefix and len(words[0]) > 1 and not enum.enum.scoped:
                 self.by_name.setdefault(enum.members[at].name, []).append((enum, at))
                 for start in range(1 + (words[0] in self.library_words)):

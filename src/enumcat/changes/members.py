@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Enum, Member, Value, integer_of, value_key
@@ -162,6 +162,8 @@ class _Members:
         for member in self._removed.values():
             yield _change(_Fact("member-removed", old=member.value_or_guess), self._new, member)
         added: list[str] = []
+        all_added: list[str] = []
+        all_gone: list[str] = []
         cause: tuple[Neighbours, ...] = ()
         last = shift = -1
         for position, member in enumerate(self._new.members):
@@ -174,7 +176,15 @@ class _Members:
             here = _Placed(position, member)
             # A cause holds for as long as the members after it move by the same amount.
             inherited = cause if _shift(twin, here) == shift else ()
-            cause = _cause(added, [m.name for m in skipped if m.name in self._removed]) or inherited
+            gone = [m.name for m in skipped if m.name in self._removed]
+            all_added += added
+            all_gone += gone
+            # What came or went right here may only lessen a shift that began further up.
+            if position < twin.position and added and not gone:
+                added, gone = [], all_gone
+            elif position > twin.position and gone and not added:
+                added, gone = all_added, []
+            cause = _cause(added, gone) or inherited
             added, last, shift = [], max(last, twin.position), _shift(twin, here)
             yield from self._of_pair(twin, here, cause)
 
@@ -234,14 +244,14 @@ def _tokens(expression: str | None) -> str:
 
 
 def _cause(added: list[str], removed: list[str]) -> tuple[Neighbours, ...]:
-    groups = (Neighbours("new", tuple(added)), Neighbours("removed", tuple(removed)))
-    return tuple(_shortened(group) for group in groups if group.names)
+    groups = (_neighbours("new", added), _neighbours("removed", removed))
+    return tuple(group for group in groups if group.names)
 
 
-def _shortened(group: Neighbours) -> Neighbours:
-    if len(group.names) <= 3:
-        return group
-    return Neighbours(group.state, group.names[:1], more=len(group.names) - 1)
+def _neighbours(state: Literal["new", "removed"], members: list[str]) -> Neighbours:
+    if len(members) <= 3:
+        return Neighbours(state, tuple(members))
+    return Neighbours(state, (members[0],), more=len(members) - 1)
 
 
 def find_renames(

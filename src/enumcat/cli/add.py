@@ -67,7 +67,7 @@ def _next_steps(proposal: add.Proposal, newest: Catalogue) -> Iterator[str]:
     library = proposal.name
     members = [member for enum in newest.enums for member in enum.members]
     doubtful = sum(member.value is None for member in members)
-    if doubtful and "values_from" not in proposal.keys:
+    if doubtful and newest.generators and "values_from" not in proposal.keys:
         yield (
             f"{plural(doubtful, 'value')} of {len(members):,} {'is' if doubtful == 1 else 'are'} "
             f'not confirmed. Add values_from = "HEADERS-OR-SOURCE" to [library.{library}], '

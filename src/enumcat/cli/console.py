@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from enumcat.catalogue.model import Catalogue, Notice
     from enumcat.reports.tables import Table
 
+_SENTENCE_END = re.compile(r"(?<=[a-z])\. (?=[A-Z][a-z])")  # A cause ends, and its remedy begins.
 _SHOWN_OF_A_KIND = 3
 _USUAL_WIDTH = 80
 
@@ -68,7 +70,10 @@ def warn(notices: "Iterable[Notice]", *, verbose: bool = False) -> None:
     for notice in notices:
         counts[notice.code] += 1
         if verbose or counts[notice.code] <= _SHOWN_OF_A_KIND:
-            say(f"warning [{notice.code}] {placed(notice)}")
+            cause, *remedy = _SENTENCE_END.split(placed(notice), maxsplit=1)
+            say(f"warning [{notice.code}] {cause}")
+            if remedy:
+                say(f"  {remedy[0]}")
     for code, count in counts.items():
         if not verbose and (folded := count - _SHOWN_OF_A_KIND) > 0:
             say(f"warning [{code}] and {folded:,} more of this kind ({count:,} in all)")

@@ -78,7 +78,7 @@ def _summary(extraction: Extraction, job: Job) -> str:
     where = ", ".join("stdin" if location == "-" else location for location in job.locations)
     if not extraction.formats:
         return f"no enums found: there are no pages to read in {where}"
-    if not extraction.catalogue.generators:
+    if not extraction.catalogue.generators and parsers != "schema-text":
         return f"no enums found in {where}: it is in no known format, and holds no enum as code"
-    generators = ", ".join(extraction.catalogue.generators)
+    generators = ", ".join(extraction.catalogue.generators) or "schemas"
     return f"no enums found in {where}: {pages} of {generators} ({parsers})"

@@ -68,6 +68,7 @@ class Library(Settings, frozen=True, kw_only=True):
     newest: Annotated[int, Meta(ge=1)] | None = None
     release: dict[str, Release] = field(default_factory=dict)
     rate: Annotated[float, Meta(gt=0)] | None = None
+    published: Annotated[str, Meta(pattern=r"\Ahttps?://")] | None = None
     watch: list[str] | None = None
     accept: list[Accept] = field(default_factory=list)
     bindings: OneOrMore | None = None

@@ -26,7 +26,7 @@ from enumcat.parsers.registry import is_schema
 from enumcat.project.config import FILE_NAME, Config, read_config
 from enumcat.project.jobs import Job, Location, SourceCode, location_of
 from enumcat.project.session import Session
-from enumcat.scrapers.locations import common_folder, is_url
+from enumcat.scrapers.locations import common_folder, folder_of, is_url
 
 _UNLISTED = "unlisted.txt"
 
@@ -206,10 +206,13 @@ class Workspace:
         """The URL or folder that a release's pages are relative to, if there is one such."""
         if library not in self.config.library or releases.snapshot_of(release):
             return None
+        if published := self.config.library[library].published:
+            return folder_of(with_release(published, release))
         found = self.locations(library, release)
         kinds = {is_url(location) for location in found}
         packed = any(
-            item.endswith((".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2")) for item in found
+            item.endswith((".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2", ".whl", ".jar"))
+            for item in found
         )
         return common_folder(found, urls=kinds.pop()) if len(kinds) == 1 and not packed else None
 

@@ -9,6 +9,7 @@ from enumcat.catalogue.store import to_json
 from enumcat.changes.model import SEVERITIES, Diff
 from enumcat.reports.escaping import markdown_code, printable
 from enumcat.reports.github import LEVELS, Annotation, annotations
+from enumcat.reports.steps import step
 from enumcat.reports.wording import Row, rows, verdict
 
 COLOURS = {"breaking": "1;31", "risky": "1;33", "compatible": "32", "docs": "2"}
@@ -40,8 +41,8 @@ def render(
     if form == "html":
         from enumcat.reports.pages import render_page
 
-        sections = [(diff, verdict(diff), list(rows(diff))) for diff in diffs]
-        return render_page("diff.html", sections=sections)
+        steps = [step(diff, diff.old.label, diff.new.label) for diff in diffs]
+        return render_page("diff.html", steps=steps)
     if form == "markdown":
         blocks = list(_markdown(diffs, links or {}, room))
     elif form == "github":

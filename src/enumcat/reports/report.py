@@ -6,22 +6,24 @@ Every value is sent as text, since JavaScript's numbers are exact only up to 2^5
 import os
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import partial
+from itertools import combinations, pairwise
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from enumcat.catalogue import names
+from enumcat.catalogue import names, search
 from enumcat.catalogue.model import Catalogue, Enum, Member
 from enumcat.changes.compare import compare
 from enumcat.changes.history import Track, latest, member_histories, tracks
 from enumcat.changes.policy import Policy
 from enumcat.reports import grid
 from enumcat.reports.pages import render_page
+from enumcat.reports.steps import Json, step
 from enumcat.reports.values import hexadecimal, spelled
-from enumcat.reports.wording import Row, rows, verdict
+from enumcat.reports.wording import Row
 
-_Json = dict[str, object]
+_ALL_PAIRS_AMONG = 12  # The newest releases. All pairs of a long series would be too large.
 
 
 class Series(NamedTuple):
@@ -39,35 +41,33 @@ def render_report(libraries: list[Series], folder: Path) -> str:
     return render_page("report.html", libraries=[_library(series, folder) for series in libraries])
 
 
-def _library(series: Series, folder: Path) -> _Json:
-    releases = list(series.catalogues)
-    bases = {release: _base(series.upstream[release], folder) for release in releases}
-    keyed = dict(_keyed(tracks(series.catalogues)))
+def _library(series: Series, folder: Path) -> Json:
+    catalogues, releases = series.catalogues, list(series.catalogues)
+    links = {release: _Links(series.upstream[release], folder) for release in releases}
+    keyed = dict(_keyed(tracks(catalogues)))
     places = _Places(keyed)
     steps = []
-    for (before, old), (after, new) in pairwise(series.catalogues.items()):
-        diff = compare(old, new, series.policy)
-        lines = [_change(row, places, before, after) for row in rows(diff)]
-        steps.append(
-            {
-                "old": before,
-                "new": after,
-                "verdict": verdict(diff),
-                "count": len(diff.changes),
-                "rows": lines,
-            }
-        )
+    for before, after in _compared(releases):
+        diff = compare(catalogues[before], catalogues[after], series.policy)
+        steps.append(step(diff, before, after, partial(places.of, before=before, after=after)))
     return {
         "name": series.name,
-        "releases": [_release(name, each, bases[name]) for name, each in series.catalogues.items()],
-        "tracks": [_track(key, track, releases, bases) for key, track in keyed.items()],
+        "releases": [_release(name, catalogues[name], links[name]) for name in releases],
+        "tracks": [_track(key, track, releases, links) for key, track in keyed.items()],
         "steps": steps,
     }
 
 
-def _release(name: str, catalogue: Catalogue, base: str | None) -> _Json:
+def _compared(releases: list[str]) -> list[tuple[str, str]]:
+    """The pairs whose changes are listed. The script makes the grid of any other pair itself."""
+    with_the_newest = ((release, releases[-1]) for release in releases[:-1])
+    recent = combinations(releases[-_ALL_PAIRS_AMONG:], 2)
+    return list(dict.fromkeys([*pairwise(releases), *with_the_newest, *recent]))
+
+
+def _release(name: str, catalogue: Catalogue, links: "_Links") -> Json:
     warnings = [
-        (warning.message, warning.page, warning.page and _link(warning.page, None, base))
+        (warning.message, warning.page, warning.page and links.to(warning.page), warning.code)
         for warning in catalogue.warnings
     ]
     return {"name": name, "generators": catalogue.generators, "warnings": warnings}
@@ -110,18 +110,7 @@ class _Places:
         return (after, key, None) if key else None
 
 
-def _change(row: Row, places: _Places, before: str, after: str) -> _Json:
-    return {
-        "severity": row.severity,
-        "kind": row.kind,
-        "spans": row.spans,
-        "settled": row.settled,
-        "place": places.of(row, before, after),
-        "parts": [_change(part, places, before, after) for part in row.parts],
-    }
-
-
-def _track(key: str, track: Track, releases: list[str], bases: dict[str, str | None]) -> _Json:
+def _track(key: str, track: Track, releases: list[str], links: dict[str, "_Links"]) -> Json:
     """An enum in each release: null if absent, and the index of an earlier copy if the same."""
     histories = member_histories(track, releases)
     lives = {
@@ -129,19 +118,19 @@ def _track(key: str, track: Track, releases: list[str], bases: dict[str, str | N
         for at, history in enumerate(histories)
         for release, name in grid.names_of(history).items()
     }
-    copies: list[_Json] = []
-    versions: list[tuple[int, str | None] | None] = []
+    copies: list[Json] = []
+    versions: list[tuple[int, str | None, str | None] | None] = []
     for release in releases:
         if enum := track.get(release):
             members = [_member(m, *lives.get((release, m.name), (-1, ""))) for m in enum.members]
             if (copy := _enum(enum, members)) not in copies[-1:]:
                 copies.append(copy)
             source = enum.source
-            link = _link(source.page, source.anchor, bases[release]) if source else None
-            versions.append((len(copies) - 1, link))
+            link = links[release].to(source.page, source.anchor) if source else None
+            versions.append((len(copies) - 1, link, source.page if source else None))
         else:
             versions.append(None)
-    lines = [(historie.member, list(grid.cells(historie, releases))) for historie in histories]
+    lines = [(history.member, list(grid.cells(history, releases))) for history in histories]
     has_changed = any(cell.mark for _, cells in lines for cell in cells)
     return {
         "key": key,
@@ -149,17 +138,23 @@ def _track(key: str, track: Track, releases: list[str], bases: dict[str, str | N
         "versions": versions,
         "grid": lines if has_changed else None,
         "uncompared": sum(map(grid.is_uncompared, histories)),
-        "assumed": sum(
-            len(historie.values) > 1 and bool(historie.assumed) for historie in histories
-        ),
+        "assumed": sum(len(history.values) > 1 and bool(history.assumed) for history in histories),
     }
 
 
-def _enum(enum: Enum, members: list[tuple[object, ...]]) -> _Json:
-    facts = (enum.language, enum.scoped and "scoped", enum.underlying_type, ", ".join(enum.bases))
+def _enum(enum: Enum, members: list[tuple[object, ...]]) -> Json:
+    kind = enum.kind == "constants" and "constants"
+    facts = (
+        kind,
+        enum.language,
+        enum.scoped and "scoped",
+        enum.underlying_type,
+        ", ".join(enum.bases),
+    )
     return {
         "name": names.title(enum.name, enum.scope),
         "typedef": enum.typedef,
+        "flags": search.is_flags(enum),
         "facts": [fact for fact in facts if fact],
         "description": enum.description,
         "deprecated": enum.deprecated,
@@ -188,19 +183,26 @@ def _member(member: Member, life: int, fate: str) -> tuple[object, ...]:
     )
 
 
-def _base(upstream: str | None, folder: Path) -> str | None:
-    if upstream is None or not Path(upstream).is_absolute():
-        return upstream
+class _Links:
+    """Links to one release's pages. Only http, https and relative ones come out."""
+
+    def __init__(self, upstream: str | None, folder: Path) -> None:
+        self._local = Path(upstream) if upstream and Path(upstream).is_absolute() else None
+        self._base = _way_to(self._local, folder) if self._local else upstream
+
+    def to(self, page: str, anchor: str | None = None) -> str | None:
+        """The link to a page, unless it is known to be dead."""
+        fragment = f"#{quote(anchor)}" if anchor else ""
+        if page.startswith(("http://", "https://")):
+            return quote(page, safe="/:?=&") + fragment
+        if not self._base or (self._local and not os.path.isfile(self._local / page)):  # noqa: PTH113
+            return None
+        return self._base + quote(page, safe="/?=&") + fragment
+
+
+def _way_to(target: Path, folder: Path) -> str:
     try:
-        way = Path(os.path.relpath(upstream, folder))
+        way = Path(os.path.relpath(target, folder))
     except ValueError:  # On Windows, no way leads from one drive to another.
-        return Path(upstream).as_uri() + "/"
+        return target.as_uri() + "/"
     return "./" + quote(way.as_posix()) + "/"
-
-
-def _link(page: str, anchor: str | None, base: str | None) -> str | None:
-    """Only http, https and relative links come out, whatever a page is named."""
-    fragment = f"#{quote(anchor)}" if anchor else ""
-    if page.startswith(("http://", "https://")):
-        return quote(page, safe="/:?=&") + fragment
-    return base + quote(page, safe="/?=&") + fragment if base else None

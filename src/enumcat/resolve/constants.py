@@ -19,7 +19,9 @@ from enumcat.resolve.explain import Resolved
 
 _CAMEL_WORD = re.compile(r"(?:^k)?(?:[A-Z]?[a-z][a-z\d]*+|[A-Z\d]+(?![a-z]))")
 _PART = r"(?:MAJOR|MINOR|MICRO|PATCH(?:_?LEVEL)?|REVISION|RELEASE|BUILD|TWEAK)"
-_VERSION_PART = re.compile(rf"_*+(?:[^_]++_)?(?:VER(?:SION)?_{_PART}|{_PART}_VERSION)_*+", re.I)
+_VERSION_PART = re.compile(
+    rf"_*+(?:[^_]++_)?(?:VER(?:SION)?_{_PART}|{_PART}_VERSION|PATCHLEVEL)_*+", re.I
+)
 _VERSION = re.compile(
     r"_*+(?:[^_]++_)?VERSION(?:(_(?:NUM|NUMBER|HEX|CODE|ID))|_STR|_STRING)?_*+", re.I
 )

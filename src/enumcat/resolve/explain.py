@@ -137,10 +137,9 @@ def _hidden(affected: list[tuple[Declaration, list[str]]]) -> Notice:
     count = sum(len(members) for _, members in affected)
     message = (
         f"in {names.plural(len(affected), 'enum')}, {_are_unknown(count)}: the pages hide "
-        "initialisers or leave members out, so counting could be wrong. Give the headers with "
-        "values_from, or a value with "
-        f'pin = {{ "{_rule_name(enum, members[0])}" = ... }}, or vouch that an enum counts up '
-        f"in the order shown with {_vouch(enum, members[0])}"
+        "initialisers or members. Give the source with values_from, a value with "
+        f'pin = {{ "{_rule_name(enum, members[0])}" = ... }}, or the order with '
+        f"{_vouch(enum, members[0])}"
     )
     return Notice(HIDDEN.code, enum.source.page, message)
 

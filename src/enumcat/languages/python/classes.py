@@ -81,8 +81,7 @@ class Classes:
         """Whether it holds nothing but constants, and what it derives from is not shown."""
         details = class_details(declaration)
         own = [entry for entry in declaration.entries if not entry.name.startswith("_")]
-        # `<Kind.A: 1>` is the member of another class.
-        if not all(e.name[:1].isupper() and (e.expression or "")[:1] != "<" for e in own):
+        if not all(map(_is_bare_constant, own)):
             return False
         if details.bases:
             return len(own) > 2 and self.lineage(declaration).foreign
@@ -130,6 +129,13 @@ class Classes:
         # A class is often documented under the name that its package re-exports.
         package = names.split(child.name)[:1]
         return _in_source(namesakes) if len(path) == 1 or path[:1] == package else []
+
+
+def _is_bare_constant(entry: Entry) -> bool:
+    """`Size: int` is a field, and `<Kind.A: 1>` the member of another class."""
+    if entry.expression is None:
+        return entry.name.isupper()
+    return entry.name[:1].isupper() and not entry.expression.startswith("<")
 
 
 def _in_source(classes: list[Declaration]) -> list[Declaration]:

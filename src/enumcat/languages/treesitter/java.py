@@ -83,11 +83,15 @@ class _Reader(TreeReader):
         )
         signatures = _constructors(body)
         members = [
-            (constant, self._member(constant, signatures, is_counted)) for constant in constants
+            (constant, self._member(constant, ordinal, signatures, is_counted))
+            for ordinal, constant in enumerate(constants)
         ]
-        self.add_enum(node, scope, members, is_unnumbered=is_counted)
+        has_ordinals = any(e.written and isinstance(e.written.carries, int) for _, e in members)
+        self.add_enum(node, scope, members, is_unnumbered=is_counted or has_ordinals)
 
-    def _member(self, node: Node, signatures: list[list[str]], is_counted: bool) -> Entry:
+    def _member(
+        self, node: Node, ordinal: int, signatures: list[list[str]], is_counted: bool
+    ) -> Entry:
         """A member's value is the one integer that its constructor gets, or else its ordinal."""
         name = node.child_by_field_name("name") or node
         arguments = parts(node.child_by_field_name("arguments"))
@@ -107,7 +111,9 @@ class _Reader(TreeReader):
             self.entry(node, name, None),
             expression=", ".join(map(text_of, arguments)) or None,
             doubt=NO_NUMBER,
-            written=Written(line_of(name), carries=text),
+            written=Written(
+                line_of(name), carries=ordinal if text is None and not numbers else text
+            ),
         )
 
     def _fields(self, node: Node, scope: Scope) -> None:

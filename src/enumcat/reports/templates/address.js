@@ -1,4 +1,4 @@
-// Addresses: #LIBRARY/TAB/RELEASE/ENUM/MEMBER?q=SEARCH&only=FILTER, of which any tail may be left off.
+// Addresses: #LIBRARY/TAB/RELEASE/ENUM/MEMBER?q=SEARCH&in=RELEASE&only=FILTER&from=RELEASE, of which any tail may be left off.
 
 function address(parts, options = {}) {
   const query = String(new URLSearchParams(Object.entries(options).filter(([, value]) => value)));
@@ -27,6 +27,8 @@ function currentPlace() {
   place.library = library ?? libraries.find((each) => each.steps.length) ?? libraries[0];
   const release = place.library.releases.find((each) => each.name === releaseName);
   place.release = release ?? place.library.releases.at(-1);
+  const named = (option) => place.library.releases.find((each) => each.name === options.get(option));
+  [place.searched, place.from] = [named("in"), named("from")];
   // An enum also answers to an old name, or to one without its scopes, if no other does.
   const answers = ({ name }) => `.${dotted(name)}`.endsWith(`.${dotted(key)}`);
   const alike = key ? place.library.tracks.filter((each) => each.copies.some(answers)) : [];

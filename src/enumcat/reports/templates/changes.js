@@ -9,29 +9,64 @@ const MARKS = {
   hidden: "now unknown",
 };
 
-// The first span is the subject, which leads to its enum.
-function changeWords(library, { spans, place }) {
-  const [subject, ...rest] = spans.map(([text, quoted]) => (quoted ? el("code", text) : text));
-  return [place ? el("a", { href: address([library.name, "enums", ...place]) }, subject) : subject, ...rest];
+// The two releases that the address compares, oldest first, or null for the whole series.
+function chosenPair({ library, from, release }) {
+  return from && from !== release ? library.releases.filter((each) => each === from || each === release) : null;
 }
 
-function changeRow(library, row) {
-  const parts = row.parts.length > 0 && el("details",
-    el("summary", `Show all ${numeral(row.parts.length)}`),
-    el("ul", row.parts.map((part) => el("li", changeWords(library, part)))));
-  return el(row.settled ? "li.settled" : "li", tag(row.severity), el("span.kind", row.kind), el("div", changeWords(library, row), parts));
-}
+const stepBetween = (library, old, next) => library.steps.find((step) => step.old === old.name && step.new === next.name);
 
-function changesView({ library }) {
-  const card = (step) => el("section.card",
-    el("header", el("h2", `${step.old} → ${step.new}`)),
-    el("p.about", step.verdict),
-    gradually(el("ul.changes"), step.rows, (row) => changeRow(library, row), (row) => 1 + row.parts.length, (button) => el("li", button)));
+function changesView(place) {
+  const { library } = place;
+  const card = (step) => stepCard(step, (subject) => address([library.name, "enums", ...subject]));
+  const pair = chosenPair(place);
+  if (pair) {
+    const step = stepBetween(library, ...pair);
+    const command = `enumcat diff ${pair.map(({ name }) => `${library.name}@${name}`).join(" ")}`;
+    const content = step ? [card(step)] : [el("p.soft", "For the severity of each change, run ", el("code", command), "."), ...pairGrids(library, pair)];
+    return { title: "Changes", facts: [span({ releases: pair }), step && plural(step.count, "change")], content };
+  }
+  const whole = stepBetween(library, library.releases[0], library.releases.at(-1));
+  const steps = library.releases.slice(1).map((release, at) => stepBetween(library, library.releases[at], release));
   return {
     title: "Changes",
-    facts: [span(library), plural(sum(library.steps, (step) => step.count), "change"), plural(library.releases.length, "release")],
-    content: library.steps.toReversed().map(card),
+    facts: [span(library), plural(whole.count, "change"), plural(library.releases.length, "release")],
+    content: steps.toReversed().map(card),
   };
+}
+
+// How one member differs between two releases, as a cell of the grid.
+function pairCell(old, next) {
+  if (!next) return ["", "removed", ""];
+  const value = next.value ?? "unknown";
+  const note = next.basis === "guess" || next.assumed ? "guess" : "";
+  if (!old) return [value, "added", note];
+  if (old.value !== null && next.value === null) return [value, "hidden", ""];
+  if (old.value !== null && old.value !== next.value) {
+    const shift = [old, next].every((each) => /^-?\d+$/.test(each.value)) ? BigInt(next.value) - BigInt(old.value) : "";
+    return [value, "changed", `${shift > 0 ? "+" : ""}${shift} ${note}`.trim()];
+  }
+  return old.name === next.name ? [value, "", note] : [value, "renamed", `was ${old.name}`];
+}
+
+// The grid of each enum that differs between two releases, whatever happened in between.
+function pairGrids(library, pair) {
+  let uncompared = 0;
+  const changed = library.tracks.flatMap((track) => {
+    const [olds, news] = pair.map((release) => new Map(shownIn(library, release, track)?.members.map((member) => [member.life, member])));
+    const grid = [...new Set([...news.keys(), ...olds.keys()])].map((life) => {
+      const [old, next] = [olds.get(life), news.get(life)];
+      uncompared += Boolean(old && next) && (old.value === null || next.value === null);
+      return [(next ?? old).name, [[old ? old.value ?? "unknown" : "", "", ""], pairCell(old, next)]];
+    });
+    return grid.some(([, cells]) => cells[1][1]) ? [{ key: track.key, grid, link: trackLink(library, track) }] : [];
+  });
+  return [
+    legend(MARKS),
+    gradually(el("div"), changed, (track) => gridCard({ releases: pair }, track, track.link), (track) => 3 + track.grid.length),
+    !changed.length && el("p.soft", "No member differs."),
+    uncompared > 0 && el("p.notice", `${plural(uncompared, "member")} could not be compared (value unknown).`),
+  ];
 }
 
 function gridRow([name, cells]) {
@@ -60,7 +95,10 @@ function uncomparedCard(library, tracks) {
     el("ul.index", tracks.map(entry)));
 }
 
-function gridView({ library }) {
+function gridView(place) {
+  const { library } = place;
+  const pair = chosenPair(place);
+  if (pair) return { title: "Across releases", facts: [span({ releases: pair })], content: pairGrids(library, pair) };
   const count = (track, ...marks) => track.grid.flatMap(([, cells]) => cells).filter(([, mark]) => marks.includes(mark)).length;
   const changed = library.tracks.filter((track) => track.grid)
     .map((track) => ({ track, harm: count(track, "changed", "removed", "renamed"), risk: count(track, "moved", "hidden") }))

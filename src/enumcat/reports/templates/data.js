@@ -12,7 +12,7 @@ function shownIn(library, release, track) {
   const version = track.versions[library.releases.indexOf(release)];
   if (!version) return null;
   const copy = track.copies[version[0]];
-  return { library, release, track, copy, link: version[1], members: copy.members };
+  return { library, release, track, copy, link: version[1], page: version[2], members: copy.members };
 }
 
 const dotted = (text) => text.toLowerCase().replaceAll("::", ".");

@@ -48,14 +48,14 @@ function drawUntil(isEnough) {
   while (!isEnough() && document.querySelector("button.more")) document.querySelector("button.more").onclick();
 }
 
-// A table that fits sticks its headings to the page. A wider one must scroll by itself.
+// Only a grid of many releases can be wider than its card. It then scrolls sideways, and keeps its height.
 const widths = new ResizeObserver((entries) => requestAnimationFrame(() => {
   for (const { target } of entries) target.classList.toggle("wide", target.firstChild.offsetWidth > target.clientWidth);
 }));
 
 addEventListener("scroll", () => {
-  const barEnd = document.querySelector(".top").offsetHeight;
   for (const frame of document.querySelectorAll(".wide")) {
+    const barEnd = document.querySelector(".top").offsetHeight;
     frame.style.setProperty("--covered", `${Math.max(0, barEnd - frame.getBoundingClientRect().top)}px`);
   }
 });

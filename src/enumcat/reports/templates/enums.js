@@ -11,23 +11,36 @@ const BASES = {
 };
 const FILTERS = { unknown: (member) => member.value === null, guessed: (member) => member.basis === "guess" || member.assumed };
 
+const isUnconfirmed = (member) => ["guess", "unknown"].includes(member.basis);
+
+// Why a value is not confirmed, and what would confirm it.
+function reasons({ release, copy, page }, member) {
+  if (member.basis === "guess") return ["Nothing on the pages proves this value. Give the headers or the source with values_from, or the value with pin."];
+  const own = release.warnings.filter(([message, home]) => home === page && message.startsWith(`${copy.name}:`));
+  const general = release.warnings.filter(([, , , code]) => code === "hidden-values");
+  const messages = (own.length ? own : general.slice(0, 1)).map(([message]) => message);
+  return messages.length ? messages : ["The pages give this member no number. If it has one, give it with pin."];
+}
+
 function memberRow(shown, member) {
   const classes = `${member.fate && ".outdated"}${member.name === shown.chosen ? ".chosen" : ""}`;
   return el(`tr${classes}`,
     el("th.mono", { scope: "row" }, el("a", { href: addressOf(shown, member.name) }, member.name)),
     el("td.mono", member.basis === "guess" ? `${member.value}?` : member.value ?? "?"),
     el("td.mono.soft", member.hex),
-    el("td", tag(member.basis), member.assumed && tag("assumed")),
-    el("td", member.fate && tag("fate", member.fate), member.origin && el("code", member.origin), member.deprecated && tag("deprecated"), member.remarks));
+    el("td", isUnconfirmed(member) ? el("a", { href: addressOf(shown, member.name), title: "Why?" }, tag(member.basis)) : tag(member.basis), member.assumed && tag("assumed")),
+    el("td", member.fate && tag("fate", member.fate), member.origin && el("code", member.origin), member.deprecated && tag("deprecated"), member.remarks,
+      member.name === shown.chosen && isUnconfirmed(member) && reasons(shown, member).map((reason) => el("p.notice", reason))));
 }
 
 function enumCard(shown) {
   const { copy, link } = shown;
   const facts = [shown.where, copy.typedef && `typedef ${copy.typedef}`, ...copy.facts].filter(Boolean).join(" · ");
-  const source = link ? el("a", { href: link, rel: "noreferrer", "aria-label": `Upstream page of ${copy.name}` }, "upstream page ↗") : el("span");
+  const source = link ? el("a", { href: link, rel: "noreferrer", "aria-label": `Upstream page of ${copy.name}` }, `${shown.page} ↗`) : el("span.soft", shown.page);
   return el("section.card",
-    el("header", el("h2", el("a", { href: addressOf(shown) }, copy.name)), el("small.soft", facts), copy.deprecated && tag("deprecated"), source),
+    el("header", el("h2", el("a", { href: addressOf(shown) }, copy.name)), el("small.soft", facts), copy.flags && tag("flags"), copy.deprecated && tag("deprecated"), source),
     copy.description && el("p.about", copy.description),
+    shown.combination && el("p.about.combination", el("code", shown.combination)),
     table("members", copy.name, ["member", "value", "hex", "basis", "description"], shown.members, (member) => memberRow(shown, member)));
 }
 

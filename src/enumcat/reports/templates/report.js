@@ -18,17 +18,29 @@ function viewOf(place) {
   return { enums: enumsView, changes: changesView, grid: gridView }[place.tab](place);
 }
 
-function releasePicker(place, label) {
-  const picker = el("select", { id: "release" }, place.library.releases.map((each) => el("option", { selected: each === place.release }, each.name)));
-  picker.onchange = () => { location.hash = address(pathOf(place, picker.value), { q: place.query, only: place.only }); };
+// A choice among the library's releases. `none` names the choice of none, if there is one.
+function releasePicker(id, label, { library }, chosen, addressFor, none) {
+  const options = library.releases.map((each) => el("option", { selected: each === chosen }, each.name));
+  const picker = el("select", { id }, none && el("option", none), options);
+  picker.onchange = () => { location.hash = addressFor(none && picker.selectedIndex === 0 ? null : picker.value); };
   return el("label", label, picker);
 }
 
 function toolbar(place, isSearch) {
-  const { library, release, tab } = place;
-  if (isSearch) return el("div.tabs", releasePicker(place, `Release of ${library.name} `));
-  const link = (key) => el("a", { id: `tab-${key}`, href: address([library.name, key, release.name]), "aria-current": key === tab && "page" }, TABS[key]);
-  return el("nav.tabs", { "aria-label": "Views" }, tabsOf(library).map(link), tab === "enums" && releasePicker(place, "Release "));
+  const { library, release, tab, query, only } = place;
+  if (isSearch) {
+    const searchIn = (name) => address(pathOf(place), { q: query, in: name });
+    return el("div.tabs", releasePicker("release", `Release of ${library.name} `, place, place.searched, searchIn, "any"));
+  }
+  const from = place.from?.name;
+  const link = (key) => el("a",
+    { id: `tab-${key}`, href: address([library.name, key, release.name], { from: key !== "enums" && from }), "aria-current": key === tab && "page" }, TABS[key]);
+  const toRelease = (name) => address(pathOf(place, name), { only, from });
+  const pickers = tab === "enums" ? [releasePicker("release", "Release ", place, release, toRelease)] : [
+    releasePicker("from", "From ", place, place.from, (name) => address(pathOf(place), { from: name }), "each"),
+    place.from && releasePicker("release", "to ", place, release, toRelease),
+  ];
+  return el("nav.tabs", { "aria-label": "Views" }, tabsOf(library).map(link), el("span.pickers", pickers));
 }
 
 function draw() {
@@ -74,10 +86,20 @@ function restorePosition({ track, member }) {
 // A whole search is one step of the history, however many keys it takes.
 function searchFor(query) {
   const place = currentPlace();
-  const target = address(place.missing ? [] : pathOf(place), { q: query });
+  const target = address(place.missing ? [] : pathOf(place), { q: query, in: query && place.searched?.name });
   savePosition();
   history[place.query && query ? "replaceState" : "pushState"](null, "", target);
   draw();
+}
+
+// The arrows lead from the search box through the results, and Enter in the box opens the first.
+function moveAmongResults(event) {
+  const stops = [search, ...view.querySelectorAll("tbody th a")];
+  const at = stops.indexOf(event.target);
+  if (at < 0 || (event.key === "Enter" && at > 0)) return;
+  event.preventDefault();
+  if (event.key === "Enter") stops[1]?.click();
+  else stops[at + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
 }
 
 function applyTheme(theme) {
@@ -105,8 +127,14 @@ addEventListener("keydown", (event) => {
     search.focus();
   } else if (event.key === "Escape" && search.value) {
     searchFor("");
+  } else if (search.value && ["Enter", "ArrowDown", "ArrowUp"].includes(event.key)) {
+    moveAmongResults(event);
   }
 });
+document.getElementById("skip").onclick = (event) => {
+  event.preventDefault(); // The address names the view, and must stay.
+  view.focus();
+};
 document.getElementById("theme").onclick = () => {
   const { theme } = document.documentElement.dataset;
   const isDark = theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
