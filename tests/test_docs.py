@@ -6,7 +6,10 @@ import re
 import shlex
 import shutil
 import subprocess
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -115,8 +118,17 @@ def test_the_example_generator_reads_and_crawls(tmp_path, monkeypatch, serve):
     assert sorted(server.paths(200)) == ["", "enums.txt", "unlinked.html"]
 
 
-def test_the_tutorial(clone, tmp_path, serve):
-    server = serve(tmp_path / "demo/www")
+@pytest.fixture
+def tutorial_url(tmp_path):
+    """The server that the tutorial starts, on a port that is free."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "demo/www")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def test_the_tutorial(clone, tmp_path, tutorial_url):
     checker = doctest.OutputChecker()
     for kind, block in re.findall(r"(?ms)^```(sh|shell-session)\n(.*?)^```", text("tutorial.md")):
         if kind == "sh":
@@ -124,7 +136,7 @@ def test_the_tutorial(clone, tmp_path, serve):
             subprocess.run(["sh", "-ec", script], check=True)
             os.chdir(tmp_path / "demo")
         for command, shown in re.findall(r"(?m)^\$ enumcat (.*)\n((?:(?!\$ ).*\n)*)", block):
-            arguments = shlex.split(command.replace("http://127.0.0.1:8000/", server.url))
+            arguments = shlex.split(command.replace("http://127.0.0.1:8000/", tutorial_url))
             done = subprocess.run(
                 [*ENUMCAT, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
             )

@@ -22,7 +22,7 @@ _TERM = re.compile(r"<dt\b(?:[^<]++|<(?!/?d[td]\b)){0,200}+")
 _SIGNATURE = re.compile(r"enum (?:class |struct )?([\w:.]++)(?: : [\w: ]++)?\W*+")
 _MADE_BY_A_MACRO = re.compile(rf"ENUM\w*+\( {_NAME} \) \s*+ \{{", re.VERBOSE)
 _DERIVED = re.compile(
-    rf"Bases:{_GAP}*+(?:[\w.]++,{_GAP}*+)*?(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)\b"
+    rf"Bases:{_GAP}*+(?:[\w.]++{_GAP}*+,{_GAP}*+)*?(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)\b"
 )
 _HEADING = re.compile(r"<h[1-6](?:[^<]++|<(?!/h[1-6])){0,60}+</h|^ {0,3}#{1,6} .*", re.MULTILINE)
 _TITLE = re.compile(
@@ -32,6 +32,7 @@ _TITLE = re.compile(
     re.VERBOSE,
 )
 _UNSHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>", re.DOTALL)
+_COMMENT = re.compile(r"^\s*+(?://|/?\*\s)")
 _ANCHOR = re.compile(r'<(?:dt|h\d)\b[^<>]*?\bid="([\w.]++)"')
 
 
@@ -48,7 +49,9 @@ def mentioned_enums(page: Page, *, has_reference: bool) -> set[str]:
 
 def _declared(text: str, *, skips_code: bool) -> Iterator[str]:
     for found in _BEFORE_ITS_BRACE.finditer(text):
-        if not (skips_code and _is_in_code(text[max(found.start() - 5000, 0) : found.start()])):
+        before = text[max(found.start() - 5000, 0) : found.start()]
+        is_comment = _COMMENT.search(re.sub(r"<[^<>]*+>", "", before.rpartition("\n")[2]))
+        if not is_comment and not (skips_code and _is_in_code(before)):
             yield found["name"]
     if not skips_code:
         yield from (found["name"] for found in _MADE_BY_A_MACRO.finditer(text))

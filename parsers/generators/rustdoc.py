@@ -82,10 +82,8 @@ class RustdocHtml(Generator):
             source = page.tree.xpath(_SOURCE_LINK)
             listing = page.name_of(source[0]) if source else None
             # A re-export has a second page, which links to the same lines.
-            lines = (
-                listing
-                and f"{listing}#{source[0].partition('#')[2]} {title[1]} {[e.name for e in entries]}"
-            )
+            lines = source[0].rpartition("/")[2] if source else None
+            identity = f"{lines} {title[1]} {[entry.name for entry in entries]} {listing}"
             yield Declaration(
                 f"{title[2]}::{title[1]}",
                 tuple(entries),
@@ -95,7 +93,7 @@ class RustdocHtml(Generator):
                 underlying_type=sized[1] if sized else None,
                 description=_description(find(page.tree, "details", "top-doc")),
                 details=flag_details(is_flags=is_flags or None),
-                origin=Origin(lines or page.name, related=(listing,) if listing else ()),
+                origin=Origin(identity, related=(listing,)) if listing else Origin(page.name),
             )
 
     def _listing(self, page: Page) -> Iterator[Finding]:

@@ -43,6 +43,7 @@ _CLASSES = tuple(
 )
 _BASE_LISTS = ("superclass", "super_interfaces", "extends_interfaces")
 _NO_NUMBERS = ("string_literal", "null_literal", "true", "false", "class_literal")
+_NUMBER = re.compile(r"\b\d|\b[A-Z][A-Z_]++\b")  # Or what may be the name of one.
 _OCTAL_WITH_UNDERSCORE = re.compile(r"(?<![\w.\"'])0_(?=\d)")
 
 
@@ -83,15 +84,15 @@ class _Reader(TreeReader):
         )
         signatures = _constructors(body)
         members = [
-            (constant, self._member(constant, ordinal, signatures, is_counted))
-            for ordinal, constant in enumerate(constants)
+            (constant, self._member(constant, signatures, is_counted)) for constant in constants
         ]
-        has_ordinals = any(e.written and isinstance(e.written.carries, int) for _, e in members)
+        # Where no member has a number or a string, code can only go by the ordinals.
+        has_ordinals = all(_carries_nothing(entry) for _, entry in members)
+        if has_ordinals:
+            members = [(at, _with_ordinal(entry, n)) for n, (at, entry) in enumerate(members)]
         self.add_enum(node, scope, members, is_unnumbered=is_counted or has_ordinals)
 
-    def _member(
-        self, node: Node, ordinal: int, signatures: list[list[str]], is_counted: bool
-    ) -> Entry:
+    def _member(self, node: Node, signatures: list[list[str]], is_counted: bool) -> Entry:
         """A member's value is the one integer that its constructor gets, or else its ordinal."""
         name = node.child_by_field_name("name") or node
         arguments = parts(node.child_by_field_name("arguments"))
@@ -145,6 +146,15 @@ class _Reader(TreeReader):
 
 def _modifiers(node: Node) -> set[str]:
     return {modifier.type for modifier in node.children[0].children}
+
+
+def _carries_nothing(entry: Entry) -> bool:
+    has_text = entry.written is not None and entry.written.carries is not None
+    return entry.doubt == NO_NUMBER and not has_text and not _NUMBER.search(entry.expression or "")
+
+
+def _with_ordinal(entry: Entry, ordinal: int) -> Entry:
+    return replace(entry, written=replace(entry.written or Written(0), carries=ordinal))
 
 
 def _is_public(node: Node) -> bool:

@@ -182,6 +182,8 @@ class _Reader:
         comments: list[str] = []
         if _adjoins(self._comments, mark, self._text):
             comments += (comment[0] for comment in self._comments)
+            if comments[-1].startswith("/**"):  # Those above it open a section or a group.
+                del comments[:-1]
         if "/" in mark[0]:
             tokens = tokenize(mark[0].lstrip().removeprefix("#"))
             comments = [token.text for token in tokens if token.kind == "comment"] or comments
