@@ -114,8 +114,8 @@ def project(cli):
             '[library.x]\nsource = "x/{release}"\nreleases = ["1", "2"]\nbindings = "b.py"\n'
         )
         files = {
-            "x/1/a.h": "enum pump { PUMP_SLOW = 1, PUMP_FAST = 2, PUMP_OLD = 3 };",
-            "x/2/a.h": "enum pump { PUMP_SLOW = 100, PUMP_FAST = 300, PUMP_NEW = 3 };",
+            "x/1/a.h": "enum pump { PUMP_SLOW = 1, PUMP_FAST = 2, PUMP_GREY = 3 };",
+            "x/2/a.h": "enum pump { PUMP_SLOW = 100, PUMP_FAST = 300, PUMP_GRAY = 3 };",
             "y/a.h": "enum valve { VALVE_SHUT = 1, VALVE_OPEN = 2, PUMP_SLOW = 1 };",
         }
         write_files(Path(), {**files, "b.py": code, "enumcat.toml": config + keys})
@@ -126,11 +126,11 @@ def project(cli):
 
 def test_a_group_that_once_agreed_stays_a_mirror(project):
     project(
-        "import enum\nclass Pump(enum.IntEnum):\n SLOW = 1\n FAST = 2\n OLD = 3\nVALVE_SHUT = 1"
+        "import enum\nclass Pump(enum.IntEnum):\n SLOW = 1\n FAST = 2\n GREY = 3\nVALVE_SHUT = 1"
     )
     found = {f.name: (f.kind, f.renamed_to) for f in enumcat.check("x").findings}
     assert found["FAST"] == ("wrong-value", None)
-    assert found["OLD"] == ("removed-member", "PUMP_NEW")
+    assert found["GREY"] == ("removed-member", "PUMP_GRAY")
 
 
 def test_bindings_release_holds_the_code_to_a_release(project):

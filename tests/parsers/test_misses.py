@@ -1,6 +1,7 @@
 """An enum is either read or named in a warning."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -68,3 +69,20 @@ def test_prose_about_enums_gives_no_warning():
 )
 def test_further_layouts(page):
     assert values(read({"a.md": page})) == {"A": 1, "B": 2}
+
+
+def test_values_from_shows_that_a_class_is_an_enum():
+    row = '<dl class="py attribute"><dt id="m.Mode.{0}">{0}</dt></dl>'
+    page = f'{SPHINX}<dl class="py class"><dt id="m.Mode">class m.Mode</dt><dd>{row.format("LOW")}{row.format("TOP")}</dd></dl>'
+    assert warned(read({"a.html": page})).startswith("Mode may be an enum")
+    Path("m.py").write_text(
+        "import enum\nclass Mode(enum.Enum):\n    LOW = 3\n    TOP = enum.auto()"
+    )
+    helped = read({"a.html": page}, values_from="m.py")
+    assert (values(helped), codes(helped)) == ({"LOW": 3, "TOP": 4}, [])
+
+
+def test_an_enum_may_be_an_exception():
+    member = '<dl class="py attribute"><dt id="m.E.A">A = 1</dt></dl>'
+    page = f'{SPHINX}<dl class="py exception"><dt id="m.E">exception m.E(value)</dt><dd>{member}</dd></dl>'
+    assert values(read({"a.html": page})) == {"A": 1}

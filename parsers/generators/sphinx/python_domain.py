@@ -21,7 +21,8 @@ from enumcat.parsers.common.python_bases import bases_in
 from enumcat.parsers.generators.sphinx import by_hand, objects, signatures, viewcode
 from enumcat.parsers.page import Page
 
-_CLASSES = (("py", "class"), ("py", "enum"), ("py", "flag"))
+_ENUMS = (("py", "enum"), ("py", "flag"))
+_CLASSES = (("py", "class"), ("py", "exception"), *_ENUMS)
 _ATTRIBUTES = (("py", "attribute"), ("py", "data"))
 _NATIVE_MEMBER = re.compile(r"(\w+)(?: : ?(.*))?")
 _VALUE = re.compile(r"(\w++) \((-?\d++)\):?")
@@ -93,7 +94,7 @@ def _class(
     details = ClassDetails(
         bases=_bases_in_signature(shown and shown[2]) if bases is None else bases_in(bases),
         overrides=(UNSEEN_NEW,) if _has_own_new(body) else (),
-        looks_like_enum=is_enum or objects.kind_of(block) != _CLASSES[0],
+        looks_like_enum=is_enum or objects.kind_of(block) in _ENUMS,
         evaluated=is_enum,
     )
     takes_arguments = bool(shown and (shown[2] or "").strip("() "))

@@ -57,7 +57,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     surplus: tuple[str, ...] = ()
     """The constants there that upstream lacks."""
     renamed_to: str | None = None
-    """The new member that has a removed member's value."""
+    """A removed member's new name."""
     cause: str | None = None
     """Why a group is unpaired, or code unread."""
     remedy: str | None = None

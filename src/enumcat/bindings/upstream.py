@@ -8,6 +8,7 @@ from enumcat.bindings.spelling import Words, common_suffix, core, telling, usual
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Catalogue, Enum, Member
 from enumcat.changes.markers import closing_markers
+from enumcat.changes.members import find_renames
 from enumcat.changes.pairing import pair_enums
 from enumcat.changes.regrouping import regrouped
 
@@ -74,14 +75,13 @@ class Original:
         return self, at
 
     def successor(self, removed: Member) -> str | None:
-        """The one member that has come in with the value of one that has gone."""
-        before = next(({m.name for m in e.members} for e in self.past if removed in e.members), ())
-        heirs = [
-            member.name
-            for member in self.members[: self.size]
-            if member.value_or_guess == removed.value_or_guess and member.name not in before
-        ]
-        return heirs[0] if len(heirs) == 1 and removed.value_or_guess is not None else None
+        """The new name of a member that has gone, if `diff` takes it for renamed."""
+        before = next((enum for enum in self.past if removed in enum.members), None)
+        if before is None:
+            return None
+        had = {member.name for member in before.members}
+        came = [member for member in self.members[: self.size] if member.name not in had]
+        return next(iter(find_renames(before, self.enum, [removed], came)), None)
 
     def cores(self, context: frozenset[str]) -> dict[str, int]:
         """The members by their names without some words."""

@@ -22,6 +22,7 @@ def build(findings: Iterable[Finding], settings: Settings, trees: Sequence[Tree]
     """Merge what the pages show, apply the user's rules, and work out every value."""
     site = Site([*findings, *macro_settings(settings)], constants=bool(settings.constants))
     helped = site.with_source(supplied_findings(trees, site)) if trees else site
+    site = site.with_enums_of(helped)
     groups = _constants(helped, settings)
     # Rules may name what the documentation shows, or a true name that only the source has.
     named = [_with_true_names(enum, helped) for enum in site.enums]

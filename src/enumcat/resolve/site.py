@@ -55,10 +55,20 @@ class Site:
         self.constants = list(self.documented_constants()) if constants else []
 
     def with_source(self, supplied: Sequence[Finding]) -> "Site":
-        """The same enums, with more source code to go by."""
+        """The site with more source code to go by."""
         site = copy(self)
         site._take([*self._findings, *supplied])
-        site._announced()  # A resolver learns of the documented classes here.
+        # A resolver learns of the documented classes here, and may now see an enum in one.
+        doubted = {found.name for found in self.possible}
+        proven = [e for e in site._announced() if e.name in doubted and _has_content(e)]
+        site.enums = [*self.enums, *proven]
+        site.possible = list(site._possible([*site.enums, *self.unreadable]))
+        return site
+
+    def with_enums_of(self, helped: "Site") -> "Site":
+        """The pages alone, but with the classes that source code has shown to be enums."""
+        site = copy(self)
+        site.enums, site.possible = helped.enums, helped.possible
         return site
 
     def documented_constants(self) -> Iterator[Declaration]:

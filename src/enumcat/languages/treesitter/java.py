@@ -112,9 +112,7 @@ class _Reader(TreeReader):
             self.entry(node, name, None),
             expression=", ".join(map(text_of, arguments)) or None,
             doubt=NO_NUMBER,
-            written=Written(
-                line_of(name), carries=ordinal if text is None and not numbers else text
-            ),
+            written=Written(line_of(name), carries=text),
         )
 
     def _fields(self, node: Node, scope: Scope) -> None:
