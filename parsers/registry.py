@@ -13,12 +13,12 @@ from enumcat.parsers.protocol import Generator, Match, Strength
 # Of two matches that are equally strong, the earlier wins.
 FOR_HTML = (
     "enumcat.parsers.generators.doxygen.html:DoxygenHtml",
+    "enumcat.parsers.generators.qdoc:QdocHtml",
     "enumcat.parsers.generators.rustdoc:RustdocHtml",
     "enumcat.parsers.generators.javadoc:JavadocHtml",
     "enumcat.parsers.generators.typedoc:TypedocHtml",
     "enumcat.parsers.generators.docfx:DocfxHtml",
     "enumcat.parsers.generators.godoc:GodocHtml",
-    "enumcat.parsers.generators.qdoc:QdocHtml",
     "enumcat.parsers.generators.gtkdoc:GtkdocHtml",
     "enumcat.parsers.generators.gidocgen:GidocgenHtml",
     "enumcat.parsers.generators.pdoc:PdocHtml",

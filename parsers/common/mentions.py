@@ -24,10 +24,12 @@ _MADE_BY_A_MACRO = re.compile(rf"ENUM\w*+\( {_NAME} \) \s*+ \{{", re.VERBOSE)
 _DERIVED = re.compile(
     rf"Bases:{_GAP}*+(?:[\w.]++{_GAP}*+,{_GAP}*+)*?(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)\b"
 )
-_HEADING = re.compile(r"<h[1-6](?:[^<]++|<(?!/h[1-6])){0,60}+</h|^ {0,3}#{1,6} .*", re.MULTILINE)
+_HEADING = re.compile(r"<h[1-6](?:[^<]++|<(?!/h[1-6])){0,60}+</h")
+_MARKDOWN_HEADING = re.compile(r"^ {0,3}#{1,6} .*", re.MULTILINE)
 _TITLE = re.compile(
     r"""(?: (?:[Ee]num|Enumeration) (?:\ [Cc]lass)? :? \ (?P<after>[A-Za-z_][\w:.]*+)
-          | (?P<before>[A-Za-z_][\w:.]*+) \ (?:[Ee]num|Enumeration) (?:\ (?:Class|Reference))*+ )
+          | (?P<before>[A-Za-z_][\w:.]*+(?<![:.]))
+            \ (?:[Ee]num|Enumeration) (?:\ (?:Class|Reference))*+ )
         \W*+ (?:Copy\ item\ path|Const)?""",
     re.VERBOSE,
 )
@@ -38,12 +40,11 @@ _ANCHOR = re.compile(r'<(?:dt|h\d)\b[^<>]*?\bid="([\w.]++)"')
 
 def mentioned_enums(page: Page, *, has_reference: bool) -> set[str]:
     """The last part of each name. Where a generator writes a reference, code is only an example."""
-    if not page.has("enum", "Enum", "ENUM", "Bases:"):
+    if not page.has("enum", "Enum") and (has_reference or not page.has("ENUM")):
         return set()
     text = page.text if has_reference else _UNSHOWN.sub("", page.text)
     found = [*_declared(text, skips_code=has_reference), *_derived(text)]
-    if page.has("Enum", " enum<", " enum\n", ">enum ", "# enum "):
-        found += _headed(text, page.name)
+    found += _headed((_HEADING if page.is_html else _MARKDOWN_HEADING).findall(text), page.name)
     return {names.last(re.sub("<.*?>", "", name)) for name in found} - {""}
 
 
@@ -75,9 +76,9 @@ def _derived(text: str) -> Iterator[str]:
         yield from _ANCHOR.findall(text, max(found.start() - 5000, 0), found.start())[-1:]
 
 
-def _headed(text: str, page: str) -> Iterator[str]:
+def _headed(headings: list[str], page: str) -> Iterator[str]:
     """A plain word, as in `Enum Support`, counts only if the page is named after it."""
-    for heading in _HEADING.findall(text):
+    for heading in headings:
         if "num" in heading and (title := _TITLE.fullmatch(_shown(heading.replace("<code", " <")))):
             name = title["after"] or title["before"]
             is_the_pages = re.search(rf"\b{re.escape(name)}\.\w++$", page, re.IGNORECASE)

@@ -1,7 +1,9 @@
+import json
 import random
 
 import pytest
 
+import enumcat
 from support import codes, enum, member, read, values
 
 
@@ -20,7 +22,7 @@ def python(body, bases="Enum", before=""):
         ("str, Enum", "A = 1; B = 'b',", ["1", "b"]),
         ("IntEnum", "A = B = auto(); C = auto()", [1, 1, 2]),
         ("IntEnum", "A = 1 << 70; _ignore_ = 'x'; f = lambda self: 1", [2**70]),
-        ("Enum", "A = (1, 2); B = b'x'; C = None; D = object(); F = 1e999", [None] * 5),
+        ("Enum", "A = (1, 2); B = 2j; C = None; D = object(); F = 1e999", [None] * 5),
         ("Enum", "A = f(); B = auto(); C = 3", [None, None, 3]),
         ("Mixin, Enum", "A = auto(); B = 2", [None, None]),
         ("other.StrEnum", "A = auto()", [None]),
@@ -97,3 +99,16 @@ def test_what_the_module_redefines_gives_no_wrong_value(before, bases, body):
     namespace = {}
     exec(f"from enum import *\n{before}\nclass E({bases}):\n {body}", namespace)
     assert member(python(body, bases, before), "A").value in (None, namespace["E"].A.value)
+
+
+def test_bytes_are_kept_apart_from_strings(tmp_path):
+    code = "import enum\nclass K(bytes, enum.Enum):\n    A = b'8B\\xff'\n    B = 3\n"
+    enumcat.save(read({"a.py": code}), tmp_path / "c.json")
+    members = json.loads((tmp_path / "c.json").read_text())["enums"][0]["members"]
+    assert [member["value"] for member in members] == [{"hex": "3842ff"}, None]
+    assert "A = b'8B\\xff'" in enumcat.export(tmp_path / "c.json", to="python").text
+    assert "C cannot express b'8B" in enumcat.export(tmp_path / "c.json", to="c").text
+    changed = read({"a.py": code.replace("8B", "8C")})
+    assert [change.kind for change in enumcat.diff(tmp_path / "c.json", changed).changes] == [
+        "value-changed"
+    ]

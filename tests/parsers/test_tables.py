@@ -172,3 +172,26 @@ def test_a_description_is_no_label_and_no_trail_of_links(page, body):
 def test_a_page_that_is_headed_by_a_qualified_name(page, title, name):
     catalogue = page(f"# {title}\n### enum Mode\n{NAME_VALUE}")
     assert [each.name for each in catalogue.enums] == [name]
+
+
+def test_a_sentence_may_say_that_the_numbers_are_hexadecimal():
+    page = "## enum E\n\nAll values are hexadecimal.\n\n| Name | Value |\n|---|---|\n| A | 9 |\n| B | 10 |"
+    assert values(read(page)) == {"A": 9, "B": None}
+
+
+def test_columns_under_one_heading_must_agree():
+    head = "<tr><th rowspan=2>Name<th colspan=2>Value<tr><th>v1<th>v2"
+    page = f"<html><h2>enum E</h2><table>{head}<tr><td>A<td>1<td>2<tr><td>B<td>3<td>3</table>"
+    assert values(read(page)) == {"A": None, "B": 3}
+
+
+def test_an_anchor_gives_a_protobuf_enum_its_package():
+    section = '<a name="shop-{0}-Order-State"></a>\n\n### Order.State\n\n| Name | Number | Description |\n|---|---|---|\n| OPEN | {1} | |\n\n'
+    catalogue = read(section.format("v1", 1) + section.format("v2", 5))
+    assert values(catalogue, "shop.v1.Order.State") == {"OPEN": 1}
+    assert values(catalogue, "shop.v2.Order.State") == {"OPEN": 5}
+
+
+def test_numbered_headings_under_their_prefix_are_members():
+    page = "## Enums\n\n## Commands (UAV_CMD)\n\n### UAV_CMD_GO (16)\n\nFly there.\n\n### UAV_CMD_LAND (21) [DEP]\n\n## Messages\n\n### PING (4)\n\n### PONG (5)\n"
+    assert values(read(page), "UAV_CMD") == {"UAV_CMD_GO": 16, "UAV_CMD_LAND": 21}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,7 +16,6 @@ from enumcat.parsers.common.markdown import OVERFULL
 from enumcat.parsers.common.markup import (
     Element,
     Skip,
-    has_class,
     is_hidden,
     is_struck,
     prose,
@@ -39,6 +39,7 @@ _DESCRIPTIONS = (
     *("description", "meaning", "detail", "summary", "comment", "note", "remark"),
     *("说明", "描述", "含义"),
 )
+_HEADINGS = frozenset({*_NAMES, *_VALUES, *_DESCRIPTIONS})
 _NO_DESCRIPTIONS = frozenset({"defined in", "since", "version", "added", "deprecated", "起始版本"})
 # These head the columns of parameters, fields and registers.
 _FOREIGN = re.compile(
@@ -59,6 +60,7 @@ _LITERAL = re.compile(rf"""{_INTEGER.pattern}|"[^"]*+"|'[^']*+'""")
 _CONSTANT = re.compile(r"[ke]?[A-Z]")
 _GLOSSED = re.compile(rf"({_INTEGER.pattern}|[A-Z]\w*+) \((?:0[xX]|-?\d)[^()]*+\)")
 _RANGE = re.compile(r"\w++(?:-| ?(?:~|–|\.\.\.?) ?)\d\w*+|\d\w*+ - \d\w*+")
+_OTHER_BASE = re.compile(r"\b(?:hex|hexadecimal|octal|in binary)\b|十六进制", re.IGNORECASE)
 _UNMARKED_BASE = re.compile(r"0\d++|\d++[A-Fa-f][\dA-Fa-f]*+")
 _EXPONENT = ".//sup[normalize-space(preceding-sibling::text()) = $base][number() >= 0]"
 # A column that is headed `Enum` and no more may be a list of enums.
@@ -67,7 +69,7 @@ _OF_AN_ENUM = re.compile(
 )
 _ENDS_IN_A_NUMBER = re.compile(r"(?<!\w)\d\w*$")
 _MOST_COLUMNS = 100
-_NOTES = ("m-label", "tsd-tag", "headerlink")
+_NOTES = frozenset({"m-label", "tsd-tag", "headerlink"})
 _NO_TEXT = ("", "-", "–", "—", "\N{HYPHEN}", "?")
 
 
@@ -111,10 +113,10 @@ class Members(NamedTuple):
         return any(map(_FOREIGN.search, self.headings))
 
 
-def members_in(element: Element) -> Members | None:
+def members_in(element: Element, introduction: str = "") -> Members | None:
     """The rows of a `table`, `dl` or `ul`, if most of them start with a name."""
     if element.tag == "table":
-        members = _table(element)
+        members = _table(element, introduction)
     else:
         members = _valued_items(element) or Members(tuple(_items(element)))
     named = sum(bool(entry.name) for entry in members.entries)
@@ -132,7 +134,7 @@ def row(name: str, value: str | None, description: str | None) -> Entry:
     return Entry(found[1], found[2] or value, said, deprecated)
 
 
-def _table(table: Element) -> Members:
+def _table(table: Element, introduction: str) -> Members:
     lines = [line for line in table.xpath("tr | */tr") if line.xpath("td | th")]
     grid = _grid(lines)
     has_head = bool(lines) and _is_head(lines[0])
@@ -148,6 +150,8 @@ def _table(table: Element) -> Members:
     descriptions = _description_column(headings, rows, {names or 0, values})
     shown = [_value_text(cells, values, names or 0) for cells in rows]
     is_hex = values is not None and "hex" in "".join(headings[values : values + 1])
+    said = f"{prose(table.find('caption'))} {introduction}"
+    is_hex |= bool(_OTHER_BASE.search(said)) and not any("0x" in text.lower() for text in shown)
     is_base_marked = not is_hex and not any(map(_UNMARKED_BASE.fullmatch, shown))
     entries = tuple(
         _entry(
@@ -155,6 +159,10 @@ def _table(table: Element) -> Members:
         )
         for cells, value in zip(rows, shown, strict=True)
     )
+    if values is not None and headings:
+        # As where `Value` spans a column for each version.
+        rivals = [at for at in range(values + 1, len(headings)) if headings[at] == headings[values]]
+        entries = tuple(map(partial(_with_rivals, rivals), entries, rows)) if rivals else entries
     marks = [*headings, *(cell.get("class", "") for cells in rows[:1] for cell in cells)]
     return Members(
         entries,
@@ -163,6 +171,12 @@ def _table(table: Element) -> Members:
         names_are_headed=names is not None or not any(headings),
         says_enum=any(map(_OF_AN_ENUM.search, marks)),
     )
+
+
+def _with_rivals(columns: Sequence[int], entry: Entry, cells: list[Element]) -> Entry:
+    """A row's value stands only if all columns with its heading agree."""
+    others = (_text(cells, column) for column in columns)
+    return replace(entry, alternatives=tuple(filter(_LITERAL.fullmatch, others)))
 
 
 def _grid(lines: list[Element]) -> list[list[Element]]:
@@ -190,8 +204,7 @@ def _is_head(line: Element) -> bool:
     parent = line.getparent()
     if line.find("td") is None or (parent is not None and parent.tag == "thead"):
         return True
-    words = [_heading(cell) for cell in line]
-    return len(words) > 1 and all(word in (*_NAMES, *_VALUES, *_DESCRIPTIONS) for word in words)
+    return len(line) > 1 and all(_heading(cell) in _HEADINGS for cell in line)
 
 
 def _heading(cell: Element) -> str:
@@ -282,7 +295,7 @@ def _is_no_value(element: Element) -> bool:
 
 def _joins_pieces(cell: Element) -> bool:
     """Whether a number is made of the text of several elements, as `10<sub>2</sub>` is."""
-    pieces = text_pieces(cell, _is_no_value)
+    pieces = text_pieces(cell, _is_no_value) if len(cell) else []
     return any(
         _ENDS_IN_A_NUMBER.search(first) and second[0].isalnum()
         for first, second in pairwise(pieces)
@@ -291,7 +304,7 @@ def _joins_pieces(cell: Element) -> bool:
 
 def is_note(element: Element) -> bool:
     """Whether the element is a version, a tag, a footnote or a permalink."""
-    return element.tag == "sup" or any(has_class(element, name) for name in _NOTES)
+    return element.tag == "sup" or not _NOTES.isdisjoint(element.get("class", "").split())
 
 
 def _valued_items(element: Element) -> Members | None:

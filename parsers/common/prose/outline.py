@@ -14,9 +14,13 @@ from enumcat.parsers.common.prose.titles import Kind, Title, read_signature, rea
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = ("table", "dl", "ul")
+# Markdown puts an anchor that has a line of its own into a paragraph.
+_ANCHOR_ABOVE = "preceding-sibling::*[1][self::a] | preceding-sibling::*[1][self::p][. = '']/a"
 _ASIDES = ("nav", "aside", "footer", "script", "style")
 _PERMALINK = re.compile(r"(?:\{#[^{}]*+\}|[¶#🔗\uf0c1\u200b])$")
 _LABEL = re.compile(r"[:\uff1a]$|^(?:Defined in|\{#|\[\w+\]$|enum \w+$|表 ?\d|Table \d)")
+_PREFIX = re.compile(r"\b[A-Z][A-Z\d_]++\b")
+_NUMBERED = re.compile(r"([A-Z][A-Z\d_]*+) \( ?(0|[1-9]\d*+) ?\)")
 # As in `-field Fast:1`, in the sources of Microsoft's reference.
 _FIELD = re.compile(r"-field (\w++)(?: ?[:=] ?(.+))?")
 # As in `Fast: 1`, `Fast = "fast"` or `• Fast = 1`.
@@ -44,7 +48,7 @@ class Section:
     @cached_property
     def title(self) -> Title:
         """What the section is about, by a signature in it or else by its heading."""
-        heading = read_title(self.text)
+        heading = read_title(f"enum {self._numbered[0]}" if self._numbered else self.text)
         signed = next(filter(None, (read_signature(raw_text(pre)) for pre in self.code[:2])), None)
         if signed and signed.kind is Kind.SCOPE:
             return signed if heading.name == signed.name else heading
@@ -59,7 +63,10 @@ class Section:
     @cached_property
     def members(self) -> list[Members]:
         """Its tables and lists of names, and its subsections if each is about one member."""
-        found = [members for listed in self.lists if (members := members_in(listed))]
+        if self._numbered:
+            return [Members(tuple(self._numbered[1]), is_table=True)]
+        said = self.introduction if self.lists else ""
+        found = [members for listed in self.lists if (members := members_in(listed, said))]
         is_an_enum = self.parent is not None and self.parent.title.kind is Kind.ENUMS
         has_constants = is_an_enum and all(child.text.isupper() for child in self.children)
         if (self.title.kind is Kind.MEMBERS or has_constants) and self.children and not found:
@@ -89,6 +96,20 @@ class Section:
         while section:
             yield section
             section = section.parent
+
+    @cached_property
+    def _numbered(self) -> tuple[str, list[Entry]] | None:
+        """The name and the members, if `Commands (CMD)` heads `CMD_STOP (4)` and its like."""
+        named = _PREFIX.search(self.text) if len(self.children) > 1 else None
+        if named is None:
+            return None
+        entries = []
+        for child in self.children:
+            member = _NUMBERED.match(child.text)
+            if not member or not member[1].startswith(f"{named[0]}_"):
+                return None
+            entries.append(Entry(member[1], member[2], child.description))
+        return named[0], entries
 
     def _subsections_as_members(self) -> Iterator[Members]:
         # Where each member has TypeDoc's signature, the other headings are those of a side bar.
@@ -155,11 +176,7 @@ def _text_of(heading: Element) -> str:
 def _anchor_of(heading: Element) -> str | None:
     parent = heading.getparent()
     around = [parent] if parent is not None and parent[0] is heading else []
-    before = [
-        sibling
-        for sibling in (heading.getprevious(),)
-        if sibling is not None and sibling.tag == "a"
-    ]
+    before = heading.xpath(_ANCHOR_ABOVE)
     for element in (heading, *heading.iter("a"), *before, *around):
         if anchor := element.get("id") or element.get("name"):
             return anchor

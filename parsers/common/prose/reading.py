@@ -16,7 +16,7 @@ from enumcat.parsers.common.code.html import label_of
 from enumcat.parsers.common.markup import raw_text
 from enumcat.parsers.common.prose import matching, placing
 from enumcat.parsers.common.prose.outline import Section, sections_of
-from enumcat.parsers.common.prose.tables import Table, enum_tables
+from enumcat.parsers.common.prose.tables import PROTOBUF_COLUMNS, Table, enum_tables
 from enumcat.parsers.common.prose.titles import Kind
 from enumcat.parsers.page import Page
 
@@ -123,12 +123,20 @@ def _declaration(table: Table, source: Source, role: Role, language: str) -> Dec
         head = Head(title.name or None, title.scoped, title.underlying_type)
         enum = with_c_details(head.declaration(form, source), flags=title.flags or None)
     else:
-        name = ".".join((*_scope_in_path(source.page, title.name), title.name))
+        scope = _package_in_anchor(owner) or _scope_in_path(source.page, title.name)
+        name = ".".join((*scope, title.name))
         enum = Declaration(name or None, (), form, source, language)
     enum = replace(enum, entries=_one_each(table.entries), description=owner.description)
     return replace(
         placing.scoped(enum, owner, is_within=not title.name), origin=Origin(has_heading=True)
     )
+
+
+def _package_in_anchor(owner: Section) -> list[str]:
+    """protoc-gen-doc's headings leave the package off, and its anchors have it."""
+    anchor, ending = (owner.anchor or "").replace("-", "."), f".{owner.title.name}"
+    is_protobuf = any(members.headings == PROTOBUF_COLUMNS for members in owner.members)
+    return [anchor.removesuffix(ending)] if is_protobuf and anchor.endswith(ending) else []
 
 
 def _scope_in_path(page: str, name: str) -> list[str]:

@@ -9,7 +9,7 @@ from enumcat.parsers.common.prose.members import Members
 from enumcat.parsers.common.prose.outline import Section
 from enumcat.parsers.common.prose.titles import Kind, mentions_enums
 
-_PROTOBUF_COLUMNS = ("name", "number", "description")
+PROTOBUF_COLUMNS = ("name", "number", "description")
 _OF_OTHER_THINGS = re.compile(r"\b(?:registers?|parameters?|macros?|defines)\b|寄存器|参数", re.I)
 _CALLED_ENUM = re.compile(r"(?:(?:An?|The|This) )?[Ee]num(?:eration|erates)?\b|[^。]{0,60}枚举")
 _NAME_OF_A_FUNCTION = re.compile(r"(?:[gs]et|is|has|create|Enum)[A-Z]\w*")
@@ -89,7 +89,7 @@ def _is_unannounced_enum(owner: Section, members: Members) -> bool:
     above = owner.parent or owner
     if above.title.kind is Kind.ENUMS:
         return members.has_values or (members.is_table and not members.has_foreign_columns)
-    if members.headings == _PROTOBUF_COLUMNS:
+    if members.headings == PROTOBUF_COLUMNS:
         return members.has_values
     if not members.has_values or _NAME_OF_A_FUNCTION.fullmatch(owner.title.name):
         return False

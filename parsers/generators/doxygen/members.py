@@ -85,7 +85,7 @@ def enums(
 
 def _has_enum_macros(page: Page) -> bool:
     rows = summary_markup(page)
-    return ("NS_" in rows or "CF_" in rows) and bool(_MACRO_NAME.search(rows))
+    return ("_ENUM" in rows or "_OPTIONS" in rows) and bool(_MACRO_NAME.search(rows))
 
 
 def _starts_enum(cell: Element) -> bool:

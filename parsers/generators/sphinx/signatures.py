@@ -13,7 +13,8 @@ _ANONYMOUS = re.compile(r"\[anonymous\]|@\w+")
 _ENUMERATOR = re.compile(r"(?:enumerator\s++)?(?:[\w\[\]@]++(?:::|\.))*+(\w++)\s*+(?:=\s*+(.*))?")
 _ATTRIBUTE = re.compile(r"(?:\w++\s*+\.\s*+)*+(\w++)\s*+(?::[^=]*+)?(?:=\s*+(.+))?", re.DOTALL)
 CLASS = re.compile(
-    r"(?:(?:final|abstract) )?(?:class|exception|enum|flag)\s++([\w.]++(?:(?<=\.)\s++[\w.]++)?)\s*+(\(.*)?"
+    r"(?:(?:final|abstract) )?(?:class|exception|enum|flag)"
+    r"\s++([\w.]++(?:(?<=\.)\s++[\w.]++)?)\s*+(\(.*)?"
 )
 # What `inspect` gives as an enum's signature, from Python 3.6 to 3.14.
 _ENUM_SIGNATURE = re.compile(r"\((?:value(?:=[^,]*)?,names=|new_class_name,/,names)")

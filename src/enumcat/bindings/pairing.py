@@ -294,5 +294,5 @@ def _title(family: Family, first: Constant) -> str:
 
 def _is_alike(ours: Value | None, theirs: Value | None) -> bool:
     """A text or a truth value in place of a number is a translation, and no mirror."""
-    kinds = {(isinstance(value, str), isinstance(value, bool)) for value in (ours, theirs)}
+    kinds = {int if type(value) is float else type(value) for value in (ours, theirs)}
     return len(kinds) == 1 or None in (ours, theirs)

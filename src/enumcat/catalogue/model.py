@@ -1,9 +1,9 @@
 """The catalogue, format 2. These records are the JSON file, field for field."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Annotated, Literal, NamedTuple, TypeAlias
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
@@ -11,7 +11,17 @@ from enumcat.catalogue.errors import MissingError
 
 FORMAT = 2
 
-Value: TypeAlias = bool | int | float | str
+
+class Bytes(Struct, frozen=True):
+    """A Python `bytes` value. In JSON it is an object, so that nothing takes it for a string."""
+
+    hex: Annotated[str, Meta(pattern="^(?:[0-9a-f]{2})*$")]
+
+    def __repr__(self) -> str:
+        return repr(bytes.fromhex(self.hex))
+
+
+Value: TypeAlias = bool | int | float | str | Bytes
 Basis: TypeAlias = Literal["stated", "computed", "counted", "pinned", "unknown"]
 
 

@@ -2,11 +2,13 @@
 
 import json
 
-from enumcat.catalogue.model import Member, Value, integer_of
+from enumcat.catalogue.model import Bytes, Member, Value, integer_of
 
 
 def spelled(value: Value | None) -> str:
     """A value in full. A string has quotes, so that "1" is not taken for 1."""
+    if isinstance(value, Bytes):
+        return repr(value)
     return "unknown" if value is None else json.dumps(value, ensure_ascii=False)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from enumcat.catalogue import names
-from enumcat.catalogue.model import integer_of
+from enumcat.catalogue.model import Bytes, integer_of
 from enumcat.changes.model import SEVERITIES, Change, Diff, Severity, cause_in_words, is_settled
 from enumcat.reports.values import spelled
 
@@ -197,7 +197,7 @@ def _quote(change: Change, side: object) -> Span:
     )
     if side is None:
         return Span("none")
-    text = spelled(side) if is_value and isinstance(side, int | float | str) else str(side)
+    text = spelled(side) if is_value and isinstance(side, int | float | str | Bytes) else str(side)
     shortened = len(text) > _LONGEST_QUOTE and not is_value
     return Span(text[: _LONGEST_QUOTE - 1] + "…" if shortened else text, quoted=True)
 

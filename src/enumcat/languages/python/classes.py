@@ -28,7 +28,7 @@ _STANDARD = {
     "Flag": {"Enum", "Flag"},
     "IntFlag": {"Enum", "Flag", "int"},
 }
-_HARMLESS = ("int", "str", "float", "object", "Generic", "ABC", "Protocol")
+_HARMLESS = ("int", "str", "float", "bytes", "object", "Generic", "ABC", "Protocol")
 _NAMED_LIKE_ENUM = re.compile(r"Enum$|^Flags?$|IntFlags?$|Choices$")
 INHERITED_ATTRIBUTES = frozenset({"name", "value", "real", "imag", "numerator", "denominator"})
 _NOT_A_MEMBER = re.compile(
@@ -150,7 +150,9 @@ def _add_base(lineage: Lineage, path: names.Path, *, documented: bool) -> None:
     elif not documented and name in _HARMLESS:
         lineage.traits.add(name)
     elif not documented and hasattr(builtins, name):
-        lineage.traits.add(OWN_VALUE)  # `bytes` or `tuple` makes something else of the initialiser.
+        lineage.traits.add(
+            OWN_VALUE
+        )  # `tuple` or `complex` makes something else of the initialiser.
     elif not documented:
         lineage.foreign = True
         lineage.unseen = lineage.unseen or ".".join(path)

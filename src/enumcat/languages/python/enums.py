@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from enumcat.catalogue import names
 from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Shape
-from enumcat.catalogue.model import Basis, Value, integer_of
+from enumcat.catalogue.model import Basis, Bytes, Value, integer_of
 from enumcat.languages.outcome import (
     NOT_COUNTED,
     NeededFirstError,
@@ -42,6 +42,7 @@ _SET_IN_CODE = Doubt(WarningCode.UNKNOWN_VALUE, "the class may work its values o
 _NO_ORDER = Doubt(
     WarningCode.UNORDERED_AUTO, "auto() depends on source order, which the page does not show"
 )
+_DATA_TYPES = {"str": str, "int": int, "float": float, "bytes": Bytes}
 
 
 def resolve_python(
@@ -148,7 +149,7 @@ class _Enum:
         self._converted: set[int] = set()
         self._autos: dict[int, int] = {}
         traits = self._lineage.traits
-        self._data_type = next((t for t in (str, int, float) if t.__name__ in traits), None)
+        self._data_type = next((kind for name, kind in _DATA_TYPES.items() if name in traits), None)
 
     def settle(self, at: int) -> None:
         """Work out one entry. Raises `NeededFirstError` to wait for another."""

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from enumcat.catalogue import limits
-from enumcat.catalogue.model import Value
+from enumcat.catalogue.model import Bytes, Value
 from enumcat.catalogue.names import Path
 from enumcat.languages.outcome import UnknownValueError, check_length, too_deep
 
@@ -129,7 +129,7 @@ def evaluate(
 
 
 def _binary(sign: ast.operator, left: Value, right: Value) -> Value:
-    if isinstance(left, str) or isinstance(right, str):
+    if isinstance(left, str | Bytes) or isinstance(right, str | Bytes):
         if not isinstance(sign, ast.Add):
             raise UnknownValueError("strings are joined, but not repeated or formatted")
     elif isinstance(sign, ast.LShift | ast.Pow) and abs(right) > limits.VALUE_BITS:
@@ -155,6 +155,8 @@ def scalar(value: object) -> Value:
         check_length(value)
         if not any("\ud800" <= character <= "\udfff" for character in value):
             return value
+    if isinstance(value, bytes) and len(value) <= limits.VALUE_BITS:
+        return Bytes(value.hex())
     if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
         return value
     raise UnknownValueError("the value is not a number, a string or a boolean that JSON can hold")

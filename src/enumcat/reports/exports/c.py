@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
-from enumcat.catalogue.model import Value
+from enumcat.catalogue.model import Bytes, Value
 from enumcat.languages.integers import INT, LONG, UNSIGNED_LONG
 from enumcat.reports.escaping import printable
 from enumcat.reports.exports.shaping import Constant, Dialect, Shaped
@@ -22,6 +22,8 @@ _RESERVED = """
 
 
 def _fits(value: Value) -> bool:
+    if isinstance(value, Bytes):
+        return False
     return not isinstance(value, int) or LONG.lowest <= value <= UNSIGNED_LONG.highest
 
 
@@ -74,6 +76,7 @@ def _literal(value: Value) -> str:
         return f'"{"".join(safe)}"'
     if isinstance(value, float):
         return f"({value!r})"
+    assert not isinstance(value, Bytes)  # `_fits` has ruled it out.
     suffix = "" if INT.holds(value) else "LL" if LONG.holds(value) else "ULL"
     if value in (INT.lowest, LONG.lowest):  # The digits alone would be of a wider type.
         return f"({value + 1}{suffix} - 1)"

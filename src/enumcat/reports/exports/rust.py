@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from enumcat.catalogue.model import Value, integer_of
+from enumcat.catalogue.model import Bytes, Value, integer_of
 from enumcat.catalogue.search import is_flags
 from enumcat.languages.c.public import narrowest, texts, type_named
 from enumcat.languages.integers import INT128, IntType
@@ -21,6 +21,8 @@ _ALLOW = "#[allow(dead_code, non_camel_case_types, non_snake_case, non_upper_cas
 
 
 def _fits(value: Value) -> bool:
+    if isinstance(value, Bytes):
+        return False
     return not isinstance(value, int) or INT128.lowest <= value <= _UNSIGNED_128.highest
 
 
@@ -110,6 +112,7 @@ def _typed(value: Value, kind: IntType | None) -> str:
         return f"bool = {str(value).lower()}"
     if isinstance(value, float):
         return f"f64 = {value!r}"
+    assert not isinstance(value, Bytes)  # `_fits` has ruled it out.
     return (
         f"{_name(kind or (narrowest([value]) if INT128.holds(value) else _UNSIGNED_128))} = {value}"
     )

@@ -10,12 +10,12 @@ from enumcat.catalogue import limits, names
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import read_bytes
-from enumcat.catalogue.model import Catalogue, Value
+from enumcat.catalogue.model import Bytes, Catalogue, Value
 from enumcat.catalogue.search import is_flags
 from enumcat.reports.escaping import printable
 from enumcat.reports.exports.shaping import Constant, Dialect, Shaped
 
-DIALECT = Dialect("the template", frozenset(), lambda value: True)
+DIALECT = Dialect("the template", frozenset(), lambda value: not isinstance(value, Bytes))
 
 _FILE_NAME = "<template>"  # What Jinja2 calls a template from a string.
 _COMMENT_MARK = re.compile(r"""\*(?=/)|/(?=\*)|\?(?=[?>])|-(?=->)|"(?=")|'(?=')""")
