@@ -17,7 +17,7 @@ from enumcat.changes.policy import Accept, subjects
 from enumcat.languages.integers import UNSEEN
 
 _LONGEST_CAUSE = 20
-_OWN_VALUE = "give it a literal, check the file that it rests on too, or say `enumcat: ignore`"
+_OWN_VALUE = "give it a literal, check the file that it comes from too, or say `enumcat: ignore`"
 _UPSTREAM_VALUE = "settle upstream's value with values_from or pin"
 _REMEDIES = {
     "unpaired": "say `enumcat: mirrors NAME` or `enumcat: ignore` in a comment above it",
