@@ -26,8 +26,15 @@ _LISTING = re.compile(r"\.go(?:\.html)?(?:\?.*)?$")
 
 
 class _Crawler(ListingCrawler):
+    def way_to_listings(self, home: Page) -> str:
+        """`src/` lies beside `pkg/`, whose first page lists all packages."""
+        return "../" if "<title>Packages - " in home.head else ""
+
     def leads(self, page: Page) -> Iterator[Lead]:
-        return (Lead(target, Need.LINK) for target in links(page) if not self.is_listing(target))
+        for target in links(page):
+            is_package = "/pkg/" in target or not target.startswith(("/", ".."))
+            if is_package and not self.is_listing(target):
+                yield Lead(target, Need.LINK)
 
     def is_listing(self, name: str) -> bool:
         return bool(_LISTING.search(name))

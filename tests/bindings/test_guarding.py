@@ -188,3 +188,16 @@ def test_an_exact_name_wins_over_one_with_underscores():
 def test_a_java_enum_without_numbers_goes_by_its_ordinals():
     code = "enum KilnMode { IDLE(X.values()), COOL(Y.values()), UNKNOWN(null); KilnMode(Object[] all) {} }"
     assert findings({"A.java": code}) == [("wrong-value", "COOL")]
+
+
+def test_a_misspelt_library_fails_the_gate(project):
+    project("# enumcat: mirrors libx:pump\nFAST = 7\n\nPUMP_FAST = 300\nVALVE_SHUT = 1")
+    assert [f.cause for f in enumcat.check().findings if f.kind == "unpaired"] == [
+        "no library is libx"
+    ]
+
+
+def test_a_list_of_strings_mirrors_a_string_enum():
+    assert findings({"a.ts": 'const Glaze = ["matt", "high-gloss"] as const;'}) == [
+        ("wrong-value", "high-gloss")
+    ]

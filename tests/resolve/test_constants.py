@@ -120,3 +120,33 @@ def test_a_macro_may_spell_a_namespace():
 
 def test_an_anonymous_enum_may_gain_a_name():
     assert not enumcat.diff(read("enum { A, B };"), read("enum named { A, B };")).fails()
+
+
+@pytest.mark.parametrize("kind", ["double", "real"])
+def test_a_float_is_never_taken_for_an_integer(kind):
+    code = (
+        f"typedef double real;\nconstexpr {kind} kRate = 7;\nenum E {{ A = (int)(kRate / 2 * 2) }};"
+    )
+    assert member(read({"a.hpp": code}), "A").value is None
+
+
+def test_typescript_may_export_by_name():
+    code = "export enum A { X }\nenum B { Y = 1 }\nenum P { Z }\nexport { B };\nexport class C { static readonly MAX = 4; }"
+    assert values(read({"a.ts": code}, constants=True)) == {"X": 0, "Y": 1, "MAX": 4}
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.h", "#ifdef OTHER\n#define P_B 1\n#else\n#define P_B {}\n#endif"),
+        ("a.py", 'A = "v1"\nB = f"/{{A}}/{}"'),
+        (
+            "a.yaml",
+            "oneOf:\n- properties: {{u: {{enum: [1, 2]}}}}\n- properties: {{u: {{enum: [1, {}]}}}}",
+        ),
+        ("a.yaml", "oneOf:\n- const: {}\n- enum: [7, 8]"),
+    ],
+)
+def test_a_change_in_one_alternative_fails_the_gate(name, code):
+    old, new = (read({name: code.format(number)}, constants=True) for number in (2, 3))
+    assert enumcat.diff(old, new).fails()

@@ -12,16 +12,15 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from enumcat.bindings.codebase import Binding, Codebase
-from enumcat.bindings.comparing import Task, compare, unmirrored
+from enumcat.bindings.comparing import Task, compare, unknown_libraries, unmirrored
 from enumcat.bindings.files import find_files
 from enumcat.bindings.fixing import Fixer, place_of
 from enumcat.bindings.model import Check, Finding
 from enumcat.bindings.pairing import Mirror
 from enumcat.bindings.upstream import Upstream
 from enumcat.catalogue import releases
-from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import InputError
-from enumcat.catalogue.model import Catalogue, Notice
+from enumcat.catalogue.model import Catalogue
 from enumcat.catalogue.settings import listed
 from enumcat.changes.model import FINDING_KINDS, SEVERITIES
 from enumcat.languages.registry import checked_language
@@ -63,16 +62,15 @@ def check(
     result = _checked(tasks, codebase)
     if not diff:
         codebase.write()
-    findings = []
+    findings = list(unknown_libraries(codebase, tasks, workspace.config.library))
     for finding in result.findings:
         attempt = attempts.pop(_key(finding), None)
         findings.append(replace(finding, unfixed=attempt.unfixed) if attempt else finding)
     return replace(
         result,
-        findings=tuple(findings),
+        findings=tuple(sorted(findings, key=_worst_first)),
         fixed=tuple(attempt for attempt in attempts.values() if not attempt.unfixed),
         patch="".join(codebase.patch()) if diff else None,
-        warnings=(*result.warnings, *_unknown_libraries(workspace, codebase, tasks)),
     )
 
 
@@ -135,18 +133,6 @@ def _checked(tasks: Sequence[Task], codebase: Codebase) -> Check:
         idle=idle,
         warnings=tuple(dict.fromkeys(warning for result in results for warning in result.warnings)),
     )
-
-
-def _unknown_libraries(
-    workspace: Workspace, codebase: Codebase, tasks: Sequence[Task]
-) -> Iterator[Notice]:
-    checked = {task.upstream.library for task in tasks}
-    for binding in codebase.bindings.values():
-        for tie in binding.comments.all_ties:
-            is_known = tie.library is None or None in checked or tie.library in checked
-            if not is_known and tie.library not in workspace.config.library:
-                message = f"no library is {tie.library}, so what mirrors it is not checked"
-                yield Notice(WarningCode.UNMATCHED_TIE, f"{binding.name}:{tie.line}", message)
 
 
 def _key(finding: Finding) -> _Key:

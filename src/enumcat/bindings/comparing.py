@@ -1,6 +1,6 @@
 """Some files against one library."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import PurePath
 from typing import NamedTuple
@@ -89,6 +89,21 @@ def unmirrored(codebase: Codebase, comparisons: Sequence[Comparison]) -> Iterato
         for group, own in groups.items():
             title = ".".join(group.path) or None
             yield Unmirrored(binding.name, own[0].line, title, tuple(c.name for c in own))
+
+
+def unknown_libraries(
+    codebase: Codebase, tasks: Sequence[Task], configured: Iterable[str]
+) -> Iterator[Finding]:
+    """A `mirrors` comment with a misspelt library would switch the check off."""
+    known = {*configured, *(task.upstream.library for task in tasks)}
+    judge = Judge(tasks[0].label, tasks[0].accept, ())
+    for binding in codebase.bindings.values() if None not in known else ():
+        for tie in binding.comments.all_ties:
+            if tie.library and tie.library not in known:
+                cause = f"no library is {tie.library}"
+                yield judge.of_stray(
+                    Stray("unpaired", binding, (), tie.line, tie.enum, None, cause)
+                )
 
 
 def _paired(task: Task, bindings: Sequence[Binding]) -> tuple[list[Mirror], list[Stray]]:

@@ -121,13 +121,14 @@ def _constants(declaration: Declaration, outcomes: list[Outcome]) -> Iterator[Co
             value = written.carries
         if value is None and entry.name.islower() and group.shape is not Shape.ENUM:
             continue  # It is a variable.
+        text = entry.name if group.shape is Shape.NAMES else written.carries
         yield Constant(
             name=entry.name,
             line=written.line,
             value=value,
             group=group,
             expression=entry.expression,
-            text=written.carries if isinstance(written.carries, str) else None,
+            text=text if isinstance(text, str) else None,
             type=outcome.type,
             literal=written.literal if value is not None else None,
             counted=written.literal is None

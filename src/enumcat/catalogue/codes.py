@@ -30,7 +30,6 @@ class WarningCode(StrEnum):
     UNKNOWN_GENERATOR = "unknown-generator"
     UNKNOWN_VALUE = "unknown-value"
     UNMATCHED_RULE = "unmatched-rule"
-    UNMATCHED_TIE = "unmatched-tie"
     UNORDERED_AUTO = "unordered-auto"
     UNREADABLE_ENUM = "unreadable-enum"
     UNREADABLE_PAGE = "unreadable-page"

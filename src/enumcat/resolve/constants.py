@@ -81,7 +81,12 @@ def _merged(first: _Constant, second: _Constant) -> _Constant:
     if value_key(outcome.value) != value_key(second.outcome.value):
         outcome = Outcome(doubt=outcome.doubt or second.outcome.doubt or _TWO_VALUES)
     description = max(first.entry.description or "", second.entry.description or "", key=len)
-    return _Constant(first.home, replace(first.entry, description=description or None), outcome)
+    entry = replace(first.entry, description=description or None)
+    if outcome.value is None and second.entry.expression not in (None, entry.expression):
+        # `diff` can then tell that one arm of an `#if` has changed.
+        shown = filter(None, (entry.expression, second.entry.expression))
+        entry = replace(entry, expression=" or ".join(shown))
+    return _Constant(first.home, entry, outcome)
 
 
 def _without_versions(constants: Sequence[_Constant]) -> Iterator[_Constant]:

@@ -41,7 +41,16 @@ _CONDITIONAL = Doubt(
 )
 _OMISSION = re.compile(r"\s*+(?:#\W{0,3}?)?(?:\.\.\.|…)\W{0,9}")
 _INTEGER_TYPE = re.compile(r"int|c_u?(?:byte|short|int\d*|long|longlong)|c_s?size_t")
-_SCALARS = (ast.Constant, ast.Name, ast.Attribute, ast.UnaryOp, ast.BinOp, ast.Call, ast.IfExp)
+_SCALARS = (
+    ast.JoinedStr,
+    ast.Constant,
+    ast.Name,
+    ast.Attribute,
+    ast.UnaryOp,
+    ast.BinOp,
+    ast.Call,
+    ast.IfExp,
+)
 _TRAILING_COMMENT = re.compile(rb"\s*+#:?\s*+(?!noqa|type:|pylint|pyright|pragma|enumcat:)(.*)")
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -58,11 +59,14 @@ class JsonSchema(Language):
 
     def read(self, code: Code) -> Iterator[Finding]:
         file = code.path or code.source.page
+        seen: Counter[str] = Counter()
         for node, place in _nodes(code.text, file):
             if entries := one_per_name(_entries(node)):
                 own = _text(node.get("title")) or PurePosixPath(file).name.partition(".")[0]
+                name = ".".join(place.path) or _identifier(own)
+                seen[name] += 1  # Alternatives without titles have no names of their own.
                 yield Declaration(
-                    ".".join(place.path) or _identifier(own),
+                    name if seen[name] == 1 else f"{name}_{seen[name]}",
                     entries,
                     code.form,
                     replace(code.source, anchor=place.pointer or None),
@@ -149,7 +153,7 @@ def _constant_alternatives(node: _Node) -> Iterator[Entry]:
     """`oneOf` with a `const` in each alternative is how JSON Schema describes members."""
     alternatives = _objects(node.get("oneOf") or node.get("anyOf"))
     constants = [item for item in alternatives if item.get("const") is not None]
-    if len(constants) > 1:
+    if len(constants) > 1 or any("enum" in item for item in alternatives):
         for item in constants:
             title = _text(item.get("title"))
             name = title if title and title.isidentifier() else None

@@ -48,6 +48,7 @@ _COMPILED_MEMBER = re.compile(r"""(\w+)\[(["'])\w+\2\]""")
 _CHANGE = re.compile(
     rb"(?<![\w.])(\w++)\s*+(?:(?:[-+*/%|&^]|<<|>>)?=(?![=>])|\+\+|--)|(?:\+\+|--)(\w++)"
 )
+_EXPORT_OF_NAMES = re.compile(r"\bexport\s*+(?:type\s*+)?(\{[^{}]*+\}|(?:default\s|=)\s*+[\w$]++)")
 _EXTENSION = re.compile(r"(?:/index)?(?:\.d)?(?:\.[cm]?[jt]sx?)?$")
 _REASSIGNED = Doubt(WarningCode.UNKNOWN_VALUE, "the variable is changed later")
 _AMBIENT = Doubt(WarningCode.HIDDEN_VALUES, "a declared enum's members get their values elsewhere")
@@ -63,7 +64,9 @@ class _Reader(TreeReader):
         if node.type in ("if_statement", "switch_statement", "try_statement"):
             self.mark_conditional(line_of(node), node.end_point[0] + 1)
         if node.type == "enum_declaration" and body:
-            self._enum(node, body, scope.enter(text_of(name), is_public=self._is_exported(node)))
+            self._enum(
+                node, body, scope.enter(text_of(name), is_public=self._is_public(node, name))
+            )
         elif node.type in (*_NAMESPACES, *_CLASSES) and body:
             self.mark_extent(node)
             path = () if string_of(name) else names.split(text_of(name))
@@ -82,6 +85,15 @@ class _Reader(TreeReader):
             self._function(text_of(name), node, scope)
         elif node.type != "method_definition":
             yield from ((child, scope) for child in parts(node))
+
+    def _is_public(self, node: Node, name: Node | None) -> bool:
+        is_field = node.type == "class_body" and not text_of(name).startswith(("#", "_"))
+        return is_field or self._is_exported(node) or text_of(name) in self._exported_later
+
+    @cached_property
+    def _exported_later(self) -> set[str]:
+        """The names in `export { A, B as C }`, `export default A` and `export = A`."""
+        return set(re.findall(r"[\w$]++", " ".join(_EXPORT_OF_NAMES.findall(self.code.text))))
 
     def _variable(self, node: Node, name: Node, scope: Scope) -> Visits:
         value = node.child_by_field_name("value")
@@ -111,7 +123,7 @@ class _Reader(TreeReader):
         ):
             yield inner, scope.enter(own, is_seen=False)
         elif not _NOT_SCALAR.search(inner.type) and text_of(inner) != "void 0":
-            entry = self.entry(item, name, value, is_public=self._is_exported(item))
+            entry = self.entry(item, name, value, is_public=self._is_public(item, name))
             if item.children[0].type in ("let", "var") and self._changes[own.encode()] > 1:
                 entry = replace(entry, doubt=_REASSIGNED)
             if table:

@@ -113,6 +113,15 @@ class Macros:
             (words,) = meanings
         return None
 
+    def is_floating(self, name: str, depth: int = 0) -> bool:
+        """Whether a type is `float` or `double`, or any typedef of its name leads to one."""
+        if not {"float", "double"}.isdisjoint(name.split()):
+            return True
+        meanings = self._typedefs.get(name.rpartition("::")[2], ())
+        return depth < _DEEPEST_QUESTION and any(
+            self.is_floating(" ".join(words), depth + 1) for words in sorted(meanings)[:2]
+        )
+
     def typedef_of(self, tag: str) -> str | None:
         """The name that `typedef enum TAG name;` gives."""
         return min(self._by_type.get(("enum", tag), ()), default=None)

@@ -350,7 +350,11 @@ def constant_at(text: str, keyword: int, form: Form, source: Source) -> Declarat
     kind = " ".join([word for word in type_words[:-1] if not word.isupper()] + type_words[-1:])
     return Declaration(
         None,
-        (Entry(name, spell(code_tokens(initialiser))),),
+        (
+            Entry(
+                name, spell(code_tokens(initialiser)), listed=not kind.endswith(("float", "double"))
+            ),
+        ),
         form,
         source,
         NAME,

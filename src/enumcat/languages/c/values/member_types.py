@@ -28,11 +28,14 @@ class MemberTypes:
         spelled = enum.underlying_type or ""
         self._fixed = type_named(macros.integer_type(spelled) or texts(spelled))
         self._opaque = bool(enum.underlying_type) and self._fixed is None
+        self._is_floating = macros.is_floating(spelled)
         self._scoped = bool(c_details(enum).scoped)
         self._whole: IntType | None = None
 
     def convert(self, number: int) -> int:
         """An initialiser's value in the underlying type."""
+        if self._is_floating:
+            raise UnknownValueError("the constant is no integer")
         # An enum refuses what its type cannot hold, but a variable is converted in silence.
         if self._is_variable and self._opaque and not 0 <= number <= CHAR.highest:
             raise UnknownValueError("the constant's type is not known, and may change the value")
