@@ -47,8 +47,6 @@ def test_what_the_source_settles_is_confirmed(code):
             f"const int K = 1;\nnamespace o {{ const int K = 2; }}\n{scope} enum E {{ Z = K }}; }};"
             for scope in (
                 "namespace n { [[maybe_unused]] constexpr int K = 2;",
-                "namespace n { constexpr int J = 3, K = 2;",
-                "namespace n { constexpr int K(2);",
                 "struct S { DEFINE(K, 2);",
                 "namespace n { using o::K;",
                 "namespace n { namespace d { const int K = 2; } using namespace d;",
@@ -96,7 +94,9 @@ def test_a_define_that_nothing_asks_about_warns():
         "enum { N = 1 };\nstruct B { enum { N = 2 }; };\nstruct D : B { enum { Z = N }; };",
         "namespace n { typedef unsigned char u8; }\n#define ID(x) ((n::u8)(x))\nenum { Z = ID(258) };",
         "enum { Z = UINT32_C(1) << 1 };",
+        "enum { K };\nnamespace n { constexpr int J = 3, K = J - 1; enum { Z = K }; }",
+        "enum { K };\nnamespace n { constexpr int K(2); enum { Z = K }; }",
     ],
 )
-def test_a_base_class_a_qualified_cast_and_a_sized_literal(code):
+def test_bases_casts_sized_literals_and_other_declarators(code):
     assert member(header(code), "Z").value == 2

@@ -81,7 +81,7 @@ class CDetails(Details, frozen=True):
     arguments: str = ""
     """The template arguments of the specialisation that it stands in."""
     is_variable: bool = False
-    """It stands for a `const` or `constexpr` variable, which is its one member."""
+    """It stands for a `const` or `constexpr` declaration, whose variables are its members."""
     drops_initialisers: bool = False
     """The generator leaves out, without a sign, an initialiser that spans lines."""
     members_are_in_source: bool = False

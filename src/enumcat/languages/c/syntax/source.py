@@ -61,7 +61,7 @@ _LANDMARK = re.compile(
     rf"""(?P<directive>{DIRECTIVE}) | (?P<comment>{COMMENT})
       | {RAW_STRING} | {STRING} | (?<!\w){CHARACTER}
       | \b(?P<word>enum|typedef|using|namespace|class|struct|union)\b
-      | \b(?P<constant>const(?:expr)?)\b(?=[\w\s:*\[\]]{{1,120}}+[={{])
+      | \b(?P<constant>const(?:expr)?)\b(?=[\w\s:*\[\]]{{1,120}}+(?:[={{]|\(-?\d))
       | \b(?P<access>public|protected|private)(?:\ \w++)?\ *+:(?!:)
       | (?P<sign>[{{}};])""",
     re.VERBOSE | re.MULTILINE,
@@ -82,11 +82,13 @@ _DIALECTS: dict[str, Dialect] = {
 # As in `constexpr std::size_t kSize = 4;` or `const int kSize{4};`.
 _CONSTANT = re.compile(
     r"""(?P<head>[\w\s:*]{1,130}+) (?P<array> \[\w*+\] \s*+ )?
-        (?: = (?P<assigned>[^;{}]{1,2000}+) | \{ (?P<braced>[^;{}]{1,2000}+) \} \s*+ ) ;""",
+        (?: = (?P<assigned>[^;{}]{1,2000}+) | \{ (?P<braced>[^;{}]{1,2000}+) \} \s*+
+          | (?P<bracketed> \( -?\d[^;{}]{1,2000}+ ) ) ;""",
     re.VERBOSE,
 )
 # What stands on the line before `const`. After a bracket or a comma it is a parameter.
 _LEAD = re.compile(r"(?:^|[;{}]|(?<!:):(?!:)|\*/)([\w \t:]*+)$")
+_NEXT_DECLARATOR = re.compile(r",\s*+(\w++)\s*+=(?!=)")  # As in `const int A = 1, B = 2;`.
 _STORAGE_WORDS = frozenset({"const", "constexpr", "static", "inline", "extern"})
 _TYPEDEF = re.compile(r"typedef\s++([\w\s:]{1,80}+);|using\s++(\w++)\s*+=([\w\s:]{1,80}+);")
 _LONGEST_LEAD = 80
@@ -251,7 +253,7 @@ class _Reader:
             )
             comments = self._comments if self._follows_comment(mark) else []
             description = comment_text([comment[0] for comment in comments])
-            entries = (replace(placed.entries[0], description=description),)
+            entries = tuple(replace(entry, description=description) for entry in placed.entries)
             yield replace(
                 placed, scope=scope.name or None, entries=entries, in_file=self._in_file()
             )
@@ -328,14 +330,14 @@ def _adjoins(comments: list[re.Match[str]], mark: re.Match[str], text: str) -> b
 
 
 def constant_at(text: str, keyword: int, form: Form, source: Source) -> Declaration | None:
-    """The variable whose `const` is at an offset, as an enum with that one member and its type."""
+    """The variable whose `const` is at an offset, as an enum with its names and its type."""
     line = text[max(keyword - _LONGEST_LEAD, 0) : keyword].rpartition("\n")[2]
     lead, found = _LEAD.search(line), _CONSTANT.match(text, keyword)
     if not lead or not found or "const" in lead[1]:
         return None
     head = (lead[1] + found["head"]).replace("*", " ")
     words = [word for word in head.split() if word not in _STORAGE_WORDS]
-    initialiser = found["assigned"] or found["braced"]
+    initialiser = found["assigned"] or found["braced"] or found["bracketed"]
     is_pointer = "*" in found["head"] or found["array"]
     if is_pointer and not initialiser.lstrip().startswith('"'):
         return None
@@ -348,13 +350,14 @@ def constant_at(text: str, keyword: int, form: Form, source: Source) -> Declarat
     *type_words, name = words
     # An export macro may stand before the type.
     kind = " ".join([word for word in type_words[:-1] if not word.isupper()] + type_words[-1:])
+    pieces = [name, *([initialiser] if is_pointer else _NEXT_DECLARATOR.split(initialiser))]
+    entries = (
+        Entry(own, spell(code_tokens(value)), listed=not kind.endswith(("float", "double")))
+        for own, value in zip(pieces[::2], pieces[1::2], strict=True)
+    )
     return Declaration(
         None,
-        (
-            Entry(
-                name, spell(code_tokens(initialiser)), listed=not kind.endswith(("float", "double"))
-            ),
-        ),
+        tuple(entries),
         form,
         source,
         NAME,
