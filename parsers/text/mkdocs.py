@@ -93,8 +93,8 @@ def _class(found: Declaration, body: list[Line]) -> Declaration:
     head = rest[: attributes[0].start] if attributes else rest
     ends = [*(attribute.start for attribute in attributes[1:]), len(rest)]
     entries: list[Entry] = [
-        replace(each.entry, description=_prose(rest[each.end : end], first_only=end == len(rest)))
-        for each, end in zip(attributes, ends, strict=False)
+        replace(shown.entry, description=_prose(rest[shown.end : end], first_only=end == len(rest)))
+        for shown, end in zip(attributes, ends, strict=False)
     ]
     shown = replace(
         found,

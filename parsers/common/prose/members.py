@@ -149,10 +149,10 @@ def _table(table: Element, introduction: str) -> Members:
     values = _value_column(headings, rows, names or 0)
     descriptions = _description_column(headings, rows, {names or 0, values})
     shown = [_value_text(cells, values, names or 0) for cells in rows]
-    is_hex = values is not None and "hex" in "".join(headings[values : values + 1])
-    said = f"{prose(table.find('caption'))} {introduction}"
-    is_hex |= bool(_OTHER_BASE.search(said)) and not any("0x" in text.lower() for text in shown)
-    is_base_marked = not is_hex and not any(map(_UNMARKED_BASE.fullmatch, shown))
+    heading = "" if values is None else "".join(headings[values : values + 1])
+    is_base_marked = _marks_its_base(
+        shown, heading, f"{prose(table.find('caption'))} {introduction}"
+    )
     entries = tuple(
         _entry(
             cells, _Columns(names or 0, values, descriptions), value, is_base_marked=is_base_marked
@@ -171,6 +171,13 @@ def _table(table: Element, introduction: str) -> Members:
         names_are_headed=names is not None or not any(headings),
         says_enum=any(map(_OF_AN_ENUM.search, marks)),
     )
+
+
+def _marks_its_base(values: Sequence[str], heading: str, words_above: str) -> bool:
+    """Whether a number without a prefix is sure to be decimal."""
+    if "hex" in heading or any(map(_UNMARKED_BASE.fullmatch, values)):
+        return False
+    return not _OTHER_BASE.search(words_above) or any("0x" in text.lower() for text in values)
 
 
 def _with_rivals(columns: Sequence[int], entry: Entry, cells: list[Element]) -> Entry:

@@ -175,14 +175,19 @@ def candidate(
         if is_bare and string in enum.strings:
             matches[ours], keys[ours] = enum.strings[string], string.lower()
     evidence = sum(1 if spelling.is_distinctive(key) else 0.5 for key in keys.values())
+    coverage = len(matches) / max(_expected(family, enum, matches, paired), 1)
+    return Candidate(family, enum, matches, naming, evidence, coverage)
+
+
+def _expected(
+    family: Family, enum: Original, matches: dict[int, int], paired: Container[int]
+) -> int:
+    """How many matches a whole mirror would have."""
     if family.is_flat:
-        size = min(size, max(enum.size, len(matches), 1))
-    elif len(matches) < size:
-        size = len(matches) + sum(
-            at not in matches and id(own) not in paired and own.name.lower() not in _SENTINELS
-            for at, own in enumerate(family.constants)
-        )
-    return Candidate(family, enum, matches, naming, evidence, len(matches) / max(size, 1))
+        return min(len(family.constants), max(enum.size, len(matches)))
+    unmatched = (own for at, own in enumerate(family.constants) if at not in matches)
+    strangers = [c for c in unmatched if id(c) not in paired and c.name.lower() not in _SENTINELS]
+    return len(matches) + len(strangers)
 
 
 def _by_core(family: Family, enum: Original, matches: dict[int, int]) -> list[tuple[int, int, str]]:

@@ -50,8 +50,10 @@ def _within(libraries: views.Libraries, globs: Sequence[str], label: str) -> vie
     picked = set(map(id, search.enums_named(_pooled(libraries), globs, label, by_member=False)))
     return {
         library: {
-            release: replace(each, enums=tuple(enum for enum in each.enums if id(enum) in picked))
-            for release, each in series.items()
+            release: replace(
+                catalogue, enums=tuple(enum for enum in catalogue.enums if id(enum) in picked)
+            )
+            for release, catalogue in series.items()
         }
         for library, series in libraries.items()
     }

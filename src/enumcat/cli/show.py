@@ -39,7 +39,9 @@ def _stored_enums(workspace: Workspace, name: str) -> list[tuple[str, Enum]]:
         return []
     newest = {library: open_catalogue(workspace, library) for library in libraries}
     found = [
-        (library, enum) for library, each in newest.items() for enum in search.select(each, name)
+        (library, enum)
+        for library, catalogue in newest.items()
+        for enum in search.select(catalogue, name)
     ]
     known = [
         *libraries,

@@ -236,8 +236,8 @@ def _faults_of_names(library: str, names: list[str]) -> Iterator[str]:
     unsafe = [name for name in names if not releases.is_safe(name)]
     if not releases.is_safe_folder(library):
         unsafe.append(library)
-    for each in unsafe:
-        yield f'"{each}" cannot be a file\'s name; use letters, digits and . _ + -'
+    for unsafe_name in unsafe:
+        yield f'"{unsafe_name}" cannot be a file\'s name; use letters, digits and . _ + -'
     for twin in releases.twins(names):
         yield f'"{twin}" differs from another release only in case, so they may share a file'
 

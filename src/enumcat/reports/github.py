@@ -35,11 +35,11 @@ def annotations(worst_first: Sequence[Annotation]) -> Iterator[str]:
             )
 
 
-def _command(each: Annotation) -> str:
-    properties = {"file": each.file, "line": each.line, "title": each.title}
+def _command(item: Annotation) -> str:
+    properties = {"file": item.file, "line": item.line, "title": item.title}
     written = (
         f"{name}={annotation(str(value), in_property=True)}"
         for name, value in properties.items()
         if value
     )
-    return f"::{each.level} {','.join(written)}::{annotation(each.text)}"
+    return f"::{item.level} {','.join(written)}::{annotation(item.text)}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from itertools import compress
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -23,25 +24,27 @@ from enumcat.resolve.combining import combine
 from enumcat.resolve.grouping import merge_sightings
 from enumcat.resolve.sources import Sources, best_fits
 
+_Kind = TypeVar("_Kind")
+
 
 class Site:
     """The documented enums, each once, and everything else that bears on their values."""
 
     def __init__(self, findings: Iterable[Finding], *, constants: bool = False) -> None:
         found = list(findings)
-        self.notes = [item for item in found if isinstance(item, Note)]
-        self.unparsed = [item for item in found if isinstance(item, Unparsed)]
-        self.notices = [item for item in found if isinstance(item, Notice)]
+        self.notes = _all_of(Note, found)
+        self.unparsed = _all_of(Unparsed, found)
+        self.notices = _all_of(Notice, found)
 
-        declared = [item for item in found if isinstance(item, Declaration)]
+        declared = _all_of(Declaration, found)
         sightings = [item for item in declared if item.shape is Shape.ENUM]
         groups = [item for item in declared if item.shape is not Shape.ENUM]
-        files = [item for item in found if isinstance(item, SourceFile)]
+        files = _all_of(SourceFile, found)
         sightings = _with_examples_judged(_with_languages_judged(sightings, files))
         documented = [sighting for sighting in sightings if sighting.form.documents]
         languages = {enum.language for enum in documented}
         self._languages = sorted(languages | (constant_languages(found) if constants else set()))
-        self._take([*sightings, *groups, *(item for item in found if isinstance(item, Evidence))])
+        self._take([*sightings, *groups, *_all_of(Evidence, found)])
 
         settled = [
             self.resolvers[sighting.language].settled(sighting)
@@ -145,6 +148,10 @@ def constant_languages(findings: Iterable[Finding]) -> set[str]:
         elif isinstance(finding, Declaration) and finding.shape is Shape.CONSTANTS:
             languages.update([finding.language] if finding.form.documents else [])
     return languages
+
+
+def _all_of(kind: type[_Kind], findings: Sequence[Finding]) -> list[_Kind]:
+    return [finding for finding in findings if isinstance(finding, kind)]
 
 
 def _definition(sighting: Declaration) -> tuple[Source, str | None, str | None]:

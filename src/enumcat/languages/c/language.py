@@ -104,9 +104,9 @@ class _Resolver(Resolver):
     ) -> list[list[Outcome]]:
         taken = {c_details(enum).place for enum in enums}
         helpers = [
-            without_macros(self.settled(each), self._macros)
-            for each in self._in_source
-            if c_details(each).place not in taken and self.is_compiled(each)
+            without_macros(self.settled(sighting), self._macros)
+            for sighting in self._in_source
+            if c_details(sighting).place not in taken and self.is_compiled(sighting)
         ]
         for helper in helpers:
             for name in helper.member_names:

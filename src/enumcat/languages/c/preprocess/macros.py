@@ -60,7 +60,7 @@ class Macros:
         self._headers: dict[str, Header] = {}
         for finding in findings:
             self._add(finding)
-        self._index = IncludeIndex((file, each.path) for file, each in self._headers.items())
+        self._index = IncludeIndex((file, header.path) for file, header in self._headers.items())
         self._truths: dict[tuple[str, Branch], bool | None] = {}
         self._reaches: dict[tuple[str, int], dict[str, bool]] = {}
         self._depth = 0
