@@ -86,11 +86,6 @@ class Page:
         """The content as HTML."""
         return parse_html(self.text, self.name)
 
-    @property
-    def is_parsed(self) -> bool:
-        """Whether the tree has been asked for, so that asking again costs nothing."""
-        return "tree" in vars(self)
-
     @cached_property
     def lines(self) -> "list[Line]":
         """The content as plain lines, whichever tool rendered it to text."""

@@ -32,7 +32,7 @@ _RUNS_ON = re.compile(r"^(?: *+<a .*\n(?= *+#)|\|.*\n(?=[^|\n]++$))", re.MULTILI
 _INDENTED_BOX = re.compile(
     r"^(?:===|!!!|\?\?\?)\+? .*\n((?: *+\n|(?: {4}|\t).*\n?)++)", re.MULTILINE
 )
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
+CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 _LONG_TABLE = re.compile(r"^(\|.*\n *+\|[ :|-]++\n)((?:\|.*\n){2000,}+)", re.MULTILINE)
 _SEAM = re.compile(r"</tbody>\n</table>\n\0<table>\n<thead>.*?</thead>\n<tbody>\n", re.DOTALL)
@@ -67,7 +67,7 @@ def _rendered(text: str) -> str:
         if token.type == "table_open":
             columns = None
         elif token.type == "tr_open" and token.map:
-            cells = len(_CELL_BORDER.split(lines[token.map[0]].strip().strip("| ")))
+            cells = len(CELL_BORDER.split(lines[token.map[0]].strip().strip("| ")))
             columns = columns or cells
             if cells > columns:
                 token.attrSet(OVERFULL, "true")

@@ -12,10 +12,10 @@ from enumcat.languages.outcome import HIDDEN
 from enumcat.languages.protocol import Code
 from enumcat.languages.registry import language_named
 from enumcat.parsers.common.links import links
-from enumcat.parsers.common.listings import ListingCrawler, read_listing
+from enumcat.parsers.common.listings import read_listing
 from enumcat.parsers.common.markup import has_class, prose, raw_text
 from enumcat.parsers.page import Page
-from enumcat.parsers.protocol import Generator, Lead, Match, Need, Strength
+from enumcat.parsers.protocol import Crawler, Generator, Lead, Match, Need, Strength
 
 _PACKAGE = re.compile(r"(?:Package|package) (\w++)")
 _DECLARATION = re.compile(r"const\b|type \w++ (?:= )?[\w.]++\s*+$")
@@ -25,7 +25,7 @@ _LOST_ITS_VALUE = re.compile(r"^[ \t]++\w++ ++\w++(?= *+(?://|$))", re.MULTILINE
 _LISTING = re.compile(r"\.go(?:\.html)?(?:\?.*)?$")
 
 
-class _Crawler(ListingCrawler):
+class _Crawler(Crawler):
     def way_to_listings(self, home: Page) -> str:
         """`src/` lies beside `pkg/`, whose first page lists all packages."""
         return "../" if "<title>Packages - " in home.head else ""

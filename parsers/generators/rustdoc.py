@@ -9,11 +9,11 @@ from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin
 from enumcat.catalogue.model import Source
 from enumcat.languages.outcome import NO_NUMBER
 from enumcat.parsers.common.links import links
-from enumcat.parsers.common.listings import ListingCrawler, flag_details, read_listing
+from enumcat.parsers.common.listings import flag_details, read_listing
 from enumcat.parsers.common.markup import Element, find, has_class, prose, raw_text
 from enumcat.parsers.common.signing import signed_by
 from enumcat.parsers.page import Page
-from enumcat.parsers.protocol import Generator, Lead, Match, Need, Strength
+from enumcat.parsers.protocol import Crawler, Generator, Lead, Match, Need, Strength
 
 _ROOT = re.compile(r'data-root-path="([^"]*+)"[^<>]*?data-current-crate="(\w++)"')
 _VERSION = re.compile(r'data-rustdoc-version="(\d++(?:\.\d++)++)')
@@ -28,7 +28,7 @@ _VARIANT = re.compile(r"(?:r#)?\w++(?: = (-?\d\w*+))?")
 _BITS = re.compile(r"= \w++ ?\{ ?bits: ((?:\d\w*+|[ |()]|<<)++),? ?\}$")
 
 
-class _Crawler(ListingCrawler):
+class _Crawler(Crawler):
     index_title = "rustdoc's all.html"
     index_is_whole = False  # It lists one crate, and a site may hold several.
 

@@ -11,14 +11,13 @@ from enumcat.catalogue.model import Source
 from enumcat.languages.protocol import Code
 from enumcat.languages.registry import by_suffix, language_named
 from enumcat.parsers.common.code.blocks import Block, last_sentence
-from enumcat.parsers.common.markdown import with_pre_fenced
+from enumcat.parsers.common.markdown import CELL_BORDER, with_pre_fenced
 from enumcat.parsers.common.prose.pages import may_have_tables, read_prose
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
 
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)[ {.]*+([\w+#]*+)[^`]*+")
 _BREAK = re.compile(r"<br ?/?>")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 class CodeText(Generator):
@@ -56,7 +55,7 @@ def text_blocks(text: str) -> Iterator[Block]:
         elif line.lstrip().startswith("<!--") and "-->" not in line:
             next((closing for closing in lines if "-->" in closing), None)
         elif line.startswith("|") and "enum" in line and _BREAK.search(line):
-            yield from (Block(_cell_as_code(cell), bare=True) for cell in _CELL_BORDER.split(line))
+            yield from (Block(_cell_as_code(cell), bare=True) for cell in CELL_BORDER.split(line))
         else:
             rest.append(line)
             introduction = line if line.strip() else introduction

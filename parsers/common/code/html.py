@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
-from enumcat.catalogue.model import Source
-from enumcat.languages.protocol import Code
-from enumcat.languages.registry import by_label, by_suffix, language_named
+from enumcat.languages.registry import by_label, by_suffix
 from enumcat.parsers.common.code.blocks import Block, last_sentence
+from enumcat.parsers.common.listings import read_listing
 from enumcat.parsers.common.markup import (
     Element,
     Skip,
@@ -61,9 +60,8 @@ def listing(page: Page, parser: str) -> Iterator[Finding]:
     heading = prose(page.tree.find(".//h1"), lambda part: has_class(part, "headerlink")) or ""
     path = heading.rpartition(" ")[2] or page.name
     text = max((block.text for block in code_blocks(page.tree)), key=len, default="")
-    code = Code(text, forms.LISTING, Source(page.name, None, parser), path=path)
     if by_suffix(path.rpartition(".")[2]) in (None, "c"):
-        yield from language_named("c").read(code)
+        yield from read_listing(text, path, "c", page, parser)
 
 
 def _rest_of(root: Element) -> Block:

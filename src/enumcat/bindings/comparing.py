@@ -133,11 +133,11 @@ def _paired(task: Task, bindings: Sequence[Binding]) -> tuple[list[Mirror], list
 def _unread(task: Task, codebase: Codebase, judge: Judge) -> Iterator[Finding]:
     for file in task.files:
         if binding := codebase.bindings.get(file):
-            missed = unread.behind_syntax_errors(binding, task.upstream, binding.comments.ignored)
-            place, cause, remedy = next(missed, None), "a syntax error hides it", None
+            place = next(unread.behind_syntax_errors(binding, task.upstream), None)
+            cause, remedy = "a syntax error hides it", unread.SYNTAX_REMEDY
         else:
             place = unread.in_other_language(file, task.upstream)
-            cause, remedy = "check does not read this language", unread.REMEDY
+            cause, remedy = "check does not read this language", unread.LANGUAGE_REMEDY
         if place:
             finding = Finding(
                 kind="unread-code",
@@ -151,7 +151,7 @@ def _unread(task: Task, codebase: Codebase, judge: Judge) -> Iterator[Finding]:
                 expected=None,
                 catalogue=task.label,
                 cause=cause,
-                remedy=remedy or "mend the syntax, or say `enumcat: ignore` on its line",
+                remedy=remedy,
             )
             yield judge.excused(finding, [names.split(PurePath(file).name)])
 

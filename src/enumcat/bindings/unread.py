@@ -1,7 +1,7 @@
 """Code that names upstream's members, and that `check` could not read."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from enumcat.bindings.codebase import Binding
@@ -10,7 +10,8 @@ from enumcat.catalogue import limits, names
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.files import read_bytes
 
-REMEDY = "narrow `bindings`, or say `enumcat: ignore` in a comment in the file"
+LANGUAGE_REMEDY = "narrow `bindings`, or say `enumcat: ignore` in a comment in the file"
+SYNTAX_REMEDY = "mend the syntax, or say `enumcat: ignore` on its line"
 
 _NAME = re.compile(r"[A-Za-z_]\w*+")
 _DEFINED = re.compile(
@@ -44,9 +45,7 @@ def in_other_language(file: str, upstream: Upstream) -> tuple[int, str] | None:
     return text.count("\n", 0, text.find(members[0])) + 1, members[0]
 
 
-def behind_syntax_errors(
-    binding: Binding, upstream: Upstream, ignored: Container[int]
-) -> Iterator[tuple[int, str]]:
+def behind_syntax_errors(binding: Binding, upstream: Upstream) -> Iterator[tuple[int, str]]:
     """The line and the name of each member that a broken file defines, and its reader missed."""
     if not binding.warnings:
         return
@@ -54,5 +53,5 @@ def behind_syntax_errors(
     for found in _DEFINED.finditer(binding.text):
         if found[1] in upstream.by_name and found[1] not in read:
             line = binding.text.count("\n", 0, found.start(1)) + 1
-            if line not in ignored:
+            if line not in binding.comments.ignored:
                 yield line, found[1]

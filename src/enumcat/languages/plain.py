@@ -12,7 +12,7 @@ from enumcat.catalogue import forms
 from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, Finding
 from enumcat.catalogue.forms import Role
-from enumcat.languages.outcome import Outcome, agree, pinned
+from enumcat.languages.outcome import Outcome, agree
 from enumcat.languages.protocol import Code, Language, Resolver, Ruling
 
 _STRING = r"""
@@ -130,9 +130,7 @@ class _Literals(Resolver):
             shown = (entry.expression, *entry.alternatives)
             outcome = agree(entry.name, [self._literal(text, quotes) for text in shown])
             outcome = outcome.resting_on([entry])
-        if entry.name in ruling.pins:
-            return pinned(ruling.pins[entry.name], outcome)
-        return outcome
+        return ruling.over(entry.name, outcome)
 
     def _literal(self, text: str, quotes: str) -> Outcome:
         if _INTEGER.fullmatch(text):

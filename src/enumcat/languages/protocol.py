@@ -8,7 +8,7 @@ from msgspec import Struct
 from enumcat.catalogue.findings import Declaration, Finding
 from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Enum, Source, Value
-from enumcat.languages.outcome import Outcome
+from enumcat.languages.outcome import Outcome, pinned
 
 
 class Code(Struct, frozen=True):
@@ -35,6 +35,10 @@ class Ruling(Struct):
     omitted: bool = False
     dropped: set[str] = set()
     pins: dict[str, Value] = {}
+
+    def over(self, member: str, outcome: Outcome) -> Outcome:
+        """A member's outcome, or its pin if it has one."""
+        return pinned(self.pins[member], outcome) if member in self.pins else outcome
 
 
 SourceOf: TypeAlias = Callable[[Declaration], Declaration | None]

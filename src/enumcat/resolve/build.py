@@ -9,7 +9,7 @@ from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Finding, Note, Shape
 from enumcat.catalogue.model import Catalogue, Enum, Member, Notice, value_key
 from enumcat.catalogue.settings import Settings
-from enumcat.languages.outcome import Outcome, pinned
+from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Resolver, Ruling
 from enumcat.resolve import explain, guesses
 from enumcat.resolve.constants import grouped
@@ -75,8 +75,7 @@ def _constants(site: Site, settings: Settings) -> list[explain.Resolved]:
 def _ruled(group: explain.Resolved, ruling: Ruling) -> explain.Resolved:
     entries, outcomes = [], []
     for entry, outcome in zip(group.enum.entries, group.outcomes, strict=True):
-        if entry.name in ruling.pins:
-            outcome = pinned(ruling.pins[entry.name], outcome)
+        outcome = ruling.over(entry.name, outcome)
         entries.append(replace(entry, listed=entry.name not in ruling.dropped))
         outcomes.append(outcome)
     return explain.Resolved(replace(group.enum, entries=tuple(entries)), ruling, outcomes)

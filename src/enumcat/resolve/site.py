@@ -55,7 +55,7 @@ class Site:
         self.enums = [enum for enum in announced if _has_content(enum)]
         self.unreadable = _unreadable(announced, self.enums)
         self.possible = list(self._possible(announced))
-        self.constants = list(self.documented_constants()) if constants else []
+        self._has_constants = constants
 
     def with_source(self, supplied: Sequence[Finding]) -> "Site":
         """The site with more source code to go by."""
@@ -76,7 +76,7 @@ class Site:
 
     def documented_constants(self) -> Iterator[Declaration]:
         """The constants, by their files or pages. Source code may show that some are none."""
-        for resolver in self.resolvers.values():
+        for resolver in self.resolvers.values() if self._has_constants else ():
             for group in resolver.constants():
                 if group.shape is Shape.CONSTANTS and group.form.documents:
                     yield group

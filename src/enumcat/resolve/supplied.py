@@ -38,7 +38,7 @@ def supplied_findings(trees: Sequence[Tree], site: Site) -> list[Finding]:
         for at, tree in enumerate(trees)
         for path, text in sorted(tree.files.items())
     ]
-    wanted = [*site.enums, *site.possible, *site.constants]
+    wanted = [*site.enums, *site.possible, *site.documented_constants()]
     return [
         finding
         for language in site.resolvers

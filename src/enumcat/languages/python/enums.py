@@ -17,7 +17,6 @@ from enumcat.languages.outcome import (
     Outcome,
     UnknownValueError,
     agree,
-    pinned,
     run_all,
     too_deep,
 )
@@ -158,8 +157,7 @@ class _Enum:
         self._started.add(at)
         entry = self.entries[at]
         outcome = self._from_page(at, entry).resting_on([entry])
-        if entry.name in self._ruling.pins:
-            outcome = pinned(self._ruling.pins[entry.name], outcome)
+        outcome = self._ruling.over(entry.name, outcome)
         if self._sibling(entry.expression or "", at) not in (None, at):
             outcome = replace(outcome, alias_of=entry.expression)
         self.outcomes[at] = outcome

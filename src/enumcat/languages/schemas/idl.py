@@ -13,7 +13,7 @@ from enumcat.catalogue.findings import Declaration, Details, Doubt, Entry, Findi
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum, integer_of
 from enumcat.catalogue.prose import deprecation_in
-from enumcat.languages.outcome import NOT_COUNTED, Outcome, agree, pinned
+from enumcat.languages.outcome import NOT_COUNTED, Outcome, agree
 from enumcat.languages.protocol import Code, Language, Resolver, Ruling
 from enumcat.languages.source_text import Lines
 
@@ -208,8 +208,7 @@ class _Numbers(Resolver):
                 outcome = Outcome(doubt=_NO_NUMBER)
                 if 0 <= place < 64:
                     outcome = replace(before, value=1 << place, basis="computed")
-            if entry.name in ruling.pins:
-                outcome = pinned(ruling.pins[entry.name], outcome)
+            outcome = ruling.over(entry.name, outcome)
             yield outcome
 
     def _number(self, entry: Entry, before: Outcome, enum: Declaration, ruling: Ruling) -> Outcome:

@@ -22,7 +22,7 @@ from enumcat.catalogue.findings import (
 )
 from enumcat.catalogue.names import Path
 from enumcat.catalogue.prose import tidy
-from enumcat.languages.outcome import Outcome, agree, pinned
+from enumcat.languages.outcome import Outcome, agree
 from enumcat.languages.protocol import Code, Language, Resolver, Ruling
 from enumcat.languages.schemas.documents import documents_in
 
@@ -215,4 +215,4 @@ def _outcome(entry: Entry, ruling: Ruling) -> Outcome:
         return Outcome(doubt=entry.doubt)
     shown = (entry.expression, *entry.alternatives)
     outcome = agree(entry.name, [Outcome(json.loads(text), "stated") for text in shown])
-    return pinned(ruling.pins[entry.name], outcome) if entry.name in ruling.pins else outcome
+    return ruling.over(entry.name, outcome)

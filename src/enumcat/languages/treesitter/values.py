@@ -22,7 +22,6 @@ from enumcat.languages.outcome import (
     UnknownValueError,
     agree,
     check_length,
-    pinned,
     too_deep,
     unless_disputed,
 )
@@ -300,9 +299,7 @@ class TreeResolver(Resolver):
             outcome = agree(entry.name, readings)
         if entry.unproven:
             outcome = outcome.resting_on([entry])
-        if entry.name in ruling.pins:
-            return pinned(ruling.pins[entry.name], outcome)
-        return outcome
+        return ruling.over(entry.name, outcome)
 
     def _count(self, enum: Declaration, at: int, ruling: Ruling) -> Outcome:
         if doubt := self.counts(enum):

@@ -32,7 +32,6 @@ from enumcat.languages.outcome import (
     UnknownValueError,
     agree,
     check_length,
-    pinned,
     run_all,
     unless_disputed,
 )
@@ -96,8 +95,7 @@ class _Enum:
                 continue
             outcome, types = self._from_page(entry)
             outcome = self._beside_macros(entry, outcome.resting_on([entry]))
-            if entry.name in self._ruling.pins:
-                outcome = pinned(self._ruling.pins[entry.name], outcome)
+            outcome = self._ruling.over(entry.name, outcome)
             if target := self._aliased(entry):
                 outcome = replace(outcome, alias_of=target)
             self._settled[entry.name] = (
