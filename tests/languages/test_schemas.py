@@ -105,3 +105,11 @@ def test_a_broken_schema_costs_only_its_file():
     catalogue = read({"a.proto": "enum E { A = 1; }", "b.proto": "enum F {"})
     assert values(catalogue) == {"A": 1}
     assert codes(catalogue) == ["unreadable-page"]
+
+
+def test_a_catalogue_that_quotes_a_schema_is_still_a_catalogue():
+    for name, value in (("old.json", 1), ("new.json", 2)):
+        enumcat.save(read({"a.h": f"enum E {{ A = {value} /* As in enum: [a]. */ }};"}), name)
+    assert [change.kind for change in enumcat.diff("old.json", "new.json").changes] == [
+        "value-changed"
+    ]

@@ -150,3 +150,11 @@ def test_typescript_may_export_by_name():
 def test_a_change_in_one_alternative_fails_the_gate(name, code):
     old, new = (read({name: code.format(number)}, constants=True) for number in (2, 3))
     assert enumcat.diff(old, new).fails()
+
+
+def test_a_namesake_in_another_scope_is_not_the_source():
+    write_files(Path("inc"), {"a.h": "enum Format { Unknown = 5, Native, Ini };"})
+    page = "```cpp\nclass Texture { enum Format { Unknown, Rgba, Bgra }; };\n```"
+    catalogue = read(page, values_from="inc")
+    assert values(catalogue) == {"Unknown": 0, "Rgba": 1, "Bgra": 2}
+    assert [warning.code for warning in catalogue.warnings] == ["unused-source"]

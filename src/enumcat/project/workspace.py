@@ -1,6 +1,7 @@
 """A config file with its store of catalogues, and the ways in which a user names one of them."""
 
 import os
+import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -29,6 +30,8 @@ from enumcat.project.session import Session
 from enumcat.scrapers.locations import common_folder, folder_of, is_url
 
 _UNLISTED = "unlisted.txt"
+
+_FORMAT_FIRST = re.compile(r'\s*+\{\s*+"format"\s*+:\s*+\d')  # As each catalogue is written.
 
 
 class Workspace:
@@ -253,6 +256,8 @@ def _holds_catalogue(path: Path) -> bool:
     try:
         with path.open("rb") as file:
             head = file.read(64)
+            if _FORMAT_FIRST.match(decode(head)):
+                return True
             if path.suffix.lower() != ".json" and not _is_json(head):
                 return False
             return not is_schema(Page(path.name, head + file.read(limits.PAGE_BYTES)))
