@@ -9,13 +9,16 @@ from msgspec.structs import replace
 
 from enumcat.catalogue.findings import Entry
 from enumcat.parsers.common.markup import Element, Skip, has_class, prose, raw_text, signature
-from enumcat.parsers.common.prose.members import Members, is_note, members_in, row
+from enumcat.parsers.common.prose.grid import is_note
+from enumcat.parsers.common.prose.members import Members, members_in, row
 from enumcat.parsers.common.prose.titles import Kind, Title, read_signature, read_title
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = ("table", "dl", "ul")
 # Markdown puts an anchor that has a line of its own into a paragraph.
-_ANCHOR_ABOVE = "preceding-sibling::*[1][self::a] | preceding-sibling::*[1][self::p][. = '']/a"
+_ANCHOR_ABOVE = etree.XPath(
+    "preceding-sibling::*[1][self::a] | preceding-sibling::*[1][self::p][. = '']/a"
+)
 _ASIDES = ("nav", "aside", "footer", "script", "style")
 _PERMALINK = re.compile(r"(?:\{#[^{}]*+\}|[¶#🔗\uf0c1\u200b])$")
 _LABEL = re.compile(r"[:\uff1a]$|^(?:Defined in|\{#|\[\w+\]$|enum \w+$|表 ?\d|Table \d)")
@@ -33,7 +36,7 @@ class Section:
     def __init__(self, heading: Element | None = None, before: "Section | None" = None) -> None:
         self.level = 0 if heading is None else _HEADINGS[str(heading.tag)]
         self.text = "" if heading is None else _text_of(heading)
-        self.anchor = None if heading is None else _anchor_of(heading)
+        self._heading = heading
         self.parent, self.sibling = before, None
         """The section that this one is part of, and the one before it there."""
         while self.parent and self.parent.level >= self.level:
@@ -44,6 +47,13 @@ class Section:
         self.lists: list[Element] = []
         if self.parent:
             self.parent.children.append(self)
+
+    @property
+    def anchor(self) -> str | None:
+        """The id by which a link reaches the heading."""
+        if self._heading is None:
+            return None
+        return _anchor_of(self._heading)
 
     @cached_property
     def title(self) -> Title:
@@ -161,9 +171,10 @@ def _is_signature(element: Element) -> bool:
 
 def _is_layout(element: Element) -> bool:
     """Whether a table or a list only arranges other things: sections, or code and its numbers."""
-    if next(element.iter(*_HEADINGS), None) is not None:
-        return True
-    return element.find(".//pre") is not None and len(element.xpath("tr | */tr | dt | li")) < 2
+    within = {part.tag for part in element.iter("pre", *_HEADINGS)}
+    if within == {"pre"}:
+        return len(element.xpath("tr | */tr | dt | li")) < 2
+    return bool(within)
 
 
 def _text_of(heading: Element) -> str:
@@ -176,7 +187,7 @@ def _text_of(heading: Element) -> str:
 def _anchor_of(heading: Element) -> str | None:
     parent = heading.getparent()
     around = [parent] if parent is not None and parent[0] is heading else []
-    before = heading.xpath(_ANCHOR_ABOVE)
+    before = _ANCHOR_ABOVE(heading)
     for element in (heading, *heading.iter("a"), *before, *around):
         if anchor := element.get("id") or element.get("name"):
             return anchor

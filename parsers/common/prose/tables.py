@@ -10,6 +10,7 @@ from enumcat.parsers.common.prose.outline import Section
 from enumcat.parsers.common.prose.titles import Kind, mentions_enums
 
 PROTOBUF_COLUMNS = ("name", "number", "description")
+_LIKELIEST = Members((), says_enum=True)
 _OF_OTHER_THINGS = re.compile(r"\b(?:registers?|parameters?|macros?|defines)\b|寄存器|参数", re.I)
 _CALLED_ENUM = re.compile(r"(?:(?:An?|The|This) )?[Ee]num(?:eration|erates)?\b|[^。]{0,60}枚举")
 _NAME_OF_A_FUNCTION = re.compile(r"(?:[gs]et|is|has|create|Enum)[A-Z]\w*")
@@ -31,6 +32,8 @@ def enum_tables(sections: Sequence[Section], *, announced_only: bool) -> Iterato
     for section in sections:
         if _is_announced(section):
             rows.setdefault(section, [])
+        if _owner(section, _LIKELIEST) is None:
+            continue  # Reading a table is slow, and none could have an owner here.
         for members in section.members:
             owner = _owner(section, members)
             if owner and _is_enum(owner, section, members, announced_only=announced_only):
