@@ -19,6 +19,8 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 @lru_cache(maxsize=2**16)
 def split(name: str | None) -> Path:
     """`ns::Box<T>::Kind` and `ns.Box.Kind` both give (ns, Box, Kind)."""
+    if name and name.isidentifier():
+        return (name,)
     parts, depth = [""], 0
     for piece in _PIECE.findall(name or ""):
         if piece in ("<", ">"):

@@ -9,7 +9,10 @@ _DEPRECATED = re.compile(r"(?:^|(?<=[.!] ))Deprecated\b[:.]?\s*(.*)|[@\\]depreca
 
 def tidy(text: str | None) -> str | None:
     """The text on one line, or None if there is none."""
-    return " ".join(_CONTROLS.sub("", text or "").split()) or None
+    line = " ".join((text or "").split())
+    if not line.isprintable():
+        line = " ".join(_CONTROLS.sub("", text or "").split())
+    return line or None
 
 
 def joined(lines: Iterable[str]) -> str | None:
@@ -19,5 +22,6 @@ def joined(lines: Iterable[str]) -> str | None:
 
 def deprecation_in(description: str | None) -> str | None:
     """What follows `Deprecated` or `@deprecated`, where no markup sets it apart."""
-    found = _DEPRECATED.search(description or "")
-    return (found[1] or found[2] or "deprecated") if found else None
+    if description and "eprecated" in description and (found := _DEPRECATED.search(description)):
+        return found[1] or found[2] or "deprecated"
+    return None

@@ -42,13 +42,13 @@ class Outcome(Struct, frozen=True):
 
     def resting_on(self, others: "Sequence[Outcome | Entry]") -> "Outcome":
         """The outcome with the marks of all that it is worked out from."""
-        if self.value is None:
-            return self
-        return replace(
-            self,
-            unproven=self.unproven or any(other.unproven for other in others),
-            conditional=self.conditional or any(other.conditional for other in others),
-        )
+        outcome = self
+        for other in others:
+            if other.unproven and self.value is not None:
+                outcome = replace(outcome, unproven=True)
+            if other.conditional and self.value is not None:
+                outcome = replace(outcome, conditional=True)
+        return outcome
 
 
 class UnknownValueError(Exception):

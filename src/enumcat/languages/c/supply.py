@@ -155,16 +155,18 @@ def undefined_names(enums: Sequence[Declaration], findings: Sequence[Finding]) -
 
 
 def _names_in(expression: str | None) -> Iterator[str]:
-    tokens = ["", *texts(expression or ""), ""]
+    if not expression:
+        return
+    tokens = ["", *texts(expression), ""]
     for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        known = (
-            token in _BUILT_IN
-            or token.startswith("__")
-            or type_named([token])
-            or standard_constant(token)
-        )
-        if token.isidentifier() and "::" not in (before, after) and not known:
+        if token.isidentifier() and "::" not in (before, after) and not _is_built_in(token):
             yield token
+
+
+def _is_built_in(name: str) -> bool:
+    if name in _BUILT_IN or name.startswith("__"):
+        return True
+    return bool(type_named([name]) or standard_constant(name))
 
 
 class Vocabulary:

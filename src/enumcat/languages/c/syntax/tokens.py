@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 # Every repeat is possessive and every closing delimiter optional, so that no input backtracks.
 COMMENT = r"//(?:\\[ \t]*+\n|[^\n])*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
@@ -26,7 +27,7 @@ _TOKEN = re.compile(
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     """A token, and where it stands in the text that it came from."""
 
     kind: str
@@ -44,9 +45,11 @@ def tokenize(text: str, start: int = 0) -> Iterator[Token]:
     """The tokens of a text, comments and directives included. It accepts any text."""
     line = 0
     for match in _TOKEN.finditer(text, start):
-        if match.lastgroup != "space":
-            yield Token(match.lastgroup or "", match[0], line, match.start())
-        line += match[0].count("\n")
+        kind, spelling = match.lastgroup or "", match[0]
+        if kind != "space":
+            yield Token(kind, spelling, line, match.start())
+        if "\n" in spelling:
+            line += spelling.count("\n")
 
 
 def code_tokens(text: str) -> list[Token]:
@@ -56,6 +59,8 @@ def code_tokens(text: str) -> list[Token]:
 
 def texts(source: str) -> list[str]:
     """The tokens of an expression as plain strings, without its comments."""
+    if source.isalnum() and source.isascii():  # Most initialisers are one number.
+        return [source]
     return [token.text for token in code_tokens(source)]
 
 

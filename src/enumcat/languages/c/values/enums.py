@@ -19,7 +19,12 @@ from enumcat.languages.c.preprocess.macros import Macros
 from enumcat.languages.c.syntax.tokens import texts
 from enumcat.languages.c.values import expression as c_expression
 from enumcat.languages.c.values.guess_guards import follows_bits
-from enumcat.languages.c.values.integers import Number, standard_constant, string_in
+from enumcat.languages.c.values.integers import (
+    Number,
+    integer_literal,
+    standard_constant,
+    string_in,
+)
 from enumcat.languages.c.values.member_types import MemberTypes, Types
 from enumcat.languages.c.values.scopes import Scopes
 from enumcat.languages.integers import INT
@@ -193,6 +198,8 @@ class _Enum:
             return error.outcome(entry.name, expression), (INT, INT)
 
     def _evaluate(self, written: list[str], details: CDetails) -> tuple[Outcome, Types]:
+        if len(written) == 1 and written[0][0].isdigit():
+            return self._literal(written[0])
         tokens, marks = expanded_initialiser(written, self._site.macros, details, self._is_member)
         if self._declaration.shape is Shape.CONSTANTS and (text := string_in(tokens)) is not None:
             basis: Basis = "stated" if tokens == written else "computed"
@@ -226,6 +233,13 @@ class _Enum:
             basis = "stated"
         outcome = Outcome(value, basis).resting_on([*marks, *(member for member, _ in used)])
         return outcome, (first.type, second.type)
+
+    def _literal(self, text: str) -> tuple[Outcome, Types]:
+        """Most initialisers are one number, which needs neither macros nor a parser."""
+        number = integer_literal(text)
+        value = self._typing.convert(number.value)
+        basis: Basis = "stated" if value == number.value else "computed"
+        return Outcome(value, basis), (number.type, number.type)
 
     def _member(self, path: names.Path) -> tuple[Outcome, Types]:
         if self._is_own(path):

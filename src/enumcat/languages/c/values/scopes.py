@@ -29,11 +29,12 @@ class Scopes:
         for index, enum in enumerate(enums):
             if c_details(enum).is_macros or enum.shape is Shape.NAMES:
                 continue
+            home, scopes = home_of_members(enum), _scopes_that_reach(enum)
             for name in enum.member_names:
-                self._scopes_of.setdefault(name, set()).add(home_of_members(enum))
-                for path in _paths(enum, name):
-                    self._by_path.setdefault(path, []).append(index)
-                for tail in {path[-2:] for path in _paths(enum, name)}:
+                self._scopes_of.setdefault(name, set()).add(home)
+                for scope in scopes:
+                    self._by_path.setdefault((*scope, name), []).append(index)
+                for tail in {(*scope[-1:], name) for scope in scopes}:
                     self._by_tail.setdefault(tail, []).append(index)
 
     def owners(self, path: Path, user: int) -> Owners:
@@ -106,15 +107,18 @@ def _file(enum: Declaration) -> str:
     return place.file if place else enum.source.page
 
 
-def _paths(enum: Declaration, member: str) -> list[Path]:
-    through_name = [(*names.split(enum.name), member)] if enum.name else []
-    if c_details(enum).scoped and enum.name:
-        return through_name
-    return [*through_name, (*enum.enclosing_scope, member)]
+def _scopes_that_reach(enum: Declaration) -> list[Path]:
+    """What may stand before the name of a member."""
+    if not enum.name:
+        return [enum.enclosing_scope]
+    if c_details(enum).scoped:
+        return [names.split(enum.name)]
+    return [names.split(enum.name), enum.enclosing_scope]
 
 
 def _fits(enum: Declaration, path: Path) -> bool:
-    return any(
-        len(known) > 1 and (names.ends_with(known, path) or names.ends_with(path, known))
-        for known in _paths(enum, path[-1])
-    )
+    for scope in _scopes_that_reach(enum):
+        known = (*scope, path[-1])
+        if scope and (names.ends_with(known, path) or names.ends_with(path, known)):
+            return True
+    return False
