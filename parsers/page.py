@@ -35,10 +35,17 @@ class Page:
         """The first few kilobytes, where a generator signs its work."""
         self.is_binary = "\0" in self.head or data.startswith(_BINARY)
         self._names = {"": name}
+        self._offsets: dict[str, list[int]] = {}
 
     def has(self, *markers: str) -> bool:
         """Whether the text holds any of the markers. This is far cheaper than parsing it."""
         return any(marker in self.text for marker in markers)
+
+    def offsets(self, word: str) -> list[int]:
+        """Where a word stands. Matching a pattern only there is far cheaper than searching."""
+        if word not in self._offsets:
+            self._offsets[word] = offsets_in(self.text, word)
+        return self._offsets[word]
 
     def rebased(self, link: str) -> str:
         """A link as it would be written if the page had no `<base href>`."""
@@ -94,8 +101,20 @@ class Page:
         return plain_lines(self.text)
 
 
+def offsets_in(text: str, word: str) -> list[int]:
+    """Each place at which a word starts."""
+    offsets = []
+    offset = text.find(word)
+    while offset >= 0:
+        offsets.append(offset)
+        offset = text.find(word, offset + len(word))
+    return offsets
+
+
 def _with_unix_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if "\r" not in text:
+        return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _without_pipes(text: str) -> str:

@@ -5,6 +5,7 @@ import re
 from enumcat.parsers.page import Page
 
 _MARKDOWN_LINK = re.compile(r"\]\(([^\s()]++)")
+_STEPS_UP = re.compile(r"""=["']?((?:\.\./)*+)""")
 _REFRESH = re.compile(r"""\s*[\d.]+\s*[;,]\s*(?:url\s*=\s*)?['"]?([^"'\s]+)""", re.IGNORECASE)
 
 
@@ -39,5 +40,7 @@ def canonical(page: Page) -> str | None:
 
 def way_to_root(page: Page, asset: str) -> str | None:
     """The `../` steps with which the page's head links to a file that lies at its site's root."""
-    link = re.search(rf"""=["']?((?:\.\./)*+){re.escape(asset)}""", page.head)
-    return link[1] if link else None
+    for before in page.head.split(asset)[:-1]:
+        if steps := _STEPS_UP.fullmatch(before, before.rfind("=")):
+            return steps[1]
+    return None

@@ -14,10 +14,18 @@ from enumcat.catalogue.prose import tidy
 Element: TypeAlias = etree._Element
 Skip: TypeAlias = Callable[[Element], bool]
 
-_BLOCKS = frozenset(
-    {"p", "div", "li", "dt", "dd", "tr", "pre", "table", "section", "summary", "blockquote"}
-    | {f"h{level}" for level in range(1, 7)}
+_BLOCKS = (
+    *("p", "div", "li", "dt", "dd", "tr", "pre", "table", "section", "summary", "blockquote"),
+    *("h1", "h2", "h3", "h4", "h5", "h6"),
 )
+_BLOCK_EDGE = "\0"  # No text that lxml has parsed holds this character.
+_INLINE = (None, None)
+# For each tag that is not inline, what stands before the element's text and behind it.
+_AROUND: dict[object, tuple[str | None, str | None]] = {
+    **dict.fromkeys(_BLOCKS, (_BLOCK_EDGE, _BLOCK_EDGE)),
+    **dict.fromkeys(("td", "th"), (None, "\t")),
+    "br": ("\n", None),
+}
 _UNSEEN = frozenset({"script", "style", "button", "svg", "title"})
 _CLOSING = re.compile(r"</(?i:body|html)\s*>")
 _HIDING = re.compile(r"display: *none|visibility: *hidden")
@@ -72,7 +80,9 @@ def is_struck(element: Element) -> bool:
 
 def find_all(root: Element, tag: str | None, name: str) -> Iterator[Element]:
     """The descendants with a tag, or any tag, and a class."""
-    return (element for element in root.iterdescendants(tag) if has_class(element, name))
+    for element in root.iterdescendants(tag):
+        if has_class(element, name):
+            yield element
 
 
 def find(root: Element, tag: str | None, name: str) -> Element | None:
@@ -89,34 +99,55 @@ def raw_text(root: Element, skip: Skip | None = None) -> str:
 
 def text_pieces(root: Element, skip: Skip | None = None) -> list[str]:
     """The same text, cut wherever an element begins or ends."""
-    pieces: list[str] = []
-    walk = etree.iterwalk(root, events=("start", "end"))
-    for event, element in walk:
-        tag = element.tag
-        mid_line = pieces and not pieces[-1].endswith("\n")
-        if (tag == "br" and event == "start") or (tag in _BLOCKS and mid_line):
-            pieces.append("\n")
-        if event == "end":
-            text = element.tail if element is not root else None
-            pieces += ["\t"] if tag in ("td", "th") else []
-        elif tag in _UNSEEN or (skip and element is not root and skip(element)):
-            walk.skip_subtree()
-            text = None
+    if root.tag in _UNSEEN:
+        return []
+    pieces = [root.text]
+    # A page may nest deeper than Python's stack. This list has the children of each open element
+    # that are still to be read, and the text that comes after them.
+    pending = [(iter(root), [_AROUND.get(root.tag, _INLINE)[1]])]
+    while pending:
+        for child in pending[-1][0]:
+            tag = child.tag
+            before, after = _AROUND.get(tag, _INLINE)
+            if tag in _UNSEEN or (skip and skip(child)):
+                pieces += before, after, child.tail
+            elif len(child) == 0:
+                pieces += before, child.text, after, child.tail
+            else:
+                pieces += before, child.text
+                pending.append((iter(child), [after, child.tail]))
+                break
         else:
-            text = element.text
-        if text:
-            pieces.append(text)
-    return pieces
+            pieces += pending.pop()[1]
+    return _with_line_ends(list(filter(None, pieces)))
+
+
+def _with_line_ends(pieces: list[str]) -> list[str]:
+    """A block's edge ends a line, unless one has just ended."""
+    if _BLOCK_EDGE not in pieces:
+        return pieces
+    kept: list[str] = []
+    for piece in pieces:
+        if piece != _BLOCK_EDGE:
+            kept.append(piece)
+        elif kept and not kept[-1].endswith("\n"):
+            kept.append("\n")
+    return kept
 
 
 def prose(root: Element | None, skip: Skip | None = None) -> str | None:
     """The text of an element as one line for people, or None if it has none."""
-    return None if root is None else tidy(raw_text(root, skip))
+    if root is None:
+        return None
+    return tidy(raw_text(root, skip))
 
 
 def signature(root: Element, skip: Skip | None = None) -> str:
     """A line of code from outside `<pre>`. Spaces stay as they are, since strings may hold them."""
-    return _LAYOUT.sub(" ", raw_text(root, skip)).strip()
+    text = raw_text(root, skip).strip()
+    if "\n" not in text:
+        return text
+    return _LAYOUT.sub(" ", text)
 
 
 def narrowed(text: str, selector: str) -> str:

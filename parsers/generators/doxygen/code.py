@@ -15,7 +15,7 @@ from enumcat.parsers.common.markup import Element, find, find_all, has_class, pr
 from enumcat.parsers.generators.doxygen.files import listed_file_name
 from enumcat.parsers.page import Page
 
-_ENUM_IN_CODE = re.compile(r"keyword\"?>\s*+enum(?:[^{;(]{0,400}+)\{")
+_ENUM_IN_CODE = re.compile(r"""(?:(?<=keyword">)|(?<=keyword>))enum[^{;(]{0,400}+\{""")
 
 _DIRECTIVE = r"\#\s*+(?:define|undef|include|if|ifn?def|elif|else|endif)\b"
 # A directive, or the head of a definition.
@@ -51,7 +51,7 @@ def listing(page: Page, parser: str, language: str | None) -> Iterator[Finding]:
 
 def examples(page: Page, parser: str) -> Iterator[Finding]:
     """The enums in the code that a page's prose quotes."""
-    if _ENUM_IN_CODE.search(page.text):
+    if any(_ENUM_IN_CODE.match(page.text, offset) for offset in page.offsets("enum")):
         from enumcat.parsers.common.code.blocks import Block, read_blocks
 
         blocks = (Block(fragment_text(fragment)) for fragment in _fragments(page.tree))

@@ -18,9 +18,15 @@ from enumcat.languages.c.public import (
     spell,
 )
 from enumcat.languages.source_text import comment_text
-from enumcat.parsers.common.markup import Element, find, has_class, parse_html, prose
+from enumcat.parsers.common.markup import Element, has_class, parse_html, prose
 from enumcat.parsers.generators.doxygen.code import fragment_text
-from enumcat.parsers.generators.doxygen.rows import brief_of, is_aside, row_anchor, summary_markup
+from enumcat.parsers.generators.doxygen.rows import (
+    brief_of,
+    details_body,
+    is_aside,
+    row_anchor,
+    summary_markup,
+)
 from enumcat.parsers.page import Page
 
 _ROW = re.compile(r"\s*+(\w++)\s*+(?:\(([\w\s,.]*+)\))?(.*)", re.DOTALL)
@@ -29,11 +35,8 @@ _BESIDE_THE_KEYWORD = (
     "descendant::tr/td[1][contains(text(), '#define')][@class='memItemLeft']"
     "/following-sibling::*[1]"
 )
-_AFTER_A_LABEL = (
-    "descendant::b[parent::div[@class='memdoc']][not(preceding-sibling::*)]"
-    "/following-sibling::*[1][self::div]"
-)
 _SIGNATURES = "descendant::td[@class='memname'][starts-with(normalize-space(), '#define')]"
+_AFTER_A_LABEL = "*[1][self::b]/following-sibling::*[1][self::div]"
 _GROUP_PAGE = re.compile(r"(?:^|/)group__(\w+)")
 _PARSER = "doxygen-html"
 _BODY_GAP = "\xa0" * 3
@@ -60,30 +63,30 @@ def _read_later(text: str, page: str, names: frozenset[str]) -> dict[str, list[M
 
 def _macros(root: Element, page: str) -> Iterator[Macro]:
     summarised = list(_summarised(root, page))
-    shown = [macro.body for macro, _ in summarised]
-    bodies = {} if all(shown) else dict(_long_bodies(root))
-    hides_bodies = len(shown) > 1 and not any(shown)  # As with `MAX_INITIALIZER_LINES = 0`.
-    details = dict(_details(root))
-    group = _GROUP_PAGE.search(page)
+    # A site hides all bodies with `MAX_INITIALIZER_LINES = 0`.
+    hides_bodies = len(summarised) > 1 and not any(macro.body for macro, _ in summarised)
+    details = _details(root)
+    group = None
+    if group_page := _GROUP_PAGE.search(page):
+        group = group_page[1].replace("__", "_")
     for macro, row in summarised:
-        anchor = row_anchor(row)
-        listing = MacroListing(
-            Source(page, anchor, _PARSER),
-            forms.LIST,
-            details.get(macro.name) or brief_of(row) or _comment_in(row),
-            group and group[1].replace("__", "_"),
-            hides_bodies,
-        )
-        yield replace(macro, body=macro.body or bodies.get(macro.name), listing=listing)
+        blocks = details.get(macro.name, [])
+        description = prose(blocks[-1], _is_no_description) if blocks else None
+        description = description or brief_of(row) or _comment_in(row)
+        source = Source(page, row_anchor(row), _PARSER)
+        listing = MacroListing(source, forms.LIST, description, group, hides_bodies)
+        yield replace(macro, body=macro.body or _long_body(blocks), listing=listing)
 
 
-def _details(root: Element) -> Iterator[tuple[str, str | None]]:
-    """What each macro's own block says."""
+def _details(root: Element) -> dict[str, list[Element]]:
+    """The blocks of text about each macro."""
+    details: dict[str, list[Element]] = {}
     for cell in root.xpath(_SIGNATURES):
         name = re.match(r"#define (\w+)", prose(cell) or "")
-        block = next((up for up in cell.iterancestors("div") if has_class(up, "memitem")), None)
-        if name and block is not None:
-            yield name[1], prose(find(block, "div", "memdoc"), _is_no_description)
+        body = details_body(cell)
+        if name and body is not None:
+            details.setdefault(name[1], []).append(body)
+    return details
 
 
 def _is_no_description(element: Element) -> bool:
@@ -97,16 +100,15 @@ def _comment_in(row: Element) -> str | None:
     return comment_text(re.findall(r"/\*.*?\*/", prose(row) or "")[:1])
 
 
-def _long_bodies(root: Element) -> Iterator[tuple[str, str | None]]:
+def _long_body(blocks: list[Element]) -> str | None:
     """A body that does not fit the summary opens the macro's details, under "Value:"."""
-    seen = set()
-    for fragment in root.xpath(_AFTER_A_LABEL):
-        signature = prose(find(fragment.getparent().getparent(), "td", "memname")) or ""
-        if has_class(fragment, "fragment") and (name := re.match(r"#define (\w+)", signature)):
-            body = spell(code_tokens("; " + fragment_text(fragment))[1:])
-            # A macro that is documented twice has a body under each arm of an `#if`.
-            yield name[1], None if name[1] in seen else body
-            seen.add(name[1])
+    bodies = []
+    for block in blocks:
+        bodies += [part for part in block.xpath(_AFTER_A_LABEL) if has_class(part, "fragment")]
+    # A macro that is documented twice has a body under each arm of an `#if`.
+    if len(bodies) != 1:
+        return None
+    return spell(code_tokens("; " + fragment_text(bodies[0]))[1:])
 
 
 def _summarised(root: Element, page: str) -> Iterator[tuple[Macro, Element]]:

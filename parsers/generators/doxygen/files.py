@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from enumcat.catalogue.findings import SourceFile
 from enumcat.languages.registry import by_suffix
@@ -117,6 +118,7 @@ def owner_of(page: str) -> str:
     return re.sub(rf"{_MEMBER_PAGE}(?=(?:\.\w+)?$)", "", page)
 
 
+@lru_cache(maxsize=1)  # Several questions about one page come in a row.
 def _stem(name: str) -> str:
     return posixpath.splitext(posixpath.basename(name.partition("?")[0]))[0]
 
@@ -124,7 +126,7 @@ def _stem(name: str) -> str:
 def language_of(page: Page) -> str | None:
     """The language of the file that the page is about, or that its class comes from."""
     suffix = suffix_in_name(page.name)
-    if suffix is None and _FOREIGN_FILE.search(page.text[-4000:]):
+    if suffix is None and _FOREIGN_FILE.search(page.text, max(len(page.text) - 4000, 0)):
         # This is the list under "The documentation for this class was generated from".
         listed = page.tree.xpath("//hr/following-sibling::ul[1]/li")
         suffix = (prose(listed[-1]) or "").rpartition(".")[2] if listed else None

@@ -31,6 +31,8 @@ from enumcat.parsers.generators.doxygen.files import is_listing_name, scope_in_n
 from enumcat.parsers.generators.doxygen.rows import (
     anchor_of,
     brief_of,
+    details_block,
+    details_body,
     is_aside,
     row_anchor,
     summary_markup,
@@ -40,7 +42,8 @@ from enumcat.parsers.page import Page
 _TAG = r"<(?!/?t[dr])[^<>]*+>"
 _GAP = rf"(?:\s|{_TAG})*+"
 _ENUM_CELL = re.compile(
-    rf"""mem(?: ItemLeft [^<>]*+> {_GAP} enum (?:\s++(?:class|struct))?+
+    rf"""<td [^<>]*?
+         mem(?: ItemLeft [^<>]*+> {_GAP} enum (?:\s++(?:class|struct))?+
                 (?! {_GAP} \w )                          # not `enum Mode`
               | name [^<>]*+> {_GAP} (?:anonymous\s++)? enum\b (?:\s++(?:class|struct))?+
                 (?! {_GAP} [\w:]++ (?:{_TAG})*+ \s {_GAP} \w )  # not `enum Mode get`
@@ -49,6 +52,7 @@ _ENUM_CELL = re.compile(
 )
 _DIGEST = re.compile(r"g?a([0-9a-f]{32})")
 _MACRO_NAME = re.compile(rf"{ENUM_MACRO_NAME}\s*+[<(]")
+_REACH = 1000  # How far the markup of a cell may start before the word `enum`.
 _FIRST_CELLS = "descendant::tr/td[1][contains(., 'enum')][@class='memItemLeft' or @class='memname']"
 _KEYWORD = re.compile(r"enum(?:\s+(?:class|struct))?")
 _OLD_LABELS = re.compile(r"\[([a-z, ]+)\]$")
@@ -63,7 +67,11 @@ _ENGLISH_TITLE = re.compile(
 
 def may_hold_enums(page: Page) -> bool:
     """Whether a row or a signature starts with `enum`, and is not plainly a function or a field."""
-    return (page.has("enum") and bool(_ENUM_CELL.search(page.text))) or _has_enum_macros(page)
+    for offset in page.offsets("enum"):
+        cell = page.text.rfind("<td", max(offset - _REACH, 0), offset)
+        if cell >= 0 and _ENUM_CELL.match(page.text, cell):
+            return True
+    return _has_enum_macros(page)
 
 
 def enums(
@@ -118,14 +126,12 @@ class _Reader:
         # ENUM_VALUES_PER_LINE = 0 leaves the braces out.
         definition = read_definition(text) or read_definition(text + "{}")
         if definition is None:
-            return Declaration(
-                prose(right), (), forms.LIST, Source(self._page, None, self._parser), NAME
-            )
-        href = next((link.get("href", "") for link in right.iter("a") if link.get("href")), "")
-        named_by_link = definition.head.name and not (right.text or "").strip() and right[:1]
-        linked = href if not definition.head.name or (named_by_link and right[0].tag == "a") else ""
-        home = self._name_of(linked)
-        anchor = row_anchor(row) or (linked.partition("#")[2] if definition.head.name else None)
+            source = Source(self._page, None, self._parser)
+            return Declaration(prose(right), (), forms.LIST, source, NAME)
+        link = _link_to_details(right, is_named=bool(definition.head.name))
+        home, anchor = self._name_of(link), row_anchor(row)
+        if definition.head.name and not anchor:
+            anchor = link.partition("#")[2]
         enum = self._declaration(definition, forms.SUMMARY, anchor, home, has_class(row, "inherit"))
         enum = self._without_namesake(enum, right)
         enum = with_c_details(enum, drops_initialisers=True)
@@ -146,15 +152,17 @@ class _Reader:
                 yield replace(enum, description=brief_of(row), origin=origin)
 
     def details(self, cell: Element) -> Declaration | None:
-        block = next((up for up in cell.iterancestors("div") if has_class(up, "memitem")), None)
-        text = prose(cell) or ""
-        labels = _labels(block, text) if block is not None else []
-        shown = _OLD_LABELS.sub("", text).replace("anonymous enum", "enum")
-        text = _with_c_separators(shown)
-        head = read_head(list(tokenize(text))) if text.startswith("enum") else None
-        body = find(block, "div", "memdoc") if block is not None else None
-        if head is None or block is None or body is None or cell.getnext() is not None:
+        if cell.getnext() is not None:
+            return None  # A function's parameters follow its name.
+        signature = prose(cell) or ""
+        shown = _OLD_LABELS.sub("", signature).replace("anonymous enum", "enum")
+        if not shown.startswith("enum"):
             return None
+        head = read_head(list(tokenize(_with_c_separators(shown))))
+        block, body = details_block(cell), details_body(cell)
+        if head is None or block is None or body is None:
+            return None
+        labels = _labels(block, signature)
         rows = [row for row in body.iter("tr") if _is_member_row(row)]
         tables = {_outermost(row, body) for row in rows}
         head = head._replace(scoped=head.scoped or "strong" in labels)
@@ -188,11 +196,13 @@ class _Reader:
     def _without_namesake(self, enum: Declaration, cell: Element) -> Declaration:
         """Doxygen pools the members of global namesakes, but links each to its own file's page."""
         home, _, anchor = (enum.origin.identity or "").partition("#")
+        links = [link for link in cell.iter("a") if f"#{anchor}a" in link.get("href", "")]
+        if not anchor or len({self._name_of(link.get("href", "")) for link in links}) < 2:
+            return enum
         homes: dict[str, list[str]] = {}
-        for link in cell.iter("a"):
-            target = link.get("href", "")
-            if anchor and f"#{anchor}a" in target and _is_member_link(link):
-                homes.setdefault(names.last(prose(link)), []).append(self._name_of(target))
+        for link in filter(_is_member_link, links):
+            page = self._name_of(link.get("href", ""))
+            homes.setdefault(names.last(prose(link)), []).append(page)
         pages = {page for pages in homes.values() for page in pages}
         if len(pages) < 2 or home not in pages:
             return enum
@@ -216,6 +226,16 @@ class _Reader:
     def _listings_among(self, links: Iterable[str]) -> Iterator[str]:
         pages = (self._name_of(str(link)) for link in links)
         return filter(is_listing_name, pages)
+
+
+def _link_to_details(cell: Element, *, is_named: bool) -> str:
+    """The link of the enum's name or, if it has none, that of a member."""
+    starts_with_a_link = len(cell) > 0 and cell[0].tag == "a" and not (cell.text or "").strip()
+    if starts_with_a_link or not is_named:
+        for link in cell.iter("a"):
+            if target := link.get("href"):
+                return target
+    return ""
 
 
 def _file_links(paragraph: Element) -> Iterator[str]:
@@ -260,13 +280,11 @@ def _is_member_row(row: Element) -> bool:
 
 
 def _entry(row: Element) -> Entry:
-    initialiser = row[1] if len(row) > 2 else None  # The column of SHOW_ENUM_VALUES.
-    return Entry(
-        names.last(prose(row[0])),
-        expression=(prose(initialiser) or "").removeprefix("=").strip() or None,
-        description=prose(row[-1]),
-        deprecated=_deprecation([row[-1]]),
-    )
+    name, *initialiser, body = row
+    expression = None
+    if initialiser:  # The column of SHOW_ENUM_VALUES.
+        expression = (prose(initialiser[0]) or "").removeprefix("=").strip() or None
+    return Entry(names.last(prose(name)), expression, prose(body), _deprecation([body]))
 
 
 def _outermost(element: Element, within: Element) -> Element:

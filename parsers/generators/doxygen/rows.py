@@ -14,7 +14,9 @@ _INCLUDE = re.compile(r"""#(?:include|import) ?[<"][^<>"]*+[>"]""")
 def summary_markup(page: Page) -> str:
     """The part of a page's text that holds its summary rows, which is far less to search."""
     start = page.text.find("memItemLeft")
-    return page.text[start : page.text.rfind("memItemLeft") + _LONGEST_ROW] if start >= 0 else ""
+    if start < 0:
+        return ""
+    return page.text[start : page.text.rfind("memItemLeft") + _LONGEST_ROW]
 
 
 def row_anchor(row: Element) -> str | None:
@@ -34,6 +36,22 @@ def anchor_of(block: Element) -> str | None:
     return None
 
 
+def details_block(cell: Element) -> Element | None:
+    """The block of details in which a signature stands."""
+    for ancestor in cell.iterancestors("div"):
+        if has_class(ancestor, "memitem"):
+            return ancestor
+    return None
+
+
+def details_body(cell: Element) -> Element | None:
+    """The text below a signature."""
+    block = details_block(cell)
+    if block is None:
+        return None
+    return find(block, "div", "memdoc")
+
+
 def brief_of(row: Element) -> str | None:
     """The description below a summary row."""
     below = row.getnext()
@@ -50,7 +68,10 @@ def is_aside(element: Element) -> bool:
     if element.tag == "p":
         if not element.text and _INCLUDE.fullmatch(prose(element) or ""):
             return True
-        return bool(
-            element.xpath("a[contains(@href, 'source') and contains(@href, '#l')]")
-        ) or has_class(element, "definition")
+        return has_class(element, "definition") or any(map(_leads_to_a_line, element))
     return has_class(element, "examples") or has_class(element, "fragment")
+
+
+def _leads_to_a_line(element: Element) -> bool:
+    target = element.get("href", "")
+    return "source" in target and "#l" in target
