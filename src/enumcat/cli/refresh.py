@@ -13,8 +13,9 @@ from enumcat.project.jobs import ValueOptions
 from enumcat.project.workspace import Workspace
 from enumcat.refreshing.run import Options, Refresh, Refreshed
 from enumcat.reports import checks
-from enumcat.reports.diffs import MARKDOWN_ROOM, render
+from enumcat.reports.diffs import render
 from enumcat.reports.escaping import markdown_code
+from enumcat.reports.rows import MARKDOWN_ROOM
 
 
 def run(arguments: Namespace) -> int:

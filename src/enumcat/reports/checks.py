@@ -2,33 +2,34 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from enumcat.bindings.judging import shift_of
 from enumcat.bindings.model import Check, Finding
 from enumcat.catalogue import names
 from enumcat.catalogue.store import to_json
 from enumcat.changes.model import SEVERITIES
-from enumcat.reports.diffs import COLOURS, MARKDOWN_ROOM, painted
 from enumcat.reports.escaping import markdown_code, printable
-from enumcat.reports.github import LEVELS, Annotation, annotations
+from enumcat.reports.rows import (
+    MARKDOWN_ROOM,
+    SHORTEST_RUN,
+    Annotation,
+    Budget,
+    Row,
+    Span,
+    annotations,
+    painted,
+)
 from enumcat.reports.sarif import sarif
 from enumcat.reports.values import spelled
-from enumcat.reports.wording import SHORTEST_RUN, Span
 
 _MOST_NAMED = 4
 _MOST_ROWS = 30
 
 
-class _Row(NamedTuple):
-    """One line: a finding, or a run of like ones."""
-
+class _Row(Row, frozen=True):
     first: Finding
-    spans: list[Span]
-
-    @property
-    def text(self) -> str:
-        return "".join(span.text for span in self.spans)
 
 
 def render(
@@ -87,8 +88,7 @@ def _text(result: Check, colour: bool, *, verbose: bool) -> Iterator[str]:
     rows = list(_rows(result.findings))
     for row in rows if verbose or len(rows) <= _MOST_ROWS else _one_per_group(rows):
         first = row.first
-        style = "2" if first.accepted else COLOURS[first.severity]
-        label = painted(f"{first.severity} {first.kind}", style, colour)
+        label = painted(f"{row.severity} {row.kind}", row.style, colour)
         yield f"{printable(first.file)}:{first.line}: {label}: {printable(row.text)}"
     yield _summary(result)
 
@@ -100,7 +100,7 @@ def _one_per_group(rows: Sequence[_Row]) -> Iterator[_Row]:
         groups.setdefault((row.first.file, row.first.enum or row.first.line), []).append(row)
     for worst, *others in groups.values():
         more = f" (and {names.plural(len(others), 'more line')} with --verbose)" if others else ""
-        yield worst._replace(spans=[*worst.spans, Span(more)])
+        yield replace(worst, spans=[*worst.spans, Span(more)])
 
 
 def _fixed(finding: Finding) -> str:
@@ -112,24 +112,21 @@ def _markdown(result: Check, room: int) -> Iterator[str]:
     rows = list(_rows(result.findings))
     if rows:
         yield from ("", "| severity | kind | place | finding |", "|---|---|---|---|")
-    for at, (first, spans) in enumerate(rows):
-        text = "".join(markdown_code(span.text) if span.quoted else span.text for span in spans)
-        place = markdown_code(f"{first.file}:{first.line}")
-        line = f"| {first.severity} | {first.kind} | {place} | {text} |"
-        room -= len(line) + 1
-        if room < 0:
-            yield from ("", f"{len(rows) - at:,} more lines do not fit; `enumcat check` shows all.")
-            return
-        yield line
+    budget = Budget(room, "check")
+    for row in rows:
+        place = markdown_code(f"{row.first.file}:{row.first.line}")
+        line = f"| {row.severity} | {row.kind} | {place} | {row.markdown} |"
+        if budget.admits([line]):
+            yield line
+    if closing := budget.closing():
+        yield from ("", closing)
 
 
 def _github(result: Check) -> Iterator[str]:
     found = [Annotation("notice", "enumcat", _summary(result))]
     for row in _rows(result.findings):
-        first = row.first
-        level = "notice" if first.accepted else LEVELS.get(first.severity, "notice")
-        title = f"{first.severity} {first.kind}"
-        found.append(Annotation(level, title, row.text, first.file, first.line))
+        title = f"{row.severity} {row.kind}"
+        found.append(Annotation(row.level, title, row.text, row.first.file, row.first.line))
     return annotations(found)
 
 
@@ -138,9 +135,17 @@ def _rows(findings: Sequence[Finding], *, folds: bool = True) -> Iterator[_Row]:
     for finding in findings:
         runs.setdefault(_run_key(finding), []).append(finding)
     for run in runs.values():
-        is_one_row = (folds and len(run) >= SHORTEST_RUN) or run[0].kind == "missing-member"
-        for part in [run] if is_one_row else [[finding] for finding in run]:
-            yield _Row(part[0], [*_spans(part), *_remarks(part[0])])
+        if (folds and len(run) >= SHORTEST_RUN) or run[0].kind == "missing-member":
+            yield _row(run)
+        else:
+            for finding in run:
+                yield _row([finding])
+
+
+def _row(run: Sequence[Finding]) -> _Row:
+    first = run[0]
+    spans = [*_spans(run), *_remarks(first)]
+    return _Row(first.severity, first.kind, spans, bool(first.accepted), first)
 
 
 def _run_key(finding: Finding) -> Hashable:
@@ -175,13 +180,20 @@ def _spans(run: Sequence[Finding]) -> Iterator[Span]:
         yield from (Span("the code does not give the value of "), *own)
     elif first.kind == "unverified":
         yield from (upstream, Span(" has no known value for "), *own)
-    elif len(run) > 1:
+    else:
+        yield from _wrong_values(run)
+
+
+def _wrong_values(run: Sequence[Finding]) -> Iterator[Span]:
+    first = run[0]
+    upstream, own = _quoted(first.catalogue), _quoted(first.name or first.member)
+    if len(run) > 1:
         shift = shift_of(first) or 0
-        yield from (Span(f"{len(run):,} constants, "), own[0], Span(" to "))
+        yield from (Span(f"{len(run):,} constants, "), own, Span(" to "))
         yield from (_quoted(run[-1].name or ""), Span(f", are {abs(shift):,} "))
         yield from (Span("lower than in " if shift > 0 else "higher than in "), upstream)
     else:
-        yield from (*own, Span(" is "), _quoted(spelled(first.value)), Span(", but "), upstream)
+        yield from (own, Span(" is "), _quoted(spelled(first.value)), Span(", but "), upstream)
         yield from (Span(" has "), _quoted(spelled(first.expected)))
         if first.name != first.member:
             yield from (Span(" for "), _quoted(names.member_title(first.enum, first.member)))

@@ -8,14 +8,11 @@ from enumcat.catalogue.names import plural, title
 from enumcat.catalogue.store import to_json
 from enumcat.changes.model import SEVERITIES, Diff
 from enumcat.reports.escaping import markdown_code, printable
-from enumcat.reports.github import LEVELS, Annotation, annotations
+from enumcat.reports.rows import MARKDOWN_ROOM, Annotation, Budget, annotations, painted
 from enumcat.reports.steps import step
-from enumcat.reports.wording import Row, rows, verdict
+from enumcat.reports.wording import ChangeRow, rows, verdict
 
-COLOURS = {"breaking": "1;31", "risky": "1;33", "compatible": "32", "docs": "2"}
 _HEADLINES = 3
-_LONG_ROW = 5_000
-MARKDOWN_ROOM = 60_000  # GitHub refuses a pull request whose body is over 65,536 characters.
 
 Links: TypeAlias = Mapping[tuple[str, str], str]
 """Upstream's page for an enum, by the label of a diff's new side and the enum's title."""
@@ -48,28 +45,30 @@ def render(
     elif form == "github":
         blocks = [list(_github(diffs))]
     else:
-        short = [] if verbose else brief
-        blocks = [[printable(_headline(diff)) for diff in short]] if short else []
-        whole = (diff for diff in diffs if not any(diff is listed for listed in short))
-        blocks += (list(_text(diff, colour, verbose=verbose)) for diff in whole)
+        blocks = list(_text_blocks(diffs, [] if verbose else brief, colour, verbose=verbose))
     return "\n".join("".join(line + "\n" for line in block) for block in blocks)
 
 
-def painted(text: str, code: str, colour: bool) -> str:
-    """Text in a terminal's style, if colour is wanted."""
-    return f"\x1b[{code}m{text}\x1b[0m" if colour else text
-
-
-def _worst_first(diffs: Sequence[Diff]) -> list[tuple[int, Row]]:
+def _worst_first(diffs: Sequence[Diff]) -> list[tuple[int, ChangeRow]]:
     """The rows of all diffs, each with its diff's index. Of two as bad, the newer comes first."""
     found = [(at, row) for at, diff in enumerate(diffs) for row in rows(diff)]
     return sorted(
-        found, key=lambda pair: (pair[1].settled, SEVERITIES.index(pair[1].severity), -pair[0])
+        found, key=lambda pair: (pair[1].is_excused, SEVERITIES.index(pair[1].severity), -pair[0])
     )
 
 
 def _headline(diff: Diff) -> str:
     return f"{diff.old.label} → {diff.new.label}: {verdict(diff)}"
+
+
+def _text_blocks(
+    diffs: Sequence[Diff], brief: Sequence[Diff], colour: bool, *, verbose: bool
+) -> Iterator[list[str]]:
+    if brief:
+        yield [printable(_headline(diff)) for diff in brief]
+    for diff in diffs:
+        if not any(diff is listed for listed in brief):
+            yield list(_text(diff, colour, verbose=verbose))
 
 
 def _text(diff: Diff, colour: bool, *, verbose: bool) -> Iterator[str]:
@@ -80,9 +79,7 @@ def _text(diff: Diff, colour: bool, *, verbose: bool) -> Iterator[str]:
         lines += row.parts if is_unfolded else [row]
     kinds = max((len(row.kind) for row in lines), default=0)
     for row in lines:
-        severity = painted(
-            f"{row.severity:10}", "2" if row.settled else COLOURS[row.severity], colour
-        )
+        severity = painted(f"{row.severity:10}", row.style, colour)
         kind = painted(row.kind.ljust(kinds), "2", colour)
         yield f"  {severity}  {kind}  {printable(row.text)}"
     if not verbose and (unwatched := sum(not change.watched for change in diff.changes)):
@@ -94,24 +91,17 @@ def _text(diff: Diff, colour: bool, *, verbose: bool) -> Iterator[str]:
 def _markdown(diffs: Sequence[Diff], links: Links, room: int) -> Iterator[list[str]]:
     """A section for each diff. The room goes to the worst changes, and last to the quiet diffs."""
     sections: dict[int, list[str]] = {}
-    left_out = 0
+    budget = Budget(room, "diff")
     quiet = [(at, None) for at in reversed(range(len(diffs))) if not diffs[at].changes]
     for at, row in [*_worst_first(diffs), *quiet]:
         lines = [] if at in sections else _markdown_heading(diffs[at])
         if row:
-            first = row.changes[0]
-            link = links.get((diffs[at].new.label, title(first.enum, first.scope)))
-            lines.append(_markdown_row(row, link))
-        size = sum(len(line) + 2 for line in lines)
-        if size <= room:
-            room -= size
+            lines.append(_markdown_row(row, diffs[at], links))
+        if budget.admits(lines):
             sections.setdefault(at, []).extend(lines)
-        else:
-            left_out += 1
-            room = 0 if size < _LONG_ROW else room  # No lesser change takes a worse one's place.
     yield from (sections[at] for at in sorted(sections))
-    if left_out:
-        yield [f"{left_out:,} more lines do not fit; `enumcat diff` shows all."]
+    if closing := budget.closing():
+        yield [closing]
 
 
 def _markdown_heading(diff: Diff) -> list[str]:
@@ -120,12 +110,13 @@ def _markdown_heading(diff: Diff) -> list[str]:
     return [heading, "", f"**{verdict(diff)}**", *table]
 
 
-def _markdown_row(row: Row, link: str | None) -> str:
-    text = "".join(markdown_code(span.text) if span.quoted else span.text for span in row.spans)
-    if link:
+def _markdown_row(row: ChangeRow, diff: Diff, links: Links) -> str:
+    first = row.changes[0]
+    text = row.markdown
+    if link := links.get((diff.new.label, title(first.enum, first.scope))):
         text += f" ([upstream]({quote(link, safe='/:#?&=%')}))"
-    urgent = row.severity in LEVELS and not row.settled
-    return f"| {f'**{row.severity}**' if urgent else row.severity} | {row.kind} | {text} |"
+    severity = row.severity if row.level == "notice" else f"**{row.severity}**"
+    return f"| {severity} | {row.kind} | {text} |"
 
 
 def _github(diffs: Sequence[Diff]) -> Iterator[str]:
@@ -135,8 +126,6 @@ def _github(diffs: Sequence[Diff]) -> Iterator[str]:
         Annotation("notice", "enumcat", _headline(diffs[at])) for at in list(headed)[:_HEADLINES]
     ]
     for at, row in worst:
-        level = "notice" if row.settled else LEVELS.get(row.severity, "notice")
-        found.append(
-            Annotation(level, f"{row.severity} {row.kind} in {diffs[at].new.label}", row.text)
-        )
+        heading = f"{row.severity} {row.kind} in {diffs[at].new.label}"
+        found.append(Annotation(row.level, heading, row.text))
     return annotations(found)

@@ -21,7 +21,7 @@ from enumcat.reports import grid
 from enumcat.reports.pages import render_page
 from enumcat.reports.steps import Json, step
 from enumcat.reports.values import hexadecimal, spelled
-from enumcat.reports.wording import Row
+from enumcat.reports.wording import ChangeRow
 
 _ALL_PAIRS_AMONG = 12  # The newest releases. All pairs of a long series would be too large.
 
@@ -96,7 +96,7 @@ class _Places:
                 for member in (None, *(member.name for member in enum.members)):
                     self._keys.setdefault((release, title, member), key)
 
-    def of(self, row: Row, before: str, after: str) -> tuple[str, str, str | None] | None:
+    def of(self, row: ChangeRow, before: str, after: str) -> tuple[str, str, str | None] | None:
         """A release, an enum's key and maybe a member. What is removed is in the older release."""
         change = row.changes[0]
         title, member = names.title(change.enum, change.scope), change.member

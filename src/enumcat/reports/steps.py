@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from enumcat.changes.model import Diff
-from enumcat.reports.wording import Row, rows, verdict
+from enumcat.reports.wording import ChangeRow, rows, verdict
 
 Json: TypeAlias = dict[str, object]
-Locator: TypeAlias = Callable[[Row], object]
+Locator: TypeAlias = Callable[[ChangeRow], object]
 """Gives the place in the report at which a row's subject is shown."""
 
 
@@ -22,12 +22,12 @@ def step(diff: Diff, old: str, new: str, locate: Locator = lambda row: None) -> 
     }
 
 
-def _change(row: Row, locate: Locator) -> Json:
+def _change(row: ChangeRow, locate: Locator) -> Json:
     return {
         "severity": row.severity,
         "kind": row.kind,
         "spans": row.spans,
-        "settled": row.settled,
+        "settled": row.is_excused,
         "place": locate(row),
         "parts": [_change(part, locate) for part in row.parts],
     }

@@ -9,6 +9,7 @@ from enumcat.reports.escaping import printable
 _NUMERIC = frozenset({"value", "hex", "enums", "members", "unknown", "guesses", "assumed"})
 _DOUBTFUL = ("unknown", "guess", "stated, assumed", "computed, assumed", "counted, assumed")
 _PROSE = "description"
+_NARROWEST_PROSE = 12
 
 
 class Table(NamedTuple):
@@ -23,11 +24,10 @@ class Table(NamedTuple):
         kept = [at for at in range(len(self.columns)) if any(row[at] for row in self.rows)]
         head, *body = ([printable(row[at]) for at in kept] for row in (self.columns, *self.rows))
         heading = [printable(line) for line in self.heading if line]
-        lines = (
-            _plain(head, body, heading)
-            if width is None
-            else _fitted(head, body, heading, width, colour)
-        )
+        if width is None:
+            lines = _plain(head, body, heading)
+        else:
+            lines = _fitted(head, body, heading, width, colour)
         return "".join(line.rstrip() + "\n" for line in lines)
 
 
@@ -54,15 +54,18 @@ def _fitted(
     # Names and values fold rather than lose a character. Prose gets the room that they leave.
     widths = dict(zip(head, _widths([head, *body]), strict=True))
     room = width - sum(size + 2 for name, size in widths.items() if name != _PROSE)
-    kept = [at for at, name in enumerate(head) if name != _PROSE or room >= 12]
     grid = table.Table(box=None, pad_edge=False, header_style="bold")
-    for name in (head[at] for at in kept):
-        if name == _PROSE:
-            grid.add_column(name, no_wrap=True, max_width=room, style="dim")
-        else:
+    kept = []
+    for column, name in enumerate(head):
+        if name != _PROSE:
             grid.add_column(name, overflow="fold", justify="right" if name in _NUMERIC else "left")
+            kept.append(column)
+        elif room >= _NARROWEST_PROSE:
+            grid.add_column(name, no_wrap=True, max_width=room, style="dim")
+            kept.append(column)
     for row in body:
-        grid.add_row(*(Text(row[at], "yellow" if row[at] in _DOUBTFUL else "") for at in kept))
+        cells = [row[column] for column in kept]
+        grid.add_row(*(Text(cell, "yellow" if cell in _DOUBTFUL else "") for cell in cells))
     screen = io.StringIO()
     console = Console(
         file=screen, width=width, height=25, color_system="standard" if colour else None

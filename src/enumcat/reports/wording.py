@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Bytes, integer_of
-from enumcat.changes.model import SEVERITIES, Change, Diff, Severity, cause_in_words, is_settled
+from enumcat.changes.model import SEVERITIES, Change, Diff, cause_in_words, is_settled
+from enumcat.reports.rows import SHORTEST_RUN, Row, Span
 from enumcat.reports.values import spelled
 
-SHORTEST_RUN = 3
 _LONGEST_QUOTE = 100
 # In these, `{...}` is quoted from the pages.
 _PHRASES = {
@@ -38,36 +37,19 @@ _ABOUT_VALUES = (
 )
 
 
-class Span(NamedTuple):
-    """Some words of a line. Those that are `quoted` come from the pages, and must be escaped."""
+class ChangeRow(Row, frozen=True):
+    """The line about one change, or about a run of like ones."""
 
-    text: str
-    quoted: bool = False
-
-
-class Row(NamedTuple):
-    """One line of a report: one change, or a run of like ones."""
-
-    severity: Severity
-    kind: str
-    spans: list[Span]
-    settled: bool
-    """The change is accepted or not watched, so it fails no run."""
     changes: Sequence[Change]
 
     @property
-    def text(self) -> str:
-        """The line without any markup."""
-        return "".join(span.text for span in self.spans)
-
-    @property
-    def parts(self) -> list["Row"]:
+    def parts(self) -> list["ChangeRow"]:
         """For a run, a line for each of its changes."""
         run = self.changes if len(self.changes) > 1 else ()
         return [_row([change], _spans(change)) for change in run]
 
 
-def rows(diff: Diff, *, folded: bool = False) -> Iterator[Row]:
+def rows(diff: Diff, *, folded: bool = False) -> Iterator[ChangeRow]:
     """The lines of a diff, worst first. Folded, they join additions and skip the unwatched."""
     shifts: dict[Hashable, list[Change]] = {}
     for change in diff.changes:
@@ -123,14 +105,14 @@ def _run_key(change: Change, *, folded: bool) -> Hashable:
     )
 
 
-def _row(run: Sequence[Change], spans: Iterator[Span]) -> Row:
+def _row(run: Sequence[Change], spans: Iterator[Span]) -> ChangeRow:
     first = run[0]
     tail = [Span(" (rests on a guess)")] if any(change.assumed for change in run) else []
     if first.accepted:
         tail += [Span(" (accepted: "), Span(first.accepted, quoted=True), Span(")")]
     elif not first.watched:
         tail.append(Span(" (not watched)"))
-    return Row(first.severity, first.kind, [*spans, *tail], is_settled(first), run)
+    return ChangeRow(first.severity, first.kind, [*spans, *tail], is_settled(first), run)
 
 
 def _run_spans(run: Sequence[Change]) -> Iterator[Span]:

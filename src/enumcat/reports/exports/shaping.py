@@ -80,23 +80,29 @@ def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[N
         if dialect.flat and (_is_a_scope(enum) or any(shared[item] > 1 for item in own)):
             own = [f"{name}_{member}" for member in own]
         inner = top if dialect.flat else _Namespace(dialect.reserved, own)
-        constants, omitted = [], []
-        for member, wanted in zip(enum.members, own, strict=True):
-            if member.value is not None and dialect.can_express(member.value):
-                claimed = inner.claim(
-                    wanted, is_made_up=dialect.flat and wanted != _identifier(member.name)
-                )
-                constants.append(Constant(claimed, member.value, _comment(member, claimed), member))
-            else:
-                omitted.append(member)
+        constants, omitted = _constants(enum, own, inner, dialect)
         comment = printable(
-            " ".join(filter(None, (f"{names.title(enum.name, enum.scope)}.", enum.description)))
+            f"{names.title(enum.name, enum.scope)}. {enum.description or ''}".strip()
         )
-        shaped.append(
-            Shaped(name, enum, constants, comment, [_omission(m, dialect) for m in omitted])
-        )
+        omissions = [_omission(member, dialect) for member in omitted]
+        shaped.append(Shaped(name, enum, constants, comment, omissions))
         warnings += _warnings(enum, omitted, dialect)
     return shaped, warnings
+
+
+def _constants(
+    enum: Enum, wanted_names: list[str], namespace: _Namespace, dialect: Dialect
+) -> tuple[list[Constant], list[Member]]:
+    """The members that can be written, and the others."""
+    constants, omitted = [], []
+    for member, wanted in zip(enum.members, wanted_names, strict=True):
+        if member.value is None or not dialect.can_express(member.value):
+            omitted.append(member)
+            continue
+        is_made_up = dialect.flat and wanted != _identifier(member.name)
+        name = namespace.claim(wanted, is_made_up=is_made_up)
+        constants.append(Constant(name, member.value, _comment(member, name), member))
+    return constants, omitted
 
 
 def _is_a_scope(enum: Enum) -> bool:
