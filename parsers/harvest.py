@@ -35,6 +35,8 @@ class Harvest:
         self.files: dict[str, str] = {}
         """The text of each source file that only supplies values. Few of them will be read."""
         self._generators: set[str] = set()
+        self._generated: set[str] = set()
+        """The pages that a known generator has made."""
         self._reference_sites: dict[str, str] = {}
         """For each location, a site in it that has a generator's API reference."""
         self._source_files: dict[str, str] = {}
@@ -58,20 +60,17 @@ class Harvest:
             return
         generator, match = recognised
         # One folder may hold several builds, each with its own settings.
-        root = "."
-        if match.root is not None:
-            root = posixpath.normpath(posixpath.join(posixpath.dirname(page.name), match.root))
-        site = f"{location} {generator.name} {root}"
+        site = f"{location} {generator.name} {_root_folder(page, match)}"
         found = [_placed(finding, site, role) for finding in self._parse(generator, page)]
         self.findings += found
+        if generator.title:
+            self._generated.add(page.name)
         if generator.title and any(is_enum(item) and item.form.documents for item in found):
             self._reference_sites.setdefault(location, site)
         elif not generator.title:
             self._note_stranger(page, location)
-        is_prose = page.name not in self._source_files and not generator.crawler.is_listing(
-            page.name
-        )
-        if is_prose and role is None and not self._select:
+        is_code = page.name in self._source_files or generator.crawler.is_listing(page.name)
+        if not (is_code or role or self._select):
             self._mentions[page.name] = mentioned_enums(page, has_reference=bool(generator.title))
         self.formats[page.name] = generator.name
         if match.generator:
@@ -82,23 +81,17 @@ class Harvest:
 
         What source code keeps to itself only supplies values, unless nothing in it is public.
         """
-        with_public = {
-            self._source_files.get(found.source.page)
-            for found in self.findings
-            if isinstance(found, Declaration) and found.in_file and found.in_file.is_public
-        } - {None}
+        with_public = set()
+        for found in self.findings:
+            if isinstance(found, Declaration) and found.in_file and found.in_file.is_public:
+                with_public.add(self._source_files.get(found.source.page))
         for finding in self.findings:
-            if isinstance(finding, Declaration) and self._is_twin(finding.source.page):
-                continue
-            if isinstance(finding, Unparsed) and finding.page not in self._source_files:
-                continue  # A listing documents nothing, so nothing is lost with it.
-            if isinstance(finding, Declaration) and finding.form.documents:
-                location = self._source_files.get(finding.source.page)
-                if location in self._reference_sites:
-                    finding = _placed(finding, self._reference_sites[location], Role.EXAMPLE)
-                elif location in with_public and finding.in_file and not finding.in_file.is_public:
-                    finding = _placed(finding, finding.site, Role.SOURCE)
-            yield finding
+            if isinstance(finding, Declaration):
+                if not self._is_twin(finding.source.page):
+                    yield self._with_role(finding, with_public)
+            # A syntax error in a listing loses nothing, since a listing documents nothing.
+            elif not isinstance(finding, Unparsed) or finding.page in self._source_files:
+                yield finding
 
     def not_understood(self, catalogue: Catalogue) -> Iterator[Notice]:
         """Name each unknown generator of whose enums none, or not all, could be read."""
@@ -138,12 +131,19 @@ class Harvest:
         digests = {self._digests[name] for name in homes}
         return {name for name, digest in self._digests.items() if digest in digests} - homes
 
+    def _with_role(self, enum: Declaration, with_public: set[str | None]) -> Finding:
+        location = self._source_files.get(enum.source.page)
+        if location is None or not enum.form.documents:
+            return enum
+        if location in self._reference_sites:
+            return _placed(enum, self._reference_sites[location], Role.EXAMPLE)
+        if location in with_public and enum.in_file and not enum.in_file.is_public:
+            return _placed(enum, enum.site, Role.SOURCE)
+        return enum
+
     def _is_twin(self, page: str) -> bool:
         """Whether a page is the Markdown copy that some sites put beside each page of HTML."""
-        twin = (
-            self.formats.get(page.removesuffix(".md") + ".html") if page.endswith(".md") else None
-        )
-        return twin is not None and twin != "code-html"
+        return page.endswith(".md") and page.removesuffix(".md") + ".html" in self._generated
 
     def _note_stranger(self, page: Page, location: str) -> None:
         if by_suffix(page.name.rpartition(".")[2]) or page.name.endswith(SCHEMA_SUFFIXES):
@@ -165,6 +165,12 @@ class Harvest:
         yield from filter(_is_evidence, generator.parse(page))
         selected = Page(page.name, narrowed(page.text, self._select).encode(), "utf-8", page.url)
         yield from (finding for finding in generator.parse(selected) if not _is_evidence(finding))
+
+
+def _root_folder(page: Page, match: Match) -> str:
+    if match.root is None:
+        return "."
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page.name), match.root))
 
 
 def _placed(finding: Finding, site: str, role: Role | None) -> Finding:

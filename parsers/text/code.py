@@ -47,8 +47,7 @@ def text_blocks(text: str) -> Iterator[Block]:
     introduction = None
     for line in lines:
         fence = _FENCE.fullmatch(line)
-        # A row of tildes under a heading is reStructuredText.
-        if fence and not (fence[1][0] == "~" and len(fence[1]) > 4 and rest and rest[-1].strip()):
+        if fence and not _underlines_a_heading(fence[1], rest):
             code = "\n".join(_until(lines, fence[1]))
             yield Block(code, fence[2], last_sentence(introduction))
             introduction = None
@@ -60,6 +59,11 @@ def text_blocks(text: str) -> Iterator[Block]:
             rest.append(line)
             introduction = line if line.strip() else introduction
     yield Block("\n".join(rest), bare=True)
+
+
+def _underlines_a_heading(fence: str, above: list[str]) -> bool:
+    """In reStructuredText, a row of tildes does."""
+    return fence.startswith("~~~~~") and bool(above) and bool(above[-1].strip())
 
 
 def _cell_as_code(cell: str) -> str:

@@ -38,6 +38,9 @@ _CODE = re.compile(r"\}[\w ]*+;")
 _VERSION = re.compile(r"(?:doxygen\W{0,3}|^)(1\.\d{1,2}\.\d{1,2})[\s|]*+\Z", re.I | re.MULTILINE)
 _LABELS = re.compile(r"(?:[\s|\[\],]*+(?:strong|protected|private|inherited))++[\s|\]]*+$")
 
+_Group = list[Declaration]
+"""The summary of an enum, and then the blocks of details that belong to it."""
+
 
 class DoxygenText(Generator):
     """Summaries and detail tables, as trafilatura, a browser, w3m or pandoc render them."""
@@ -112,35 +115,44 @@ def _signature(lines: list[Line], at: int, source: Source, scope: str | None) ->
 def _paired(rows: list[Declaration], details: list[Declaration]) -> Iterator[Declaration]:
     """Join each block of details to its summary, which may lack the scope as it may the name."""
     groups = [[row] for row in rows]
-    by_name: dict[str, list[list[Declaration]]] = {}
-    by_member: dict[str, list[list[Declaration]]] = {}
+    by_name: dict[str, list[_Group]] = {}
+    by_member: dict[str, list[_Group]] = {}
     for group in groups:
         by_name.setdefault(names.last(group[0].name), []).append(group)
         for member in group[0].member_names:
             by_member.setdefault(member, []).append(group)
     for block in details:
-        shown = block.member_names
-        holders = by_member.get(min(shown, default=""), [])
+        holders = by_member.get(min(block.member_names, default=""), [])
         namesakes = by_name.get(names.last(block.name), [])
-        if (
-            holders
-            and namesakes
-            and all(shown.isdisjoint(namesake[0].member_names) for namesake in namesakes)
-        ):
-            # The table is another enum's, whose signature was dropped.
+        if holders and _is_of_another(block, namesakes):
             block = Declaration(None, block.entries, block.form, block.source, NAME)
-        if block.name:
-            path = names.split(block.name)
-            found = [
-                namesake
-                for namesake in namesakes
-                if names.ends_with(path, names.split(namesake[0].name))
-            ]
-        else:
-            found = [holder for holder in holders if shown <= holder[0].member_names]
-        found = [item for item in found if shown == item[0].member_names] or found
+        found = _fitting(block, namesakes if block.name else holders)
         if len(found) == 1:
             found[0].append(block)
-        elif block.name or shown:
+        elif block.name or block.member_names:
             groups.append([block])
     return map(combine, groups)
+
+
+def _is_of_another(block: Declaration, namesakes: list[_Group]) -> bool:
+    """Whether the table under a signature is that of the next enum, whose signature was dropped."""
+    if not namesakes:
+        return False
+    return all(block.member_names.isdisjoint(group[0].member_names) for group in namesakes)
+
+
+def _fitting(block: Declaration, groups: list[_Group]) -> list[_Group]:
+    """The groups that a block may belong to. Those with its very members come before others."""
+    shown = block.member_names
+    fitting, exact = [], []
+    for group in groups:
+        summary = group[0]
+        if block.name:
+            fits = names.ends_with(names.split(block.name), names.split(summary.name))
+        else:
+            fits = shown <= summary.member_names
+        if fits:
+            fitting.append(group)
+            if shown == summary.member_names:
+                exact.append(group)
+    return exact or fitting

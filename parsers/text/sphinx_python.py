@@ -45,19 +45,15 @@ def _class(
 ) -> Declaration:
     end = body_end(lines, at, below, lambda text: bool(_METHOD.fullmatch(text)))
     first = next_filled(lines, below)
-    margin = lines[first].indent if first < end else 0
-    own = [i for i in range(first, end) if lines[i].text and lines[i].indent == margin]
-    # Where signatures have permalinks, a bare word without one is prose.
-    own = [i for i in own if lines[i].linked or not lines[below - 1].linked or "=" in lines[i].text]
-    starts = [i for i in own if _is_attribute(lines, i) or _METHOD.fullmatch(lines[i].text)]
+    starts = _starts_of_members(lines, range(first, end), has_links=lines[below - 1].linked)
     entries = list(_attributes(lines, starts, end))
-
-    said = [line.text for line in lines[first : starts[0] if starts else end] if line.text]
-    bases = bases_in_text(said.pop(0)) if said and said[0].startswith("Bases:") else ()
-    docstring = joined(said) or ""
-    if "Members:" in said:
-        described = (_NATIVE_MEMBER.fullmatch(lines[i].text) for i in range(first, end))
-        entries += [Entry(member[1], description=member[2]) for member in described if member]
+    text = [line.text for line in lines[first : min(starts, default=end)] if line.text]
+    bases: tuple[str, ...] = ()
+    if text and text[0].startswith("Bases:"):
+        bases = bases_in_text(text.pop(0))
+    if "Members:" in text:
+        entries += _native_members(lines[first:end])
+    docstring = joined(text) or ""
     is_enum = signatures.looks_like_enum(found.name or "", parameters or "", docstring, entries)
     return replace(
         found,
@@ -66,6 +62,27 @@ def _class(
         deprecated=deprecation_in(docstring),
         details=ClassDetails(bases, looks_like_enum=is_enum, evaluated=is_enum),
     )
+
+
+def _starts_of_members(lines: list[Line], body: range, *, has_links: bool) -> list[int]:
+    """The lines of a class's body at which an attribute or a method starts."""
+    starts = []
+    for index in body:
+        line = lines[index]
+        if not line.text or line.indent != lines[body.start].indent:
+            continue
+        # Where signatures have permalinks, a bare word without one is prose.
+        if has_links and not line.linked and "=" not in line.text:
+            continue
+        if _is_attribute(lines, index) or _METHOD.fullmatch(line.text):
+            starts.append(index)
+    return starts
+
+
+def _native_members(body: list[Line]) -> Iterator[Entry]:
+    for line in body:
+        if member := _NATIVE_MEMBER.fullmatch(line.text):
+            yield Entry(member[1], description=member[2])
 
 
 def _is_attribute(lines: list[Line], at: int) -> bool:

@@ -49,14 +49,25 @@ def listed_pages(crawl: Crawl, home: Page) -> list[str]:
 
 def _mirrored(crawl: Crawl, urls: list[str], home: Page) -> list[str]:
     urls = [url for url in urls if re.match(r"https?://[\w.:-]+(?:/|$)", url)]
-    here = [path for url in urls if (path := crawl.path(url)) is not None]
+    here = _paths(crawl, urls)
     if here or not urls:
         return here
-    folders = [
-        urlsplit(url).path.rpartition("/")[0] + "/" for url in [canonical(home) or "", *urls]
-    ]
-    shared = posixpath.commonpath(folders[1:]).rstrip("/") + "/"
-    known = (folder for folder in (folders[0], urlsplit(crawl.root).path) if folder != "/")
-    base = next((folder for folder in known if shared.startswith(folder)), shared)
-    paths = (crawl.path("./" + urlsplit(url).path.removeprefix(base)) for url in urls)
-    return [path for path in paths if path is not None]
+    root = _original_root(crawl, urls, home)
+    return _paths(crawl, ["./" + urlsplit(url).path.removeprefix(root) for url in urls])
+
+
+def _original_root(crawl: Crawl, urls: list[str], home: Page) -> str:
+    """The folder that the site has on its original host."""
+    shared = posixpath.commonpath(list(map(_folder, urls))).rstrip("/") + "/"
+    for folder in (_folder(canonical(home) or ""), urlsplit(crawl.root).path):
+        if folder != "/" and shared.startswith(folder):
+            return folder
+    return shared
+
+
+def _folder(url: str) -> str:
+    return urlsplit(url).path.rpartition("/")[0] + "/"
+
+
+def _paths(crawl: Crawl, urls: list[str]) -> list[str]:
+    return [path for path in map(crawl.path, urls) if path is not None]

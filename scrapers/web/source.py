@@ -42,20 +42,8 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> str:
             return url
         answer.body.seek(0)
         data = answer.body.read()
-    for _ in range(limits.REDIRECTS):
-        target = refresh_target(Page("", data))
-        if not target or (onward := str(parse_url(target, parse_url(answer.url)))) == answer.url:
-            break
-        answer = fetch(onward, client, access)
-        data = answer.read()
-
-    # A host that turns `/1.0/` into `/1.0` has not moved the site up to `/`.
-    lost_its_slash = bool(_SITE.fullmatch(asked)) and not _SITE.fullmatch(answer.url)
-    landing = answer.url
-    if lost_its_slash and differ_only_in_style(asked, answer.url):
-        landing = asked
-    elif lost_its_slash and _VERSION_AT_THE_END.search(landing):
-        landing += "/"
+    answer, data = _past_refreshes(answer, data, client, access)
+    landing = _landing(asked, answer.url)
     root = landing.partition("?")[0].rpartition("/")[0] + "/"
     root = _with_listings(root, Page("", data, answer.charset), folder_of(asked))
     path = without_noise(landing.removeprefix(root))
@@ -80,6 +68,29 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> str:
     if page.name in intake.held and not intake.harvest.formats.get(page.name, True):
         client.forget(answer)
     return landing
+
+
+def _past_refreshes(
+    answer: Answer, data: bytes, client: Client, access: Access
+) -> tuple[Answer, bytes]:
+    """Follow each `<meta http-equiv="refresh">`, as a browser would."""
+    for _ in range(limits.REDIRECTS):
+        target = refresh_target(Page("", data))
+        if not target or (onward := str(parse_url(target, parse_url(answer.url)))) == answer.url:
+            break
+        answer = fetch(onward, client, access)
+        data = answer.read()
+    return answer, data
+
+
+def _landing(asked: str, answered: str) -> str:
+    """A host that turns `/1.0/` into `/1.0` has not moved the site up to `/`."""
+    lost_its_slash = _SITE.fullmatch(asked) and not _SITE.fullmatch(answered)
+    if lost_its_slash and differ_only_in_style(asked, answered):
+        return asked
+    if lost_its_slash and _VERSION_AT_THE_END.search(answered):
+        return answered + "/"
+    return answered
 
 
 def _with_listings(root: str, home: Page, given: str) -> str:

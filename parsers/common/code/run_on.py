@@ -115,7 +115,10 @@ class _Cutter:
         """Any comment ends in a word without a comma, so this takes more than a fitting style."""
         if member.valued or any(name[:4] == member.name[:4] for name in self.seen):
             return True
-        return not wrapped and self._plain_is_usual >= bool(_PLAIN_WORD.fullmatch(member.name))
+        if wrapped:
+            return False
+        looks_like_prose = _PLAIN_WORD.fullmatch(member.name)
+        return self._plain_is_usual or not looks_like_prose
 
     def _is_doubtful(self, comment: str, members: list[_Member], *, goes_on: bool) -> bool:
         if self._closed and not members:

@@ -63,8 +63,10 @@ def rows_beside(
             votes: Counter[int] = Counter()
             for held in filter(None, (holders.get(entry.name) for entry in members.entries)):
                 votes[held[max(bisect_right(held, count_before - 1) - 1, 0)]] += 1
-            for index, count in votes.most_common(1):
-                if 2 * count >= len(members.entries):
-                    # Only a table under the enum's own heading is sure to give its values.
-                    rows[index] += (replace(entry, expression=None) for entry in members.entries)
+            if not votes:
+                continue
+            [(index, count)] = votes.most_common(1)
+            if 2 * count >= len(members.entries):
+                # Only a table under the enum's own heading is sure to give its values.
+                rows[index] += (replace(entry, expression=None) for entry in members.entries)
     return rows

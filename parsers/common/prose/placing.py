@@ -21,21 +21,32 @@ _INTEGER = re.compile(r"-?(?:0[xX][0-9a-fA-F]+|0|[1-9]\d*)")
 def places_of(enums: Sequence[Declaration], sections: Sequence[Section]) -> list[int]:
     """For each enum, in the page's order, the index of the section whose code holds it."""
     holders: dict[str, list[int]] = {}
-    for at, section in enumerate(sections):
-        for word in {word for pre in section.code for word in _WORD.findall(raw_text(pre))}:
-            holders.setdefault(word, []).append(at)
-    places: list[int] = []
+    for index, section in enumerate(sections):
+        code = " ".join(map(raw_text, section.code))
+        for word in set(_WORD.findall(code)):
+            holders.setdefault(word, []).append(index)
+    places = []
+    place = 0
     taken: dict[str | None, int] = {}
     for enum in enums:
-        # Namesakes stand in sections of their own.
-        start = max(places[-1] if places else 0, taken.get(enum.name, -1) + 1 if enum.name else 0)
+        start = place
+        if enum.name and enum.name in taken:  # Namesakes stand in sections of their own.
+            start = max(start, taken[enum.name] + 1)
         words = {*enum.member_names, *names.split(enum.name)[-1:]}
-        homes = sorted((holders.get(word, []) for word in words), key=len) or [[]]
-        later = homes[0][bisect_left(homes[0], start) :]
-        found = next((at for at in later if all(_holds(home, at) for home in homes)), None)
-        places.append(found or (places[-1] if places and found is None else 0))
-        taken[enum.name] = places[-1]
+        found = _first_in_all([holders.get(word, []) for word in words], start)
+        if found is not None:
+            place = found
+        places.append(place)
+        taken[enum.name] = place
     return places
+
+
+def _first_in_all(ordered_lists: list[list[int]], start: int) -> int | None:
+    shortest = min(ordered_lists, key=len, default=[])
+    for index in shortest[bisect_left(shortest, start) :]:
+        if all(_holds(ordered, index) for ordered in ordered_lists):
+            return index
+    return None
 
 
 def _holds(ordered: list[int], at: int) -> bool:

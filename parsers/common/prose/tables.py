@@ -75,16 +75,20 @@ def _is_enum(owner: Section, section: Section, members: Members, *, announced_on
     if not members.is_table and section.title.kind is not Kind.MEMBERS:
         return False  # A list in prose is as likely to be of related things.
     if owner.title.kind is Kind.ENUM:
-        # `Device enumeration` may be about finding devices.
-        is_sure = (
-            owner.title.names_a_type or members.says_enum or section.title.kind is Kind.MEMBERS
-        )
-        fits = members.has_values or not members.has_foreign_columns
-        return fits and (is_sure or members.has_constant_names)
+        return _is_announced_enum(owner, section, members)
     if members.says_enum and not members.has_foreign_columns:
         return members.has_values or owner.title.names_a_type
     is_direct = section is owner or section.title.kind is Kind.MEMBERS
     return is_direct and not announced_only and _is_unannounced_enum(owner, members)
+
+
+def _is_announced_enum(owner: Section, section: Section, members: Members) -> bool:
+    """The heading says so, but `Device enumeration` may be about finding devices."""
+    if members.has_foreign_columns and not members.has_values:
+        return False
+    if owner.title.names_a_type or section.title.kind is Kind.MEMBERS:
+        return True
+    return members.says_enum or members.has_constant_names
 
 
 def _is_unannounced_enum(owner: Section, members: Members) -> bool:

@@ -20,6 +20,7 @@ _DOTTED_NAME = re.compile(r"[A-Za-z_][\w.]*+")
 _ATTRIBUTE = re.compile(r"(\w++)(?: = ?(.+))?")
 # Doxygen prints a run of spaces in a string as one.
 _SPACED_STRING = re.compile(r"""\w?["'].* """)
+_JAVA_CONSTANT = re.compile(r"(\w+)(?: ?= ?(\(.+\)))?")
 _ENUM_BASES = ("Enum", "Flag", "Choices")
 
 
@@ -34,19 +35,9 @@ def _python_class(page: Page, parser: str) -> Iterator[Declaration]:
     """The class of a page. Its bases may be only on the site's `hierarchy` page."""
     name = _title_name(page)
     rows = list(_own_rows(page.tree))
-    details = _details(page.tree)
-    entries = []
-    for section, row in rows:
-        attribute = _ATTRIBUTE.fullmatch(signature(row[-1]))
-        if attribute and section == "pub-static-attribs":
-            is_squeezed = bool(_SPACED_STRING.match(attribute[2] or ""))
-            entries.append(
-                Entry(attribute[1], attribute[2], _said_of(row, details), unproven=is_squeezed)
-            )
+    entries = tuple(_static_attributes(rows, _details(page.tree)))
     methods = {(prose(row[-1]) or "").partition(" ")[0] for _, row in rows}
-    texts = (prose(element) or "" for element in page.tree.xpath("//div[@class='contents']/p"))
-    inherits = next((text for text in texts if text.startswith("Inherits ")), "")
-    bases = bases_in_text(inherits.removeprefix("Inherits ").replace(" and ", " ").rstrip("."))
+    bases = _inherited_from(page)
     related = list(_listing_of(page))
     if page.has("dynheader") and not bases:
         extension = posixpath.splitext(page.name)[1]
@@ -55,7 +46,7 @@ def _python_class(page: Page, parser: str) -> Iterator[Declaration]:
         )
     yield Declaration(
         name,
-        tuple(entries),
+        entries,
         forms.LIST,
         Source(page.name, None, parser),
         PYTHON,
@@ -63,6 +54,27 @@ def _python_class(page: Page, parser: str) -> Iterator[Declaration]:
         details=ClassDetails(bases, tuple(hook for hook in HOOKS if hook in methods)),
         origin=Origin(name, related=tuple(related) if entries else ()),
     )
+
+
+def _static_attributes(
+    rows: list[tuple[str, Element]], details: dict[str | None, Element | None]
+) -> Iterator[Entry]:
+    for section, row in rows:
+        attribute = _ATTRIBUTE.fullmatch(signature(row[-1]))
+        if attribute and section == "pub-static-attribs":
+            is_squeezed = bool(_SPACED_STRING.match(attribute[2] or ""))
+            yield Entry(
+                attribute[1], attribute[2], _description_of(row, details), unproven=is_squeezed
+            )
+
+
+def _inherited_from(page: Page) -> tuple[str, ...]:
+    """The bases in the sentence `Inherits str, and Enum.`"""
+    for paragraph in page.tree.xpath("//div[@class='contents']/p"):
+        text = prose(paragraph) or ""
+        if text.startswith("Inherits "):
+            return bases_in_text(text.removeprefix("Inherits ").replace(" and ", " ").rstrip("."))
+    return ()
 
 
 def _python_hierarchy(page: Page, parser: str) -> Iterator[Declaration]:
@@ -75,9 +87,9 @@ def _python_hierarchy(page: Page, parser: str) -> Iterator[Declaration]:
         above, top = re.sub(r"\d+_$", "", key), re.sub(r"(?<=\d_).*", "", key)
         if above in shown and "." in shown[key]:
             bases.setdefault(shown[key], []).append(shown[above])
-            for href in row[0].xpath("a[@class='el']/@href")[:1]:
-                if shown.get(top, "").endswith(_ENUM_BASES):
-                    enums[shown[key]] = page.name_of(href)
+            links = row[0].xpath("a[@class='el']/@href")
+            if links and shown.get(top, "").endswith(_ENUM_BASES):
+                enums[shown[key]] = page.name_of(links[0])
     for name, home in enums.items():
         details = ClassDetails(tuple(dict.fromkeys(bases[name])))
         source, origin = Source(home, None, parser), Origin(name, related=(page.name,))
@@ -89,13 +101,11 @@ def _java_enum(page: Page, parser: str) -> Iterator[Declaration]:
     if not page.has("pub-attribs", "Enum Reference"):
         return
     details = _details(page.tree)
-    entries = [
-        Entry(constant[1], constant[2], _said_of(row, details))
-        for section, row in _own_rows(page.tree)
-        if section == "pub-attribs"
-        and not prose(row[0])
-        and (constant := re.match(r"(\w+)(?: ?= ?(\(.+\)))?", signature(row[-1])))
-    ]
+    entries = []
+    for section, row in _own_rows(page.tree):
+        constant = _JAVA_CONSTANT.match(signature(row[-1]))
+        if constant and section == "pub-attribs" and not prose(row[0]):
+            entries.append(Entry(constant[1], constant[2], _description_of(row, details)))
     source = Source(page.name, None, parser)
     yield Declaration(
         _title_name(page),
@@ -137,7 +147,7 @@ def _details(root: Element) -> dict[str | None, Element | None]:
     return {anchor_of(block): find(block, "div", "memdoc") for block in blocks}
 
 
-def _said_of(row: Element, details: dict[str | None, Element | None]) -> str | None:
+def _description_of(row: Element, details: dict[str | None, Element | None]) -> str | None:
     return prose(details.get(row_anchor(row) or ""), _is_no_prose) or brief_of(row)
 
 

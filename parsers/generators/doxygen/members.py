@@ -196,13 +196,7 @@ class _Reader:
     def _without_namesake(self, enum: Declaration, cell: Element) -> Declaration:
         """Doxygen pools the members of global namesakes, but links each to its own file's page."""
         home, _, anchor = (enum.origin.identity or "").partition("#")
-        links = [link for link in cell.iter("a") if f"#{anchor}a" in link.get("href", "")]
-        if not anchor or len({self._name_of(link.get("href", "")) for link in links}) < 2:
-            return enum
-        homes: dict[str, list[str]] = {}
-        for link in filter(_is_member_link, links):
-            page = self._name_of(link.get("href", ""))
-            homes.setdefault(names.last(prose(link)), []).append(page)
+        homes = self._homes_of_members(cell, anchor)
         pages = {page for pages in homes.values() for page in pages}
         if len(pages) < 2 or home not in pages:
             return enum
@@ -216,6 +210,19 @@ class _Reader:
                 entries.append(entry)
         disowned = frozenset(enum.member_names - {entry.name for entry in entries})
         return replace(enum, entries=tuple(entries), origin=replace(enum.origin, disowned=disowned))
+
+    def _homes_of_members(self, cell: Element, anchor: str) -> dict[str, list[str]]:
+        """The pages that each member links to. None are given if all links lead to one page."""
+        pages: dict[Element, str] = {}
+        for link in cell.iter("a"):
+            target = link.get("href", "")
+            if anchor and f"#{anchor}a" in target:
+                pages[link] = self._name_of(target)
+        homes: dict[str, list[str]] = {}
+        if len(set(pages.values())) > 1:
+            for link in filter(_is_member_link, pages):
+                homes.setdefault(names.last(prose(link)), []).append(pages[link])
+        return homes
 
     def _in_its_language(self, enum: Declaration, signature: str) -> Declaration:
         if self._language:

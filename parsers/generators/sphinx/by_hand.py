@@ -85,5 +85,5 @@ def _has_fields(block: Element) -> bool:
 
 def _headings_above(block: Element) -> Iterator[str]:
     for around in block.iterancestors("section", "div"):
-        for heading in around.xpath(_HEADINGS)[:1]:
-            yield objects.signature_of(heading)
+        if headings := around.xpath(_HEADINGS):
+            yield objects.signature_of(headings[0])

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
 from enumcat.catalogue.findings import Declaration, Entry, Origin, is_enum
+from enumcat.catalogue.forms import Form
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.public import NAME, Macro, MacroListing, macro_in, with_c_details
 from enumcat.parsers.common.code.blocks import read_blocks
@@ -25,37 +26,50 @@ _PART = re.compile(r"(Ut)?(\d+)_?|St")
 
 def enums(page: Page, parser: str) -> Iterator[Declaration]:
     """The enums of a page."""
-    strays: dict[str, list[Entry]] = {}
-    orphans: dict[Element | None, list[Entry]] = {}
     found: list[Declaration] = []
-    for block in page.tree.iter("dl"):
-        domain = objects.kind_of(block)[0]
-        term = block.find("dt")
-        if domain not in ("c", "cpp") or term is None:
-            continue
-        if _is_enumerator(block):
-            parent = objects.parent_of(block)
-            if parent is None or not _declares_enum(parent):
-                owner = "::".join((_path_in_id(term.get("id", "")) or [])[:-1])
-                if not owner and found and domain == "c" and _follows_enum(block):
-                    owner = found[-1].name or ""
-                holder = (
-                    strays.setdefault(owner, [])
-                    if owner
-                    else orphans.setdefault(block.getparent(), [])
-                )
-                holder.extend(_enumerators(block))
-            continue
+    # By hand, `.. cpp:enumerator:: Mode::Fast` may stand beside its enum instead of within it.
+    beside: dict[str | None, list[Entry]] = {}
+    orphans: dict[Element | None, list[Entry]] = {}
+    for block, term in _objects(page):
         source = Source(page.name, term.get("id"), parser)
-        if _declares_enum(block):
-            found.append(_enum(block, term, source))
-        if not found or found[-1].source != source or not found[-1].entries:
-            yield from _in_body(block, term, source)
+        if not _is_enumerator(block):
+            enum = _enum(block, term, source) if _declares_enum(block) else None
+            if enum:
+                found.append(enum)
+            if not (enum and enum.entries):
+                yield from _in_body(block, term, source)
+        elif not _stands_in_an_enum(block):
+            if owner := _owner_of(block, term, found):
+                beside.setdefault(owner, []).extend(_enumerators(block))
+            else:
+                orphans.setdefault(block.getparent(), []).extend(_enumerators(block))
     for entries in orphans.values():
         yield Declaration(None, tuple(entries), forms.LIST, Source(page.name, None, parser), NAME)
-    # By hand, `.. cpp:enumerator:: Mode::Fast` may stand beside its enum instead of within it.
     for enum in found:
-        yield replace(enum, entries=enum.entries + tuple(strays.get(enum.name or "-", ())))
+        yield replace(enum, entries=(*enum.entries, *beside.get(enum.name, ())))
+
+
+def _objects(page: Page) -> Iterator[tuple[Element, Element]]:
+    """Each object of the two domains, with its first signature."""
+    for block in page.tree.iter("dl"):
+        term = block.find("dt")
+        if term is not None and objects.kind_of(block)[0] in ("c", "cpp"):
+            yield block, term
+
+
+def _stands_in_an_enum(enumerator: Element) -> bool:
+    parent = objects.parent_of(enumerator)
+    return parent is not None and _declares_enum(parent)
+
+
+def _owner_of(enumerator: Element, term: Element, earlier: list[Declaration]) -> str | None:
+    """The name of the enum that a lone enumerator belongs to."""
+    path = _path_in_id(term.get("id", "")) or []
+    if owner := "::".join(path[:-1]):
+        return owner
+    if earlier and objects.kind_of(enumerator)[0] == "c" and _follows_enum(enumerator):
+        return earlier[-1].name
+    return None
 
 
 def macros(page: Page, parser: str) -> Iterator[Macro]:
@@ -111,39 +125,46 @@ def _declares_enum(block: Element) -> bool:
 
 
 def _enum(block: Element, term: Element, source: Source) -> Declaration:
+    domain, kind = objects.kind_of(block)
     body, text = block.find("dd"), objects.signature_of(term)
-    if objects.kind_of(block)[1] == "type":
-        text = (
-            f"enum {prose(find(term, None, 'descname'))}" if not text.startswith("enum") else text
-        )
+    if kind == "type" and not text.startswith("enum"):
+        text = f"enum {prose(find(term, None, 'descname'))}"
     enum = signatures.c_enum(text, source) or Declaration(text, (), forms.LIST, source, NAME)
-    path = _path(block)
-    own = [] if _NO_NAME.fullmatch(enum.name or "") else [names.last(enum.name)]
-    scope = "::".join(filter(None, path[:-1])) or None
-    members = filter(_is_enumerator, objects.children(body))
-    entries = tuple(entry for member in members for entry in _enumerators(member))
-    form = forms.SUMMARY if _is_from_breathe(term, body) else forms.LIST
-    if not entries:
-        entries, form = tuple(_constants(block)), forms.TABLE
-    if not entries and (table := by_hand.members_in_body(block)):
-        entries, form = table.entries, forms.LIST
-    if objects.kind_of(block)[0] == "c":
+    scope = "::".join(filter(None, _path(block)[:-1])) or None
+    entries, form = _members(block, term)
+    if domain == "c":
         enum = with_c_details(enum, dialect="c")
     elif scope:  # Breathe puts C headers in the C++ domain too, unless it is told otherwise.
         enum = with_c_details(enum, dialect="c++")
+    origin = Origin(may_lack_scope=form == forms.SUMMARY and not scope and not _is_of_a_file(term))
+    if _NO_NAME.fullmatch(enum.name or ""):
+        enum = replace(enum, name=None, scope=scope)
+    else:
+        enum = replace(enum, name=names.qualify(scope, names.last(enum.name)), scope=None)
+        if _path_in_id(source.anchor or ""):
+            origin = replace(origin, identity=source.anchor)
     return replace(
         enum,
-        name=names.qualify(scope, own[0]) if own else None,
-        scope=None if own else scope,
         entries=entries,
         form=form,
         description=objects.description_of(body),
         deprecated=objects.deprecation_of(body),
-        origin=Origin(
-            source.anchor if own and _path_in_id(source.anchor or "") else None,
-            may_lack_scope=form == forms.SUMMARY and not scope and not _is_of_a_file(term),
-        ),
+        origin=origin,
     )
+
+
+def _members(block: Element, term: Element) -> tuple[tuple[Entry, ...], Form]:
+    """An enum's enumerators, or else the names that its text lists."""
+    body = block.find("dd")
+    entries: list[Entry] = []
+    for member in filter(_is_enumerator, objects.children(body)):
+        entries += _enumerators(member)
+    if entries:
+        return tuple(entries), forms.SUMMARY if _is_from_breathe(term, body) else forms.LIST
+    constants = tuple(_constants(block))
+    if not constants and (table := by_hand.members_in_body(block)):
+        return table.entries, forms.LIST
+    return constants, forms.TABLE
 
 
 def _path(block: Element) -> list[str]:
@@ -199,12 +220,17 @@ def _constants(block: Element) -> Iterator[Entry]:
     after = block.xpath(
         "following-sibling::*[1]/descendant-or-self::p[normalize-space(strong) = 'Constants']"
     )
-    for heading in (inside + after)[:1]:
-        for term in _terms(heading):
-            if re.fullmatch(r"\w+", name := prose(term) or ""):
-                below = term.getnext()
-                describes = below is not None and below.tag in ("dd", "blockquote")
-                yield Entry(name, description=prose(below) if describes else None)
+    headings = inside + after
+    if not headings:
+        return
+    for term in _terms(headings[0]):
+        name, below = prose(term) or "", term.getnext()
+        if not re.fullmatch(r"\w+", name):
+            continue
+        if below is not None and below.tag in ("dd", "blockquote"):
+            yield Entry(name, description=prose(below))
+        else:
+            yield Entry(name)
 
 
 def _terms(heading: Element) -> Iterator[Element]:

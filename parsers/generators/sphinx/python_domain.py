@@ -77,45 +77,60 @@ def _with_tables(found: Declaration, block: Element, beside: list[Element]) -> D
 def _class(
     block: Element, term: Element, source: Source, page: Page, *, is_native: bool
 ) -> Declaration:
-    body = block.find("dd")
-    name = _name(block)
-    shown = signatures.CLASS.search(objects.signature_of(term))
-    members = (child for child in objects.children(body) if objects.kind_of(child) in _ATTRIBUTES)
-    entries = [entry for member in members for entry in _attributes(member)]
-    paragraphs = [] if body is None else body.findall("p")
-    bases = next((p for p in paragraphs[:1] if _lists_bases(p)), None)
-    description = objects.description_of(body)
-    is_enum = signatures.looks_like_enum(
-        name, (shown and shown[2]) or "", description or "", entries
-    )
-    listed = []
-    if body is not None:
-        listed = [*(_native_members(body) if is_native else ()), *_fields(body), *_values(body)]
-    details = ClassDetails(
-        bases=_bases_in_signature(shown and shown[2]) if bases is None else bases_in(bases),
-        overrides=(UNSEEN_NEW,) if _has_own_new(body) else (),
-        looks_like_enum=is_enum or objects.kind_of(block) in _ENUMS,
-        evaluated=is_enum,
-    )
-    takes_arguments = bool(shown and (shown[2] or "").strip("() "))
-    if not (details.bases or details.looks_like_enum or takes_arguments):
-        details = by_hand.judged(details, block, entries)
+    body, name = block.find("dd"), _name(block)
+    attributes: list[Entry] = []
+    for child in objects.children(body):
+        if objects.kind_of(child) in _ATTRIBUTES:
+            attributes += _attributes(child)
+    description = objects.description_of(body) or ""
     enum = Declaration(
         name,
-        one_per_name([*entries, *listed]),
+        one_per_name([*attributes, *_listed_in_text(body, is_native=is_native)]),
         forms.LIST,
         source,
         NAME,
-        description=re.split(r"(?:^| )Members:(?: |$)", description or "")[0] or None,
+        description=re.split(r"(?:^| )Members:(?: |$)", description)[0] or None,
         deprecated=objects.deprecation_of(body),
-        details=details,
+        details=_details(block, term, description, attributes),
     )
     return replace(enum, origin=Origin(identity=name, related=_listing(term, enum, page)))
 
 
-def _bases_in_signature(parameters: str | None) -> tuple[str, ...]:
+def _details(
+    block: Element, term: Element, description: str, attributes: list[Entry]
+) -> ClassDetails:
+    parameters = ""
+    if shown := signatures.CLASS.search(objects.signature_of(term)):
+        parameters = shown[2] or ""
+    first_paragraph = block.find("dd/p")
+    if first_paragraph is not None and _lists_bases(first_paragraph):
+        bases = bases_in(first_paragraph)
+    else:
+        bases = _bases_in_signature(parameters)
+    is_enum = signatures.looks_like_enum(_name(block), parameters, description, attributes)
+    details = ClassDetails(
+        bases=bases,
+        overrides=(UNSEEN_NEW,) if _has_own_new(block.find("dd")) else (),
+        looks_like_enum=is_enum or objects.kind_of(block) in _ENUMS,
+        evaluated=is_enum,
+    )
+    if bases or details.looks_like_enum or parameters.strip("() "):
+        return details
+    return by_hand.judged(details, block, attributes)
+
+
+def _listed_in_text(body: Element | None, *, is_native: bool) -> Iterator[Entry]:
+    if body is None:
+        return
+    if is_native:
+        yield from _native_members(body)
+    yield from _fields(body)
+    yield from _values(body)
+
+
+def _bases_in_signature(parameters: str) -> tuple[str, ...]:
     """Some themes write `class Mode(enum.IntEnum)`, where others list the parameters."""
-    listed = tuple((parameters or "").strip("() ").replace(" ", "").split(","))
+    listed = tuple(parameters.strip("() ").replace(" ", "").split(","))
     return listed if re.fullmatch(r"(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)", listed[-1]) else ()
 
 
@@ -143,8 +158,10 @@ def _listing(term: Element, shown: Declaration, page: Page) -> tuple[str, ...]:
 
 def _name(block: Element) -> str:
     term = block.find("dt")
-    if term is None or "." in term.get("id", ""):
-        return "" if term is None else term.get("id", "")
+    if term is None:
+        return ""
+    if "." in term.get("id", ""):
+        return term.get("id", "")
     text = objects.signature_of(term)
     shown = signatures.CLASS.search(text)
     own = shown[1].replace(" ", "") if shown else text
@@ -170,11 +187,11 @@ def _attributes(block: Element) -> Iterator[Entry]:
 
 def _native_members(body: Element) -> Iterator[Entry]:
     """pybind11 writes `Members:` into the docstring, then `NAME : description` for each."""
-    heading = next(iter(body.xpath("(.//p | .//dt)[normalize-space() = 'Members:']")), None)
-    is_indented = heading is not None and bool(
-        heading.xpath("following-sibling::*[1][not(self::p)]")
-    )
-    for following in () if heading is None else heading.itersiblings():
+    headings = body.xpath("(.//p | .//dt)[normalize-space() = 'Members:']")
+    if not headings:
+        return
+    is_indented = bool(headings[0].xpath("following-sibling::*[1][not(self::p)]"))
+    for following in headings[0].itersiblings():
         if objects.kind_of(following)[0]:
             break
         if is_indented and following.tag == "p":

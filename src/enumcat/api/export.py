@@ -94,8 +94,8 @@ def configured(workspace: Workspace, library: str | None = None) -> dict[Path, O
             path = Path(os.path.normpath(home / table.file))
             if path in files:
                 raise InputError(f"{workspace.path} has two exports to {table.file}")
-            for notice in () if table.release else workspace.unstored(name):
-                raise InputError(notice.message)
+            if not table.release and (unstored := list(workspace.unstored(name))):
+                raise InputError(unstored[0].message)
             catalogue = workspace.release_of(name, table.release)
             # A member must not stand in for an enum of its name that upstream has removed.
             search.enums_named(catalogue, table.names, name, by_member=False)
@@ -151,15 +151,22 @@ def _prefixes(path: Path, wanted: Order, workspace: Workspace) -> Iterator[tuple
             yield enum, prefix_in_export(enum, new, words), new
         return
     # A build may make the file anew each time. Only a name that changes hands would go unnoticed.
-    for earlier in list(workspace.earlier_releases(wanted.catalogue))[-1:]:
-        for before, after in pair_enums(earlier.enums, wanted.enums, pool=False):
-            if before and after:
-                old, new = common_prefix(before, reserved), common_prefix(after, reserved)
-                owners = {member.name.removeprefix(old): member.name for member in before.members}
-                if any(
-                    owners.get(m.name.removeprefix(new), m.name) != m.name for m in after.members
-                ):
-                    yield after, old, new
+    earlier = list(workspace.earlier_releases(wanted.catalogue))
+    if not earlier:
+        return
+    for before, after in pair_enums(earlier[-1].enums, wanted.enums, pool=False):
+        if before and after:
+            old, new = common_prefix(before, reserved), common_prefix(after, reserved)
+            if _a_name_changes_hands(before, old, after, new):
+                yield after, old, new
+
+
+def _a_name_changes_hands(before: Enum, old_prefix: str, after: Enum, new_prefix: str) -> bool:
+    owners = {member.name.removeprefix(old_prefix): member.name for member in before.members}
+    for member in after.members:
+        if owners.get(member.name.removeprefix(new_prefix), member.name) != member.name:
+            return True
+    return False
 
 
 def _inputs(workspace: Workspace) -> Iterator[Path]:

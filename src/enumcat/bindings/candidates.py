@@ -170,13 +170,23 @@ def candidate(
     if is_one_enum and (naming >= Naming.SAME or 2 * len(matches) > size) and len(matches) < size:
         for ours, theirs, core in _by_core(family, enum, matches):
             matches[ours], keys[ours] = theirs, core
-    for ours, string in family.strings.items() if enum.holds_text else ():
-        is_bare = ours not in matches or family.constants[ours].name == string
-        if is_bare and string in enum.strings:
-            matches[ours], keys[ours] = enum.strings[string], string.lower()
+    for ours, string in _by_string(family, enum, matches):
+        matches[ours], keys[ours] = enum.strings[string], string.lower()
     evidence = sum(1 if spelling.is_distinctive(key) else 0.5 for key in keys.values())
     coverage = len(matches) / max(_expected(family, enum, matches, paired), 1)
     return Candidate(family, enum, matches, naming, evidence, coverage)
+
+
+def _by_string(family: Family, enum: Original, matches: dict[int, int]) -> list[tuple[int, str]]:
+    """The constants whose string is a member's, unless a name of their own has matched."""
+    if not enum.holds_text:
+        return []
+    found = []
+    for ours, string in family.strings.items():
+        is_bare = ours not in matches or family.constants[ours].name == string
+        if is_bare and string in enum.strings:
+            found.append((ours, string))
+    return found
 
 
 def _expected(
@@ -211,18 +221,31 @@ def _shared(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, tuple[int
 
 
 def _naming(family: Family, enum: Original, upstream: Upstream, *, is_titled: bool) -> Naming:
-    if is_titled and enum.enum.kind == "enum" and family.group.shape is not Shape.TABLE:
-        own_names = {
-            *enum.titles,
-            *(t[1:] for t in enum.titles if t and t[0] in upstream.library_words),
-        }
-        if family.name in own_names and set(family.prefix) <= {*family.name, *enum.context}:
-            return Naming.OWN
-    own = family.context - upstream.library_words
-    spells_out = any(telling(title) and own >= set(telling(title)) for title in enum.titles)
-    if is_titled or (spells_out and own <= enum.context):
+    if is_titled and _has_its_very_name(family, enum, upstream):
+        return Naming.OWN
+    words = family.context - upstream.library_words
+    if is_titled or (words <= enum.context and _spell_out_a_title(words, enum)):
         return Naming.SAME
-    # `desc` is short for `descriptor`.
-    is_related = any(w == e or (w[2:] and e.startswith(w)) for w in own for e in enum.context)
     is_nameless = family.is_flat and not family.context
-    return Naming.RELATED if is_related or is_nameless else Naming.OTHER
+    if is_nameless or any(_is_short_for(ours, theirs) for ours in words for theirs in enum.context):
+        return Naming.RELATED
+    return Naming.OTHER
+
+
+def _has_its_very_name(family: Family, enum: Original, upstream: Upstream) -> bool:
+    if enum.enum.kind != "enum" or family.group.shape is Shape.TABLE:
+        return False
+    titles = set(enum.titles)
+    for title in enum.titles:
+        if title and title[0] in upstream.library_words:
+            titles.add(title[1:])
+    return family.name in titles and set(family.prefix) <= {*family.name, *enum.context}
+
+
+def _spell_out_a_title(words: frozenset[str], enum: Original) -> bool:
+    return any(telling(title) and words.issuperset(telling(title)) for title in enum.titles)
+
+
+def _is_short_for(word: str, whole: str) -> bool:
+    """`desc` is short for `descriptor`, and any word for itself."""
+    return word == whole or (len(word) > 2 and whole.startswith(word))

@@ -56,18 +56,12 @@ def compare(task: Task, codebase: Codebase) -> Comparison:
     findings += [*map(judge.of_stray, strays), *_unread(task, codebase, judge)]
     guarded = [mirror for mirror in mirrors if not is_ignored(mirror)]
     compared = [mirror for mirror in guarded if mirror.is_compared]
-    warnings = [*task.warnings, *(warning for binding in bindings for warning in binding.warnings)]
-    warnings += [
-        Notice(WarningCode.UNMATCHED_RULE, None, f'accept "{entry.name}" matches no {entry.change}')
-        for entry in task.accept
-        if task.is_whole and entry not in judge.used
-    ]
     result = Check(
         pairs=tuple(map(judge.pair, guarded)),
         findings=tuple(findings),
         compared=len(compared),
         enums=len({mirror.enum for mirror in compared}),
-        warnings=tuple(warnings),
+        warnings=tuple(_warnings(task, bindings, judge)),
     )
     if not compared:
         result = replace(result, idle=(_nothing_compared(task.label, bindings, result),))
@@ -97,13 +91,25 @@ def unknown_libraries(
     """A `mirrors` comment with a misspelt library would switch the check off."""
     known = {*configured, *(task.upstream.library for task in tasks)}
     judge = Judge(tasks[0].label, tasks[0].accept, ())
-    for binding in codebase.bindings.values() if None not in known else ():
+    if None in known:
+        return  # A catalogue that names no library may be any of them.
+    for binding in codebase.bindings.values():
         for tie in binding.comments.all_ties:
             if tie.library and tie.library not in known:
                 cause = f"no library is {tie.library}"
                 yield judge.of_stray(
                     Stray("unpaired", binding, (), tie.line, tie.enum, None, cause)
                 )
+
+
+def _warnings(task: Task, bindings: Sequence[Binding], judge: Judge) -> Iterator[Notice]:
+    yield from task.warnings
+    for binding in bindings:
+        yield from binding.warnings
+    for entry in task.accept:
+        if task.is_whole and entry not in judge.used:
+            message = f'accept "{entry.name}" matches no {entry.change}'
+            yield Notice(WarningCode.UNMATCHED_RULE, None, message)
 
 
 def _paired(task: Task, bindings: Sequence[Binding]) -> tuple[list[Mirror], list[Stray]]:

@@ -136,25 +136,35 @@ class _Pairing:
 
     def candidates_among(self, group: Group, constants: Sequence[Constant]) -> Iterator[Candidate]:
         """Pair the names that speak for themselves, and offer the others' families."""
-        index = self._upstream.by_name
-        found = (
-            self._by_name(own, index, own.name if own.name in index else own.name.lstrip("_"))
-            for own in constants
-        )
-        named = [mirror for mirror in found if mirror]
-        if group.shape is Shape.TABLE:  # It may lead from members to other things.
-            named = [mirror for mirror in named if mirror.constant.value is not None]
-            if numbering.is_lookup([(mirror.constant, mirror.member) for mirror in named]):
-                named = []
-        for mirror in named:
+        for mirror in self._by_own_names(group, constants):
             self._add(mirror)
+        numbers = [constant for constant in constants if constant.is_number]
+        strings = [constant for constant in constants if not constant.is_number]
+        yield from self._offered(group, numbers)
+        for option in self._offered(group, strings):
+            if option.enum.holds_text:
+                yield option
+
+    def _by_own_names(self, group: Group, constants: Sequence[Constant]) -> list[Mirror]:
+        index, is_table = self._upstream.by_name, group.shape is Shape.TABLE
+        mirrors = []
+        for constant in constants:
+            name = constant.name if constant.name in index else constant.name.lstrip("_")
+            mirror = self._by_name(constant, index, name)
+            if mirror and not (is_table and constant.value is None):
+                mirrors.append(mirror)
+        # A table may lead from members to other things.
+        if is_table and numbering.is_lookup((own.constant, own.member) for own in mirrors):
+            return []
+        return mirrors
+
+    def _offered(self, group: Group, constants: Sequence[Constant]) -> Iterator[Candidate]:
+        if not self._has_open(constants):
+            return
         file = names.words(PurePath(self._binding.name).stem)
-        for are_numbers in (True, False):
-            alike = [constant for constant in constants if constant.is_number == are_numbers]
-            for family in families(group, alike, file) if self._has_open(alike) else ():
-                if self._has_open(family.constants):
-                    offered = candidates(family, self._upstream, self.mirrors)
-                    yield from (c for c in offered if are_numbers or c.enum.holds_text)
+        for family in families(group, constants, file):
+            if self._has_open(family.constants):
+                yield from candidates(family, self._upstream, self.mirrors)
 
     def by_family(self, found: Sequence[Candidate]) -> None:
         """The best candidates go first. Two as good that disagree leave their constants alone."""
@@ -251,7 +261,8 @@ class _Pairing:
                 return mirror.member
             if word in mirror.enum.places:
                 return mirror.enum.members[mirror.enum.places[word]]
-            for enum, at in self._upstream.by_name.get(word, ()):
+            if word in self._upstream.by_name:
+                enum, at = self._upstream.by_name[word][0]
                 return enum.members[at]
         return None
 

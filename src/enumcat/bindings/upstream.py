@@ -163,22 +163,27 @@ class Upstream:
         return found - {"", "k", "e"}
 
     def _index(self, enum: Original) -> None:
-        own = {prefix[0] for prefix in enum.prefixes if prefix and enum.size > 1}
-        is_global = enum.enum.kind == "constants" and not enum.enum.scope
-        for at, words in enumerate(enum.words):
-            has_prefix = words[1:] and (
-                is_global or words[0] in own or words[0] in self.library_words
-            )
-            if has_prefix and len(words[0]) > 1 and not enum.enum.scoped:
-                self.by_name.setdefault(enum.members[at].name, []).append((enum, at))
-                for start in range(1 + (words[0] in self.library_words)):
-                    if len(words) - start >= _LONG_NAME:
-                        self.by_spelling.setdefault("".join(words[start:]), []).append((enum, at))
+        if not enum.enum.scoped:
+            self._index_names(enum)
         self._index_stems(enum)
         for title in self.titles(enum):
             self.by_title.setdefault(title, []).append(enum)
-        for string in enum.strings if enum.holds_text else ():
+        for string in enum.strings:
             self.by_string.setdefault(string, []).append(enum)
+
+    def _index_names(self, enum: Original) -> None:
+        prefixes = set(self.library_words)
+        if enum.size > 1:
+            prefixes.update(prefix[0] for prefix in enum.prefixes if prefix)
+        is_global = enum.enum.kind == "constants" and not enum.enum.scope
+        for at, words in enumerate(enum.words):
+            if len(words) < 2 or len(words[0]) < 2 or not (is_global or words[0] in prefixes):
+                continue
+            self.by_name.setdefault(enum.members[at].name, []).append((enum, at))
+            spellings = [words, words[1:]] if words[0] in self.library_words else [words]
+            for spelling in spellings:
+                if len(spelling) >= _LONG_NAME:
+                    self.by_spelling.setdefault("".join(spelling), []).append((enum, at))
 
     def _index_stems(self, enum: Original) -> None:
         for stem in {stem for table in enum.stems.values() for stem in table}:
@@ -201,7 +206,6 @@ def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterato
     enums = list(catalogue.enums)
     removed: dict[int, dict[str, Member]] = {}
     past: dict[int, list[Enum]] = {}
-    # A member with a name of its own may have moved to another enum.
     counts = Counter(member.name for enum in enums if not enum.scoped for member in enum.members)
     for release in reversed(earlier):
         for old, new in pair_enums(regrouped(release.enums, enums), enums, pool=False):
@@ -210,12 +214,18 @@ def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterato
             if new is None:
                 enums.append(old)
             past.setdefault(id(new or old), []).append(old)
-            kept = {member.name for member in new.members} if new else set()
-            for member in old.members:
-                has_moved = counts[member.name] == 1 and len(names.words(member.name)) > 2
-                if member.name not in kept and not has_moved:
-                    removed.setdefault(id(new or old), {}).setdefault(member.name, member)
+            for member in _lost_members(old, new, counts):
+                removed.setdefault(id(new or old), {}).setdefault(member.name, member)
     for at, enum in enumerate(enums):
         current = enum.members if at < len(catalogue.enums) else ()
         gone = list(removed.get(id(enum), {}).values())
         yield Original(enum, current, gone, past.get(id(enum), []))
+
+
+def _lost_members(old: Enum, new: Enum | None, counts: Counter[str]) -> Iterator[Member]:
+    """One with a long name that stands once in the new release has only moved to another enum."""
+    kept = {member.name for member in new.members} if new else set()
+    for member in old.members:
+        has_moved = counts[member.name] == 1 and len(names.words(member.name)) >= _LONG_NAME
+        if member.name not in kept and not has_moved:
+            yield member

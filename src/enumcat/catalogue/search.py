@@ -1,7 +1,7 @@
 """Looking members up by name or by value, and splitting a value into flags."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from enumcat.catalogue import names
@@ -28,21 +28,23 @@ def select(catalogue: Catalogue, glob: str, *, by_member: bool = True) -> list[E
 
     Without `by_member`, only an anonymous enum answers to its members.
     """
-    for wanted, spell in ((glob, str), (glob.lower(), str.lower)):
-        found = [
-            enum
-            for enum in catalogue.enums
-            if any(names.matches(wanted, tuple(map(spell, path))) for path in names.paths_of(enum))
-        ]
-        if found:
-            return found
-        for enum in (enum for enum in catalogue.enums if by_member or not enum.name):
-            path = tuple(map(spell, names.path_of(enum)))
-            if any(names.matches(wanted, (*path, spell(member.name))) for member in enum.members):
-                found.append(enum)
-        if found:
-            return found
+    # The case of letters is ignored only if the exact spelling finds nothing.
+    for spell in (str, str.lower):
+        named, holders = [], []
+        for enum in catalogue.enums:
+            if _names_any(glob, names.paths_of(enum), spell):
+                named.append(enum)
+            elif by_member or not enum.name:
+                paths = ((*names.path_of(enum), member.name) for member in enum.members)
+                if not named and _names_any(glob, paths, spell):
+                    holders.append(enum)
+        if named or holders:
+            return named or holders
     return []
+
+
+def _names_any(glob: str, paths: Iterable[names.Path], spell: Callable[[str], str]) -> bool:
+    return any(names.matches(spell(glob), tuple(map(spell, path))) for path in paths)
 
 
 def enums_named(
@@ -64,25 +66,32 @@ def enums_named(
 def find(catalogue: Catalogue, query: str) -> Iterator[Hit]:
     """The members with the query for a value or a guess, or in their qualified name."""
     number = parse_number(query)
-    wanted = "::".join(names.split(query)).lower()
     negatives = _negatives_spelled_as(number) if isinstance(number, int) else {}
     for enum in catalogue.enums:
-        owner = tuple(part.lower() for part in names.path_of(enum))
         for member in enum.members:
-            path = (*owner, member.name.lower())
-            value = member.value_or_guess
-            if number is not None:
-                hit = not isinstance(value, bool) and value in (number, query)
-            elif names.is_glob(query):
-                hit = names.matches(wanted, path) or names.matches(wanted, owner)
-            else:
-                hit = bool(wanted) and wanted in "::".join(path)
-            if hit or (isinstance(value, str) and value.lower() == query.lower()):
+            is_named = number is None and _is_named(enum, member, query)
+            if is_named or _has_value(member, query, number):
                 yield Hit(enum, (member,))
-            elif bits := negatives.get(integer_of(value)):
+            elif bits := negatives.get(integer_of(member.value_or_guess)):
                 yield Hit(enum, (member,), bits)
         if isinstance(number, int) and len(flags := split_flags(enum, number)) > 1:
             yield Hit(enum, flags)
+
+
+def _has_value(member: Member, query: str, number: int | float | None) -> bool:
+    value = member.value_or_guess
+    if isinstance(value, str):
+        return value.lower() == query.lower()
+    return number is not None and not isinstance(value, bool) and value == number
+
+
+def _is_named(enum: Enum, member: Member, query: str) -> bool:
+    wanted = "::".join(names.split(query)).lower()
+    owner = tuple(map(str.lower, names.path_of(enum)))
+    path = (*owner, member.name.lower())
+    if names.is_glob(query):
+        return names.matches(wanted, path) or names.matches(wanted, owner)
+    return bool(wanted) and wanted in "::".join(path)
 
 
 def _negatives_spelled_as(number: int) -> dict[int | None, int]:
@@ -105,19 +114,34 @@ def is_flags(enum: Enum) -> bool:
     """Whether the members are bits to combine: as the page says, or as their values suggest."""
     if enum.flags:
         return True
-    counted = [m.value_or_guess for m in enum.members[:-1] if m.is_counted and not m.expression]
-    if _has_a_field(enum) or any((integer_of(value) or 0).bit_count() > 1 for value in counted):
+    if _has_a_field(enum) or _counts_past_a_bit(enum):
         return False
-    numbers = {
-        number for m in enum.members if (number := integer_of(m.value_or_guess)) and number > 0
-    }
-    bits = {number for number in numbers if number.bit_count() == 1}
-    if any("<<" in (m.expression or "") for m in enum.members if m.value_or_guess in bits):
+    bits, others = set(), set()
+    shifted, combined = set(), set()
+    for member in enum.members:
+        number = integer_of(member.value_or_guess) or 0
+        if "|" in (member.expression or ""):
+            combined.add(member.value_or_guess)
+        if "<<" in (member.expression or ""):
+            shifted.add(member.value_or_guess)
+        if number > 0 and number.bit_count() == 1:
+            bits.add(number)
+        elif number > 0:
+            others.add(number)
+    if bits & shifted:
         return len(bits) > 1
     # 1, 2, 3, 4 is counting, unless the page spells the 3 as a combination.
-    spelled = {m.value_or_guess for m in enum.members if "|" in (m.expression or "")}
-    others = numbers - bits - spelled
-    return (len(bits) > 2 or (len(bits) == 2 and bool(spelled))) and 2 * len(others) < len(bits) - 1
+    fewest_bits = 2 if combined else 3
+    return len(bits) >= fewest_bits and 2 * len(others - combined) < len(bits) - 1
+
+
+def _counts_past_a_bit(enum: Enum) -> bool:
+    """Whether counting gives a member several bits. A closing count may have them."""
+    for member in enum.members[:-1]:
+        number = integer_of(member.value_or_guess) or 0
+        if member.is_counted and not member.expression and number.bit_count() > 1:
+            return True
+    return False
 
 
 def _has_a_field(enum: Enum) -> bool:

@@ -28,14 +28,13 @@ def compare(
     One step of a longer series may predate what the policy names, so its globs go unchecked.
     """
     pairs = pair_enums(regrouped(old.enums, new.enums), new.enums)
-    found = [
-        (change, [enum for enum in pair if enum])
-        for pair in pairs
-        for change in compare_enums(*pair)
-    ]
-    if old.settings is None:
-        # Format 1 made some guesses that are no longer made. Upstream has not changed for that.
-        found = [(c, enums) for c, enums in found if not (c.kind == "value-hidden" and c.assumed)]
+    found = []
+    for pair in pairs:
+        for change in compare_enums(*pair):
+            # Format 1 made some guesses that are no longer made. Upstream has not changed for that.
+            is_lost_guess = change.kind == "value-hidden" and change.assumed
+            if not (is_lost_guess and old.settings is None):
+                found.append((change, list(filter(None, pair))))
     changes, warnings = judge(found, policy, new.release)
     sides = _side(old, labels[0]), _side(new, labels[1])
     if not old.enums:
@@ -44,11 +43,10 @@ def compare(
     enums = [*old.enums, *new.enums]
     if checks_globs:
         warnings += idle_globs(policy, enums)
-    shown = [
-        (before, after)
-        for before, after in pairs
-        if before and after and any(map(policy.shows, subjects([before, after])))
-    ]
+    shown = []
+    for before, after in pairs:
+        if before and after and any(map(policy.shows, subjects([before, after]))):
+            shown.append((before, after))
     return Diff(
         old=sides[0],
         new=sides[1],
@@ -79,13 +77,10 @@ def other_differences(old: Catalogue, new: Catalogue) -> tuple[str, ...]:
 
 
 def _side(catalogue: Catalogue, label: str) -> Side:
-    own = (
-        "@".join(filter(None, (catalogue.library, catalogue.release)))
-        if catalogue.release
-        else label
-    )
+    if catalogue.release:
+        label = "@".join(filter(None, (catalogue.library, catalogue.release)))
     members = sum(len(enum.members) for enum in catalogue.enums)
-    return Side(catalogue.library, catalogue.release, own, len(catalogue.enums), members)
+    return Side(catalogue.library, catalogue.release, label, len(catalogue.enums), members)
 
 
 def _worst_first(change: Change) -> tuple[int, bool, str]:

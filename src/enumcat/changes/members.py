@@ -150,13 +150,17 @@ class _Members:
         renamed = {member.name for member in self._renames.values()}
         self._removed = {member.name: member for member in gone if member.name not in renamed}
         self._markers = moved_markers(old, new) if old.members != new.members else set()
-        # A value that another member keeps is not free, so a new member with it is an alias.
-        kept = {value_key(m.value_or_guess) for m in new.members if self._had(m)}
-        self._freed = {
-            value_key(m.value_or_guess): m
-            for m in reversed(self._removed.values())
-            if m.value_or_guess is not None and value_key(m.value_or_guess) not in kept
-        }
+        self._freed = self._freed_values()
+
+    def _freed_values(self) -> dict[tuple[bool, Value | None], Member]:
+        """A value that another member keeps is not free, so a new member with it is an alias."""
+        kept = {value_key(m.value_or_guess) for m in self._new.members if self._had(m)}
+        freed: dict[tuple[bool, Value | None], Member] = {}
+        for member in self._removed.values():
+            key = value_key(member.value_or_guess)
+            if member.value_or_guess is not None and key not in kept:
+                freed.setdefault(key, member)
+        return freed
 
     def changes(self) -> Iterator[Change]:
         for member in self._removed.values():

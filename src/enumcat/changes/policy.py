@@ -73,24 +73,23 @@ def judge(
     """
     if policy == Policy():
         return [change for change, _ in changes], []
-    entries = [
-        entry
-        for entry in policy.accept
-        if entry.release in (None, release) and entry.change not in FINDING_KINDS
-    ]
+    entries = [entry for entry in policy.accept if _applies(entry, release)]
     used: set[Accept] = set()
     shown = []
     for change, sides in changes:
         touched = _touched(change, sides)
-        used.update(
-            entry for entry in entries if any(_covers(entry, change, paths) for paths in touched)
-        )
-        if touched := [paths for paths in touched if policy.shows(paths)]:
-            watched = [paths for paths in touched if policy.watches(paths)]
+        for paths in touched:
+            used.update(_covering(entries, change, paths))
+        if touched := list(filter(policy.shows, touched)):
+            watched = list(filter(policy.watches, touched))
             reason = _reason(change, watched or touched, entries)
             shown.append(replace(change, watched=bool(watched), accepted=reason))
     all_changes = [change for change, _ in changes]
     return shown, [_idle(entry, all_changes) for entry in entries if entry not in used]
+
+
+def _applies(entry: Accept, release: str | None) -> bool:
+    return entry.release in (None, release) and entry.change not in FINDING_KINDS
 
 
 def _touched(change: Change, sides: Sequence[Enum]) -> list[Paths]:
@@ -105,7 +104,7 @@ def _touched(change: Change, sides: Sequence[Enum]) -> list[Paths]:
 
 def _reason(change: Change, touched: list[Paths], entries: Sequence[Accept]) -> str | None:
     """A change is accepted only if it is for every member that it touches."""
-    covering = [[entry for entry in entries if _covers(entry, change, paths)] for paths in touched]
+    covering = [_covering(entries, change, paths) for paths in touched]
     return covering[0][0].reason if all(covering) else None
 
 
@@ -113,8 +112,9 @@ def _any_match(globs: Sequence[str], paths: Paths) -> bool:
     return any(names.matches(glob, path) for glob in globs for path in paths)
 
 
-def _covers(entry: Accept, change: Change, paths: Paths) -> bool:
-    return entry.covers(change.kind, paths, None if isinstance(change.new, list) else change.new)
+def _covering(entries: Sequence[Accept], change: Change, paths: Paths) -> list[Accept]:
+    new = None if isinstance(change.new, list) else change.new
+    return [entry for entry in entries if entry.covers(change.kind, paths, new)]
 
 
 def _idle(entry: Accept, changes: Sequence[Change]) -> Notice:

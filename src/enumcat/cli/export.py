@@ -16,20 +16,13 @@ def run(arguments: Namespace) -> int:
     """Write a catalogue as code or as a sheet, or write the exports that the config lists."""
     workspace = Workspace(arguments.config)
     is_configured = not (arguments.to or arguments.template)
-    if not is_configured:
-        orders = {Path(arguments.output or "-"): _as_asked(arguments, workspace)}
-    elif arguments.names or arguments.output or arguments.strip_prefix:
-        raise InputError("give --to or --template; see enumcat export --help")
+    if is_configured:
+        orders = _as_configured(arguments, workspace)
     else:
-        orders = export.configured(workspace, arguments.catalogue)
+        orders = {Path(arguments.output or "-"): _as_asked(arguments, workspace)}
     files = {path: order.render() for path, order in orders.items()}
     for path, order in orders.items():
-        if arguments.check and not order.enums:
-            raise InputError(f"the export to {path} holds no enum, so --check checks nothing")
-        if not arguments.check:
-            export.check_may_replace(path, order, workspace)
-        if path != Path("-"):
-            export.check_names_stay(path, order, workspace)
+        _check_is_safe(path, order, workspace, only_checks=arguments.check)
     warned = arguments.strict and any(result.warnings for result in files.values())
     if not is_configured and not arguments.check:
         (result,) = files.values()
@@ -39,6 +32,23 @@ def run(arguments: Namespace) -> int:
         return int(warned)
     stale = [path for path in files if not _update(path, files[path], check=arguments.check)]
     return int(bool(stale) or warned)
+
+
+def _check_is_safe(
+    path: Path, order: export.Order, workspace: Workspace, *, only_checks: bool
+) -> None:
+    if not only_checks:
+        export.check_may_replace(path, order, workspace)
+    elif not order.enums:
+        raise InputError(f"the export to {path} holds no enum, so --check checks nothing")
+    if path != Path("-"):
+        export.check_names_stay(path, order, workspace)
+
+
+def _as_configured(arguments: Namespace, workspace: Workspace) -> dict[Path, export.Order]:
+    if arguments.names or arguments.output or arguments.strip_prefix:
+        raise InputError("give --to or --template; see enumcat export --help")
+    return export.configured(workspace, arguments.catalogue)
 
 
 def _as_asked(arguments: Namespace, workspace: Workspace) -> export.Order:

@@ -2,6 +2,7 @@
 
 import glob
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from os.path import lexists
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -96,8 +97,7 @@ class _Planner:
             self._listed = self._read_list()
         except UpstreamError as error:
             return Plan(library=self._name, error=error)
-        unsafe = [name for name in self._listed if not releases.is_safe(name)]
-        unsafe += releases.twins(self._listed)
+        unsafe = [*filterfalse(releases.is_safe, self._listed), *releases.twins(self._listed)]
         known = releases.in_order(self._listed.keys() - unsafe)
         if unknown := sorted(named - set(known)):
             raise InputError(f"{self._name} has no release {unknown[0]}. It has {', '.join(known)}")
@@ -111,8 +111,7 @@ class _Planner:
                 may_wait=has_list and release not in named,
                 location=self._location(release),
             )
-            for release in known
-            if release in wanted
+            for release in releases.in_order(wanted.intersection(known))
         ]
         if not has_list:
             return Plan(library=self._name, releases=planned)

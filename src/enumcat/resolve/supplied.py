@@ -1,6 +1,6 @@
 """Values from the user's own copy of the source, which may be of another release than the pages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -52,34 +52,49 @@ def reconciled(alone: Resolved, helped: Resolved, source: Declaration | None) ->
     """An enum as the source settles it or, if that is another release's, as the pages do."""
     if source is None or source.source.parser != SUPPLIED:
         return helped
-    shown = _outcomes(alone)
-    settled = _outcomes(helped)
-    contradicted = [
-        name for name in shown if name in settled and _contradict(shown[name], settled[name])
-    ]
-    has_gap = any(not entry.name for entry in source.entries)
-    lacking = [] if has_gap else [name for name in settled if name not in source.member_names]
-    if not contradicted and not lacking:
-        entries = (
-            replace(entry, listed=entry.listed and entry.name in shown)
-            for entry in helped.enum.entries
-        )
-        return helped._replace(enum=replace(helped.enum, entries=tuple(entries)))
-    fault = f"gives {contradicted[0]} another value" if contradicted else f"lacks {lacking[0]}"
-    doubt = Doubt(
-        WarningCode.SOURCE_MISMATCH, f"{source.source.page} {fault} and may be of another release"
-    )
+    shown, settled = _outcomes(alone), _outcomes(helped)
+    contradicted = []
+    for name, outcome in shown.items():
+        if name in settled and _contradict(outcome, settled[name]):
+            contradicted.append(name)
+    lacking = _lacking(source, settled)
+    if contradicted:
+        fault = f"gives {contradicted[0]} another value"
+    elif lacking:
+        fault = f"lacks {lacking[0]}"
+    else:
+        return _listing_only(helped, shown)
+    reason = f"{source.source.page} {fault} and may be of another release"
+    doubt = Doubt(WarningCode.SOURCE_MISMATCH, reason)
+    outcomes = []
+    for entry, outcome in zip(alone.enum.entries, alone.outcomes, strict=True):
+        is_confirmed = not outcome.unproven and entry.name not in contradicted
+        stands = is_confirmed or _is_same(outcome, settled.get(entry.name))
+        if entry.name and (outcome.value is None or not stands):
+            outcome = Outcome(doubt=doubt)
+        outcomes.append(outcome)
+    return Resolved(alone.enum, alone.ruling, outcomes, doubt)
 
-    def judged(name: str, outcome: Outcome) -> Outcome:
-        is_borne_out = name in settled and value_key(settled[name].value) == value_key(
-            outcome.value
-        )
-        is_confirmed = not outcome.unproven and name not in contradicted
-        stands = outcome.value is not None and (is_confirmed or is_borne_out)
-        return outcome if stands or not name else Outcome(doubt=doubt)
 
-    pairs = zip(alone.enum.entries, alone.outcomes, strict=True)
-    return Resolved(alone.enum, alone.ruling, [judged(e.name, o) for e, o in pairs], doubt)
+def _lacking(source: Declaration, members: Iterable[str]) -> list[str]:
+    """The members that the source does not have, unless it has a gap that may hide them."""
+    if any(not entry.name for entry in source.entries):
+        return []
+    in_source = source.member_names
+    return [name for name in members if name not in in_source]
+
+
+def _listing_only(resolved: Resolved, members: Container[str]) -> Resolved:
+    entries = []
+    for entry in resolved.enum.entries:
+        if entry.name not in members:
+            entry = replace(entry, listed=False)
+        entries.append(entry)
+    return resolved._replace(enum=replace(resolved.enum, entries=tuple(entries)))
+
+
+def _is_same(shown: Outcome, settled: Outcome | None) -> bool:
+    return settled is not None and value_key(settled.value) == value_key(shown.value)
 
 
 def idle(tree: Tree) -> Notice:

@@ -135,15 +135,25 @@ def _may_be_a_value(macro: Macro, macros: Macros, depth: int = 0) -> bool:
         return False
     if body.startswith('"') or body.isdecimal():
         return True
-    words = texts(body)
-    if _NO_VALUE.search(_QUOTED.sub("0", body)) or words[0] in _KEYWORDS or words[-1] in _KEYWORDS:
+    if _is_a_type_or_code(body):
         return False
-    if len(words) > 1 or not body.isidentifier() or depth > _DEEPEST_ALIAS:
+    if not body.isidentifier() or depth > _DEEPEST_ALIAS:
         return True
-    meanings = [other for other in macros.definitions(body) if other.place or other.body]
+    return _may_name_a_value(body, macros, depth)
+
+
+def _is_a_type_or_code(body: str) -> bool:
+    words = texts(body)
+    if words[0] in _KEYWORDS or words[-1] in _KEYWORDS:
+        return True
+    return bool(_NO_VALUE.search(_QUOTED.sub("0", body)))
+
+
+def _may_name_a_value(name: str, macros: Macros, depth: int) -> bool:
+    meanings = [macro for macro in macros.definitions(name) if macro.place or macro.body]
     if meanings:
-        return any(_may_be_a_value(other, macros, depth + 1) for other in meanings)
-    return not body.islower() or body in ("true", "false")
+        return any(_may_be_a_value(macro, macros, depth + 1) for macro in meanings)
+    return not name.islower() or name in ("true", "false")
 
 
 class Places:
@@ -163,31 +173,43 @@ class Places:
         details = c_details(declaration)
         if details.place is None or declaration.in_file is None:
             return declaration
-        start, end = details.place.offset, len(self._text)
-        at = start
-        if declaration.shape is Shape.ENUM:
-            at = self._end_of("{", start, end) or start
-            end = at + len(details.body or "")
-        is_open = "..." in texts(details.body or "")
-        entries = []
-        for entry in declaration.entries:
-            if details.is_macros and entry.written:
-                head = _DEFINE.match(self._text, entry.written.position)
-                name_end = head and head.end()
-                is_sure = macros.is_compiled(replace(details.place, branches=entry.branches))
-            else:
-                name_end = self._end_of(entry.name, at, end)
-                is_sure = not entry.branches and macros.is_compiled(details.place)
-            at = name_end or at
-            literal = self._literal(entry, name_end) if name_end else None
-            written = Written(
-                self.line(at), literal, is_conditional=not is_sure or entry.conditional
-            )
+        if details.is_macros:
+            entries = [
+                self._placed_macro(entry, details.place, macros) for entry in declaration.entries
+            ]
+            line = 1
+        else:
+            entries = list(self._placed_members(declaration, details.place, macros))
+            line = self.line(details.place.offset)
+        in_file = replace(declaration.in_file, line=line)
+        return replace(declaration, entries=tuple(entries), in_file=in_file)
+
+    def _placed_macro(self, entry: Entry, place: Place, macros: Macros) -> Entry:
+        offset = entry.written.position if entry.written else 0
+        literal = None
+        if head := _DEFINE.match(self._text, offset):
+            offset = head.end()
+            literal = self._literal(entry, offset)
+        is_sure = macros.is_compiled(replace(place, branches=entry.branches))
+        written = Written(self.line(offset), literal, is_conditional=not is_sure)
+        return replace(entry, written=written)
+
+    def _placed_members(self, enum: Declaration, place: Place, macros: Macros) -> Iterator[Entry]:
+        body = c_details(enum).body or ""
+        offset, end = place.offset, len(self._text)
+        if enum.shape is Shape.ENUM:
+            offset = self._end_of("{", offset, end) or offset
+            end = offset + len(body)
+        is_open, is_compiled = "..." in texts(body), macros.is_compiled(place)
+        for entry in enum.entries:
+            literal = None
+            if name_end := self._end_of(entry.name, offset, end):
+                offset, literal = name_end, self._literal(entry, name_end)
             if is_open and not entry.expression:
                 entry = replace(entry, doubt=_LEFT_TO_COMPILER)
-            entries.append(replace(entry, written=written))
-        in_file = replace(declaration.in_file, line=1 if details.is_macros else self.line(start))
-        return replace(declaration, entries=tuple(entries), in_file=in_file)
+            is_conditional = bool(entry.branches) or entry.conditional or not is_compiled
+            written = Written(self.line(offset), literal, is_conditional=is_conditional)
+            yield replace(entry, written=written)
 
     def _end_of(self, word: str, start: int, end: int) -> int | None:
         """Where the first such token within a span ends."""

@@ -5,7 +5,6 @@ without a sign. The source has them, so it decides the values; the documentation
 members are listed.
 """
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -13,15 +12,10 @@ from msgspec.structs import replace
 
 from enumcat.catalogue import forms
 from enumcat.catalogue.codes import WarningCode
-from enumcat.catalogue.findings import Declaration, Doubt, Entry, gap
+from enumcat.catalogue.findings import Declaration, Entry, gap
 from enumcat.languages.c.details import c_details
-from enumcat.languages.c.preprocess.directives import Macro
-from enumcat.languages.c.preprocess.macros import Macros, named_like_attribute
-from enumcat.languages.c.syntax.tokens import texts
-from enumcat.languages.c.values.guess_guards import without_placeholder
-
-_TAG = re.compile(r"'[^'\\]{4}'")
-_SHORT_TAG = re.compile(r"'[^'\\]{1,3}'")
+from enumcat.languages.c.preprocess.macros import Macros
+from enumcat.languages.c.summaries import without_macros, without_placeholder
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
 
@@ -29,31 +23,11 @@ _NAME = re.compile(r"[A-Za-z_]\w*")
 def checked(enum: Declaration, source: Declaration, macros: Macros) -> Declaration:
     """The documented enum, with the members' places and initialisers taken from its source."""
     source = without_macros(source, macros)
-    in_source = source.member_names
-    only_shown = enum.member_names - in_source
-    suffixes = {macro for entry in source.entries for macro in entry.suffix}
     # What the documentation shows and the source does not is a macro, or was made by one.
-    cleaned = without_macros(without_placeholder(enum, macros, vouched=False), macros).entries
-    documented = {entry.name: entry for entry in reversed(enum.entries) if entry.name in in_source}
-    unexplained = [
-        entry
-        for entry in cleaned
-        if entry.name in in_source or not (entry.name in suffixes or macros.definitions(entry.name))
-    ]
-    made = _made_by_macros(unexplained, in_source, counts=enum.form.is_countable)
-
-    entries: list[Entry] = []
-    for after, run in _runs(source.entries, set(documented)):
-        if after:
-            entries.append(_as_documented(after, documented[after.name]))
-        hidden = [_unlisted(entry, only_shown) for entry in run]
-        entries += _spliced(hidden, made.get(after.name if after else None, []))
+    cleaned = without_macros(without_placeholder(enum, macros, vouched=False), macros)
+    entries = _in_source_order(enum, source, _made_by_macros(cleaned, source, macros))
     # The page shows a macro where the source has members, so their absence is no choice.
-    traces = [
-        kept
-        for kept in cleaned
-        if not kept.name and kept.doubt and kept.doubt.code == WarningCode.UNEXPANDED_MACRO
-    ]
+    traces = list(filter(_stands_for_a_macro, cleaned.entries))
     if traces and any(entry.name and not entry.listed for entry in entries):
         entries.append(replace(traces[0], counts=False))
     ours, theirs = c_details(enum), c_details(source)
@@ -68,6 +42,26 @@ def checked(enum: Declaration, source: Declaration, macros: Macros) -> Declarati
         underlying_type=enum.underlying_type or source.underlying_type,
         details=details,
     )
+
+
+def _in_source_order(
+    enum: Declaration, source: Declaration, made: dict[str | None, list[Entry]]
+) -> list[Entry]:
+    only_shown = enum.member_names - source.member_names
+    documented = {entry.name: entry for entry in reversed(enum.entries) if entry.name}
+    entries: list[Entry] = []
+    for first, undocumented in _runs(source.entries, set(documented)):
+        if first:
+            entries.append(_as_documented(first, documented[first.name]))
+        hidden = [_unlisted(entry, only_shown) for entry in undocumented]
+        entries += _spliced(hidden, made.get(first.name if first else None, []))
+    return entries
+
+
+def _stands_for_a_macro(entry: Entry) -> bool:
+    if entry.name or entry.doubt is None:
+        return False
+    return entry.doubt.code == WarningCode.UNEXPANDED_MACRO
 
 
 def _runs(entries: Sequence[Entry], documented: set[str]) -> list[tuple[Entry | None, list[Entry]]]:
@@ -95,18 +89,27 @@ def _unlisted(entry: Entry, shown_macros: set[str]) -> Entry:
 
 
 def _made_by_macros(
-    documented: Sequence[Entry], in_source: set[str], *, counts: bool
+    enum: Declaration, source: Declaration, macros: Macros
 ) -> dict[str | None, list[Entry]]:
     """The documented members that the source lacks, by the name that they follow."""
+    in_source = source.member_names
+    suffixes = {macro for entry in source.entries for macro in entry.suffix}
     made: dict[str | None, list[Entry]] = {}
     after = None
-    for entry in documented:
+    for entry in enum.entries:
         if entry.name in in_source:
             after = entry.name
+        elif entry.name in suffixes or macros.definitions(entry.name):
+            continue
         elif entry.name or after in made:
-            entry = replace(entry, unproven=True)
-            made.setdefault(after, []).extend([entry] if counts else [_unseen(), entry])
-    return made if counts else {after: [*run, _unseen()] for after, run in made.items()}
+            run = made.setdefault(after, [])
+            if not enum.form.is_countable:
+                run.append(_unseen())
+            run.append(replace(entry, unproven=True))
+    if not enum.form.is_countable:
+        for run in made.values():
+            run.append(_unseen())
+    return made
 
 
 def _spliced(hidden: list[Entry], made: list[Entry]) -> list[Entry]:
@@ -123,72 +126,6 @@ def _unseen() -> Entry:
     return gap(
         WarningCode.UNEXPANDED_MACRO, "the source listing does not spell out some of the members"
     )
-
-
-def without_macros(enum: Declaration, macros: Macros) -> Declaration:
-    """The enum with a gap wherever a macro stands in for members."""
-    by_name: dict[str, list[Entry]] = {}
-    for entry in enum.entries:
-        by_name.setdefault(entry.name, []).append(entry)
-    single = [name for name, twins in by_name.items() if name and len(twins) == 1]
-    prefix = os.path.commonprefix(single).rpartition("_")[0] if single else ""  # noqa: RUF071
-
-    def judged(entry: Entry) -> Entry:
-        twins = by_name[entry.name]
-        if not entry.name or (len(twins) == 1 and not _is_macro(entry, macros)):
-            return entry
-        if len(twins) == 1:
-            return gap(WarningCode.UNEXPANDED_MACRO, f"the macro {entry.name} stands for a member")
-        # A macro that hides several names repeats. So do the members of an enum defined twice.
-        doubt = Doubt(WarningCode.REPEATED_NAME, f"{entry.name} is shown more than once")
-        fits_in = entry.name.startswith(prefix + "_") if single else len(by_name) > 1
-        is_macro = named_like_attribute(entry.name) or _is_macro(entry, macros)
-        if entry is not twins[0] or is_macro or not fits_in:
-            return gap(doubt.code, doubt.reason)
-        alike = all(twin.expression and twin.expression == entry.expression for twin in twins)
-        return entry if alike else replace(entry, doubt=doubt)
-
-    return replace(enum, entries=tuple(map(judged, enum.entries)))
-
-
-def without_squeezed_tags(enum: Declaration) -> Declaration:
-    """Generators show the four characters `'id  '` as `'id '`, which is another number."""
-    if enum.form.is_code or not any("'" in (entry.expression or "") for entry in enum.entries):
-        return enum
-    has_tags = any(_TAG.search(entry.expression or "") for entry in enum.entries)
-
-    def judged(entry: Entry) -> Entry:
-        for token in texts(entry.expression or ""):
-            if _SHORT_TAG.fullmatch(token) and " " in token and (has_tags or token != "' '"):
-                reason = f"{token} may have lost spaces on the page"
-                return replace(entry, doubt=Doubt(WarningCode.UNKNOWN_VALUE, reason))
-        return entry
-
-    return replace(enum, entries=tuple(map(judged, enum.entries)))
-
-
-def _is_macro(entry: Entry, macros: Macros) -> bool:
-    if entry.name in ("__attribute__", "__declspec"):
-        return True
-    definitions = macros.definitions(entry.name)
-    tokens = texts(entry.expression or "")
-    # Doxygen prints the call `M("why") = 6` as `M =("why") = 6`, and `M(A)` as `M =(A)`.
-    if tokens[:1] == ["("]:
-        takes_arguments = any(macro.parameters is not None for macro in definitions)
-        not_a_value = "=" in tokens or any(token.startswith('"') for token in tokens[1:2])
-        if takes_arguments or not_a_value:
-            return True
-    plain = [macro for macro in definitions if macro.parameters is None]
-    return bool(plain) and _expands_to_no_value(entry.name, plain, macros)
-
-
-def _expands_to_no_value(name: str, definitions: Sequence[Macro], macros: Macros) -> bool:
-    """`#define A A` and `#define A 1` beside a real member are common, and harmless."""
-    bodies = [texts(macro.body) for macro in definitions if macro.body]
-    if not bodies:
-        return named_like_attribute(name)
-    makes_members = any("," in body or re.search(r"\) \w+ \(", " ".join(body)) for body in bodies)
-    return [name] not in bodies and (makes_members or macros.is_attribute(name))
 
 
 def with_uses_last(enum: Declaration) -> Declaration:

@@ -12,20 +12,20 @@ from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum, Source
 from enumcat.languages.c.constants import Places, macro_groups, name_tables
 from enumcat.languages.c.details import NAME, c_details
-from enumcat.languages.c.documented import (
-    checked,
-    with_uses_last,
-    without_macros,
-    without_squeezed_tags,
-)
+from enumcat.languages.c.documented import checked, with_uses_last
 from enumcat.languages.c.preprocess.bodies import preprocessed, with_gaps_at_conditions
 from enumcat.languages.c.preprocess.directives import Header
 from enumcat.languages.c.preprocess.macros import Macros
+from enumcat.languages.c.summaries import (
+    without_inner_defines,
+    without_macros,
+    without_placeholder,
+    without_squeezed_tags,
+)
 from enumcat.languages.c.supply import names_used, relevant_findings
 from enumcat.languages.c.syntax.members import read_entries
 from enumcat.languages.c.syntax.source import read_c
 from enumcat.languages.c.syntax.tokens import tokenize
-from enumcat.languages.c.values import guess_guards
 from enumcat.languages.c.values.enums import resolve_c
 from enumcat.languages.c.values.scopes import home_of_members
 from enumcat.languages.outcome import Outcome
@@ -95,9 +95,9 @@ class _Resolver(Resolver):
             return checked(enum, source, self._macros)
         if not enum.form.ordered and not ruling.vouched:
             enum = with_uses_last(enum)
-        enum = guess_guards.without_placeholder(enum, self._macros, vouched=ruling.vouched)
+        enum = without_placeholder(enum, self._macros, vouched=ruling.vouched)
         enum = without_macros(enum, self._macros)
-        return enum if ruling.vouched else guess_guards.without_inner_defines(enum, self._macros)
+        return enum if ruling.vouched else without_inner_defines(enum, self._macros)
 
     def outcomes(
         self, enums: Sequence[Declaration], rulings: Sequence[Ruling]
@@ -163,30 +163,33 @@ class _Resolver(Resolver):
         if "#" not in details.body and not any(map(self._may_hide_a_macro, enum.entries)):
             return enum.entries
         text, is_proven = preprocessed(details.body, details.place, self._macros)
+        before = {entry.name: entry for entry in enum.entries if entry.name}
         guarded = {entry.name: entry for entry in enum.entries if entry.name and entry.branches}
-        said = {entry.name: entry.description for entry in enum.entries if entry.name}
         unproven = {entry.name for entry in enum.entries if entry.unproven}
-        entries = [
-            replace(
+        entries = []
+        for entry in read_entries(list(tokenize(text)), text, is_whole=details.is_whole):
+            twin = before.get(entry.name)
+            is_spelled_out = twin is not None and bool(entry.expression)
+            entry = replace(
                 entry,
                 conditional=entry.name in guarded and not entry.branches,
-                description=entry.description or said.get(entry.name),
-                unproven=entry.name in unproven
-                or not (is_proven or (entry.expression and entry.name in said)),
+                unproven=entry.name in unproven or not (is_proven or is_spelled_out),
             )
-            for entry in read_entries(list(tokenize(text)), text, is_whole=details.is_whole)
-        ]
-        # A member that this platform lacks is still listed, unless it is switched off for all.
-        compiled = {entry.name for entry in entries}
-        absent = {
-            name: _not_compiled(entry)
-            for name, entry in guarded.items()
-            if name not in compiled
-            and not self._macros.definitions(name)
-            and not _is_disabled(entry)
-        }
+            if twin and not entry.description:
+                entry = replace(entry, description=twin.description)
+            entries.append(entry)
+        return self._with_absent(entries, enum, guarded)
+
+    def _with_absent(
+        self, compiled: list[Entry], enum: Declaration, guarded: dict[str, Entry]
+    ) -> tuple[Entry, ...]:
+        """A member that this platform lacks is still listed, unless it is switched off for all."""
+        absent = {}
+        for name in guarded.keys() - {entry.name for entry in compiled}:
+            if not self._macros.definitions(name) and not _is_disabled(guarded[name]):
+                absent[name] = _not_compiled(guarded[name])
         order = {entry.name: absent.get(entry.name, entry) for entry in enum.entries}
-        return interleaved(entries, list(order.values()), set(absent))
+        return interleaved(compiled, list(order.values()), set(absent))
 
     def _may_be_a_stand_in(self, enum: Declaration) -> bool:
         """Whether the compiler may take other code in its place, as under `#ifdef DOXYGEN`."""

@@ -36,27 +36,40 @@ def relevant_findings(files: Sequence[Code], enums: Sequence[Declaration]) -> It
     tree = _Tree(files)
     homes = list(_homes(tree.unread(), enums))
     tree.read(homes)
-    in_homes = {file.source for file in homes}
-    wanted = {name for enum in enums for name in (*enum.member_names, names.last(enum.name))}
-    users = [
-        finding
-        for finding in tree.findings
-        if isinstance(finding, Declaration)
-        and finding.source in in_homes
-        and not wanted.isdisjoint({*finding.member_names, names.last(finding.name) or "-"})
-    ]
+    users = _counterparts(tree.findings, homes, enums)
     # Some headers use macros that they expect their user to have included.
     searched: set[str] = set()
-    replaceable = {name for enum in users if _is_conditional(enum) for name in enum.member_names}
-    replaceable.update(*(enum.member_names for enum in enums if c_details(enum).is_macros))
+    replaceable: set[str] = set()
+    for enum in filter(_is_conditional, users):
+        replaceable |= enum.member_names
+    for enum in enums:
+        if c_details(enum).is_macros:
+            replaceable |= enum.member_names
     for _ in range(_ROUNDS):
         lacking = (undefined_names([*enums, *users], tree.findings) | replaceable) - searched
         if not lacking:
             break
         searched |= lacking
-        tree.read([f for f in tree.unread() if not lacking.isdisjoint(_MACRO_NAME.findall(f.text))])
+        tree.read(tree.defining(lacking))
     macros = {finding.name for finding in tree.findings if isinstance(finding, Macro)}
     return (_with_macros_in_scope(finding, macros) for finding in tree.findings)
+
+
+def _counterparts(
+    findings: Sequence[Finding], homes: Sequence[Code], enums: Sequence[Declaration]
+) -> list[Declaration]:
+    """The declarations in some files that share a name or a member with one of the enums."""
+    sources = {file.source for file in homes}
+    wanted: set[str] = set()
+    for enum in enums:
+        wanted.update(enum.member_names, names.split(enum.name)[-1:])
+    counterparts = []
+    for finding in findings:
+        if not isinstance(finding, Declaration) or finding.source not in sources:
+            continue
+        if names.last(finding.name) in wanted or wanted & finding.member_names:
+            counterparts.append(finding)
+    return counterparts
 
 
 def _with_macros_in_scope(finding: Finding, macros: set[str]) -> Finding:
@@ -80,6 +93,12 @@ class _Tree:
     def unread(self) -> list[Code]:
         """Those that may be C. Any other is read only if it is included."""
         return [file for file in self._unread.values() if _may_be_c(file.path or "")]
+
+    def defining(self, macros: set[str]) -> Iterator[Code]:
+        """The unread files that define any of some macros."""
+        for file in self.unread():
+            if not macros.isdisjoint(_MACRO_NAME.findall(file.text)):
+                yield file
 
     def read(self, files: Iterable[Code]) -> None:
         """Read some files, and all that they include."""
@@ -131,17 +150,20 @@ def _homes(files: list[Code], enums: Sequence[Declaration]) -> Iterator[Code]:
 
 def names_used(enums: Sequence[Declaration], macros: Macros) -> set[str]:
     """The unqualified names in the enums' initialisers and conditions, and in their macros."""
-    entries = [entry for enum in enums for entry in enum.entries]
-    pending = [name for entry in entries for name in (*_names_in(entry.expression), *entry.suffix)]
+    pending: list[str] = []
     for enum in enums:
+        for entry in enum.entries:
+            pending += *_names_in(entry.expression), *entry.suffix
         for test in _TEST.findall(c_details(enum).body or ""):
-            pending += (name for name in _names_in(test) if macros.definitions(name))
+            pending += filter(macros.definitions, _names_in(test))
     used: set[str] = set()
     while pending:
-        if (name := pending.pop()) not in used:
-            used.add(name)
-            for macro in macros.definitions(name):
-                pending += (n for n in _names_in(macro.body) if n not in (macro.parameters or ()))
+        name = pending.pop()
+        if name in used:
+            continue
+        used.add(name)
+        for macro in macros.definitions(name):
+            pending += set(_names_in(macro.body)).difference(macro.parameters or ())
     return used
 
 

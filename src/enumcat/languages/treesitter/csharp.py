@@ -20,6 +20,7 @@ from enumcat.languages.treesitter.reading import (
     field_text,
     parts,
     text_of,
+    within,
 )
 from enumcat.languages.treesitter.values import Context, Integer, Result, TreeResolver, exactly
 
@@ -65,7 +66,7 @@ class _Reader(TreeReader):
         body, name = node.child_by_field_name("body"), names.split(field_text(node, "name"))
         if node.type == "file_scoped_namespace_declaration":
             self.root = self.module = name
-            yield from ((child, scope) for child in parts(node))
+            yield from within(node, scope)
         elif node.type == "namespace_declaration" and body:
             self.mark_extent(node)
             yield body, scope.enter(*name)
@@ -80,12 +81,16 @@ class _Reader(TreeReader):
             self._fields(node, scope)
         elif node.type == "method_declaration" and body:
             self._method(node, body, scope)
-        elif node.type == "using_directive" and parts(node):
-            target = names.split(text_of(parts(node)[-1]))
-            home = (*self.root, *scope.path)
-            self.evidence.append(Import(self.file, home, "".join(name) or "*", target))
+        elif node.type == "using_directive":
+            self._using(node, scope)
         elif node.type in ("compilation_unit", "declaration_list", "ERROR"):
-            yield from ((child, scope) for child in parts(node))
+            yield from within(node, scope)
+
+    def _using(self, node: Node, scope: Scope) -> None:
+        if parts(node):
+            target = names.split(text_of(parts(node)[-1]))
+            name = field_text(node, "name") or "*"
+            self.evidence.append(Import(self.file, (*self.root, *scope.path), name, target))
 
     def _enum(self, node: Node, body: Node, scope: Scope) -> None:
         type_name = next((base[-1] for base in _bases(node)), None)

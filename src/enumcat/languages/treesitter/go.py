@@ -1,6 +1,7 @@
 """Go: constants. Those of a named type are an enum."""
 
 import posixpath
+from collections.abc import Iterator
 from functools import cached_property
 
 import tree_sitter_go
@@ -29,6 +30,7 @@ from enumcat.languages.treesitter.reading import (
     field_text,
     parts,
     text_of,
+    within,
 )
 from enumcat.languages.treesitter.values import Context, Integer, Result, TreeResolver, exactly
 
@@ -59,35 +61,43 @@ class _Reader(TreeReader):
         elif node.type == "var_spec":
             self._names(node)
         elif node.type in ("source_file", "ERROR") or node.type.startswith(("type_d", "var_")):
-            yield from ((child, scope) for child in parts(node))
+            yield from within(node, scope)
 
     def _block(self, block: Node) -> None:
         """A line without values repeats those of the line before it, with the next `iota`."""
         self.mark_extent(block)
-        values: list[Node] = []
-        type_name, doubt, last_row = "", None, block.start_point[0]
+        repeated = block  # The last line with values.
+        doubt, last_row = None, block.start_point[0]
         for iota, spec in enumerate(parts(block)):
             if spec.has_error:
                 doubt = DAMAGED
             elif not self.code.path and self.lines.omits_members(last_row, spec.start_point[0]):
                 doubt = HIDDEN
             last_row = spec.end_point[0]
-            own = parts(spec.child_by_field_name("value"))
-            if own:
-                values, type_name = own, field_text(spec, "type")
-            written = [name for name in spec.children_by_field_name("name") if name.is_named]
-            for name, value in zip(written, values, strict=False):
-                if text_of(name) == "_" or text_of(value) in ("true", "false"):
-                    continue
-                entry = self.entry(spec, name, value, type_name, is_public=_is_exported(name))
-                place = replace(entry.written or Written(0), position=iota)
-                if not own:
-                    place = replace(place, literal=None)
-                if not own or "iota" in text_of(value):
-                    entry = replace(entry, doubt=entry.doubt or doubt)
-                owner = type_name or _converter(value) or self._owner_of(value)
+            if parts(spec.child_by_field_name("value")):
+                repeated = spec
+            for entry, owner in self._constants(spec, repeated, iota, doubt):
                 self._owners[entry.name] = owner
-                self._add(replace(entry, written=place), block, owner)
+                self._add(entry, block, owner)
+
+    def _constants(
+        self, spec: Node, repeated: Node, iota: int, doubt: Doubt | None
+    ) -> Iterator[tuple[Entry, str]]:
+        """The constants of a line, each with its type. `doubt` is about the lines above it."""
+        type_name = field_text(repeated, "type")
+        own_names = [name for name in spec.children_by_field_name("name") if name.is_named]
+        values = parts(repeated.child_by_field_name("value"))
+        for name, value in zip(own_names, values, strict=False):
+            if text_of(name) == "_" or text_of(value) in ("true", "false"):
+                continue
+            entry = self.entry(spec, name, value, type_name, is_public=_is_exported(name))
+            written = replace(entry.written or Written(0), position=iota)
+            if spec is not repeated:
+                written = replace(written, literal=None)
+            if spec is not repeated or "iota" in text_of(value):
+                entry = replace(entry, doubt=entry.doubt or doubt)
+            owner = type_name or _converter(value) or self._owner_of(value)
+            yield replace(entry, written=written), owner
 
     def _owner_of(self, value: Node) -> str:
         """`Read | Write` has the type of its operands, and `1 << Read` that of the left one."""

@@ -28,6 +28,7 @@ from enumcat.languages.treesitter.reading import (
     parts,
     string_of,
     text_of,
+    within,
 )
 from enumcat.languages.treesitter.values import Context, Integer, Result, TreeResolver, exactly
 
@@ -67,7 +68,7 @@ class _Reader(TreeReader):
             name = "*" if parts(node)[-1].type == "asterisk" else target[-1]
             self.evidence.append(Import(self.file, self.root, name, target))
         elif node.type in ("program", "ERROR") or "_body" in node.type:
-            yield from ((child, scope) for child in parts(node))
+            yield from within(node, scope)
 
     def _class(self, node: Node, body: Node, scope: Scope) -> None:
         written = ",".join(

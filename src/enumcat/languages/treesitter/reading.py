@@ -115,6 +115,12 @@ def parts(node: Node | None) -> list[Node]:
     return [child for child in node.named_children if "comment" not in child.type]
 
 
+def within(node: Node, scope: Scope) -> Visits:
+    """A visit to each child of a node, in the same scope."""
+    for child in parts(node):
+        yield child, scope
+
+
 def line_of(node: Node) -> int:
     """The number of a node's first line."""
     return node.start_point[0] + 1

@@ -26,12 +26,14 @@ from enumcat.languages.treesitter.reading import (
     line_of,
     parts,
     text_of,
+    within,
 )
 from enumcat.languages.treesitter.rust_values import INTEGER_TYPES, RustValues, from_module
 
 _REPR = re.compile(r"repr\(.*\b([iu](?:\d+|size))\b")
 _MACRO_HEAD = re.compile(r"\b(enum|struct|impl|flags) (\w+)(?: : ([\w: ]+))?$")
 _CFG = re.compile(r"\s*\[\s*cfg\s*\(")
+_SERDE = re.compile("serde|Serialize|Deserialize")
 _RENAME = re.compile(r'serde\(.*\brename="([^"\\]*)"')
 _RENAME_ALL = re.compile(r'serde\(.*\brename_all="([^"]*)"')
 _BEFORE_AN_ITEM = ("attribute_item", "line_comment", "block_comment")
@@ -74,7 +76,7 @@ class _Reader(TreeReader):
                 self.mark_conditional(line_of(node), node.end_point[0] + 1)
             yield parts(node)[-1], scope
         elif node.type in ("source_file", "declaration_list", "expression_statement", "ERROR"):
-            yield from ((child, scope) for child in parts(node))
+            yield from within(node, scope)
         else:
             self._helper(node, name, scope)
 
@@ -147,23 +149,29 @@ class _Reader(TreeReader):
         sized = _REPR.search(attributes)
         # With fields and no integer `repr`, no program can see an enum's numbers.
         has_numbers = sized or not any(variant.child_by_field_name("body") for variant in variants)
-        members, has_attributes = [], "#" in text_of(body)
+        has_attributes = "#" in text_of(body)
+        members = []
         for variant in variants:
-            own = _attributes(variant) if has_attributes else ""
-            if _CFG.search(own):
-                self._gated.add(variant.id)
-                self.mark_conditional(line_of(variant), line_of(variant))
-            name = variant.child_by_field_name("name") or variant
-            entry = self.entry(variant, name, variant.child_by_field_name("value"))
+            entry = self._variant(
+                variant, _attributes(variant) if has_attributes else "", attributes
+            )
             if not has_numbers and not entry.expression:
                 entry = replace(entry, doubt=NO_NUMBER)
-            if entry.written and re.search("serde|Serialize|Deserialize", attributes):
-                wire_name = _wire_name(entry.name, own, attributes)
-                entry = replace(entry, written=replace(entry.written, carries=wire_name))
             members.append((variant, entry))
-        is_unnumbered = "repr(" not in attributes and not any(e.expression for _, e in members)
+        is_numbered = "repr(" in attributes or any(entry.expression for _, entry in members)
         type_name = sized[1] if sized else None
-        self.add_enum(node, scope, members, type_name=type_name, is_unnumbered=is_unnumbered)
+        self.add_enum(node, scope, members, type_name=type_name, is_unnumbered=not is_numbered)
+
+    def _variant(self, node: Node, attributes: str, enum_attributes: str) -> Entry:
+        if _CFG.search(attributes):
+            self._gated.add(node.id)
+            self.mark_conditional(line_of(node), line_of(node))
+        name = node.child_by_field_name("name") or node
+        entry = self.entry(node, name, node.child_by_field_name("value"))
+        if entry.written and _SERDE.search(enum_attributes):
+            wire_name = _wire_name(entry.name, attributes, enum_attributes)
+            return replace(entry, written=replace(entry.written, carries=wire_name))
+        return entry
 
     def _macro_body(self, tree: Node, scope: Scope) -> Visits:
         for item in _items(tree):

@@ -33,6 +33,7 @@ from enumcat.languages.treesitter.reading import (
     parts,
     string_of,
     text_of,
+    within,
 )
 from enumcat.languages.treesitter.values import Context, Integer, Result, TreeResolver, exactly
 
@@ -84,7 +85,7 @@ class _Reader(TreeReader):
         elif node.type == "function_declaration":
             self._function(text_of(name), node, scope)
         elif node.type != "method_definition":
-            yield from ((child, scope) for child in parts(node))
+            yield from within(node, scope)
 
     def _is_public(self, node: Node, name: Node | None) -> bool:
         is_field = node.type == "class_body" and not text_of(name).startswith(("#", "_"))

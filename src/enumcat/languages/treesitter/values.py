@@ -336,19 +336,11 @@ class TreeResolver(Resolver):
             return too_deep().outcome(entry.name, expression)
         except (ValueError, SyntaxError):  # Such as `09` where a leading zero means octal.
             return UnknownValueError("a literal is not valid").outcome(entry.name, expression)
-        basis: Basis = "computed"
-        if any(outcome.basis == "counted" for outcome in context.used):
-            basis = "counted"
-        elif _INTEGER.fullmatch(expression.strip("-()")) or _STRING.fullmatch(expression):
-            basis = "stated"
+        basis = _basis(expression, context.used)
         if isinstance(result, str):
-            outcome = Outcome(result, basis)
-        else:
-            kind = result.type or (UNSEEN if type_name else None)
-            outcome = Outcome(result.value, basis, type=kind)
-        if not context.used:
-            return outcome
-        return outcome.resting_on(context.used)
+            return Outcome(result, basis).resting_on(context.used)
+        kind = result.type or (UNSEEN if type_name else None)
+        return Outcome(result.value, basis, type=kind).resting_on(context.used)
 
     def _names(self) -> Names[tuple[Declaration, int]]:
         if self._members is None:
@@ -377,6 +369,14 @@ class TreeResolver(Resolver):
             if isinstance(found, SameType):
                 aliases.setdefault(found.name, []).append(found)
         return aliases
+
+
+def _basis(expression: str, used: list[Outcome]) -> Basis:
+    if any(outcome.basis == "counted" for outcome in used):
+        return "counted"
+    if _INTEGER.fullmatch(expression.strip("-()")) or _STRING.fullmatch(expression):
+        return "stated"
+    return "computed"
 
 
 def _lookup_of(enum: Declaration) -> Lookup:

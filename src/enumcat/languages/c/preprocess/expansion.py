@@ -93,23 +93,29 @@ def _take_arguments(macro: Macro, pending: list[_Pending]) -> dict[str, list[_Pe
         return {}
     names = [name.removesuffix("...") or "__VA_ARGS__" for name in macro.parameters]
     is_variadic = bool(names) and macro.parameters[-1].endswith("...")
+    arguments = _split_call(pending, len(names) if is_variadic else None)
+    if is_variadic and arguments and len(arguments) == len(names) - 1:
+        arguments.append([])
+    if len(arguments) != max(len(names), 1):
+        raise UnknownValueError(f"the macro {macro.name} takes another number of arguments")
+    return dict(zip(names, arguments, strict=False))
+
+
+def _split_call(pending: list[_Pending], most: int | None) -> list[list[_Pending]]:
+    """Take a call's brackets and arguments. There are none if the bracket is never closed."""
     pending.pop()
     arguments: list[list[_Pending]] = [[]]
     depth = 0
-    while pending and (depth or pending[-1].text != ")"):
+    while pending:
         token = pending.pop()
         depth += (token.text == "(") - (token.text == ")")
-        in_the_rest = is_variadic and len(arguments) == len(names)
-        if depth == 0 and token.text == "," and not in_the_rest:
+        if depth < 0:
+            return arguments
+        if depth == 0 and token.text == "," and len(arguments) != most:
             arguments.append([])
         else:
             arguments[-1].append(token)
-    if is_variadic and len(arguments) == len(names) - 1:
-        arguments.append([])
-    if not pending or len(arguments) != max(len(names), 1):
-        raise UnknownValueError(f"the macro {macro.name} takes another number of arguments")
-    pending.pop()
-    return dict(zip(names, arguments, strict=False))
+    return []
 
 
 def _pasted(left: _Pending, right: _Pending, within: frozenset[str]) -> _Pending:

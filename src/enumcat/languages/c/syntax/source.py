@@ -335,36 +335,42 @@ def constant_at(text: str, keyword: int, form: Form, source: Source) -> Declarat
     lead, found = _LEAD.search(line), _CONSTANT.match(text, keyword)
     if not lead or not found or "const" in lead[1]:
         return None
-    head = (lead[1] + found["head"]).replace("*", " ")
-    words = [word for word in head.split() if word not in _STORAGE_WORDS]
+    typed_name = _type_and_name(lead[1] + found["head"])
     initialiser = found["assigned"] or found["braced"] or found["bracketed"]
-    is_pointer = "*" in found["head"] or found["array"]
-    if is_pointer and not initialiser.lstrip().startswith('"'):
+    if typed_name is None or initialiser.count("(") != initialiser.count(")"):
         return None
-    if (
-        len(words) < 2
-        or not words[-1].isidentifier()
-        or initialiser.count("(") != initialiser.count(")")
-    ):
+    type_name, first_name = typed_name
+    if "*" not in found["head"] and not found["array"]:
+        pieces = [first_name, *_NEXT_DECLARATOR.split(initialiser)]
+    elif initialiser.lstrip().startswith('"'):
+        pieces = [first_name, initialiser]
+    else:
         return None
-    *type_words, name = words
-    # An export macro may stand before the type.
-    kind = " ".join([word for word in type_words[:-1] if not word.isupper()] + type_words[-1:])
-    pieces = [name, *([initialiser] if is_pointer else _NEXT_DECLARATOR.split(initialiser))]
-    entries = (
-        Entry(own, spell(code_tokens(value)), listed=not kind.endswith(("float", "double")))
-        for own, value in zip(pieces[::2], pieces[1::2], strict=True)
-    )
+    is_floating = type_name.endswith(("float", "double"))
+    entries = []
+    for name, value in zip(pieces[::2], pieces[1::2], strict=True):
+        entries.append(Entry(name, spell(code_tokens(value)), listed=not is_floating))
     return Declaration(
         None,
         tuple(entries),
         form,
         source,
         NAME,
-        underlying_type=None if kind == "auto" else kind,
+        underlying_type=None if type_name == "auto" else type_name,
         details=CDetails("c++", is_variable=True),
         shape=Shape.CONSTANTS,
     )
+
+
+def _type_and_name(head: str) -> tuple[str, str] | None:
+    """`API static const unsigned int kSize` gives (unsigned int, kSize)."""
+    words = [word for word in head.replace("*", " ").split() if word not in _STORAGE_WORDS]
+    if len(words) < 2 or not words[-1].isidentifier():
+        return None
+    *first_words, last_word, name = words
+    # An export macro may stand before the type.
+    type_words = [word for word in first_words if not word.isupper()]
+    return " ".join([*type_words, last_word]), name
 
 
 def typedef_at(text: str, keyword: int) -> Iterator[Typedef]:

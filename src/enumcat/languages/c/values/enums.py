@@ -16,9 +16,9 @@ from enumcat.languages.c.preprocess.conditions import variants
 from enumcat.languages.c.preprocess.directives import Macro
 from enumcat.languages.c.preprocess.expansion import expand
 from enumcat.languages.c.preprocess.macros import Macros
+from enumcat.languages.c.summaries import follows_bits
 from enumcat.languages.c.syntax.tokens import texts
 from enumcat.languages.c.values import expression as c_expression
-from enumcat.languages.c.values.guess_guards import follows_bits
 from enumcat.languages.c.values.integers import (
     Number,
     integer_literal,
