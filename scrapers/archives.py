@@ -15,8 +15,8 @@ from typing import IO, Any, BinaryIO, NamedTuple
 from enumcat.catalogue import limits
 from enumcat.catalogue.errors import DamagedError, InputError
 from enumcat.scrapers.containers import is_tar, unread_kind, unwrapped
-from enumcat.scrapers.intake import Intake, page_too_large
 from enumcat.scrapers.locations import may_be_read
+from enumcat.scrapers.page_filter import PageFilter, page_too_large
 
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError)
 
@@ -27,31 +27,31 @@ class _Member(NamedTuple):
     open: Callable[[], IO[bytes] | None]
 
 
-def read_archive(file: BinaryIO, name: str, intake: Intake) -> None:
+def read_archive(file: BinaryIO, name: str, page_filter: PageFilter) -> None:
     """Read the pages of an archive, or the one page of a compressed file."""
     file.seek(0)
     head = file.read(32)
     magic = head[:2]
     file.seek(0)
     if kind := unread_kind(head):
-        raise _refusal(intake, kind)
+        raise _refusal(page_filter, kind)
     try:
         if magic == b"PK":
             with zipfile.ZipFile(file) as zipped:
                 if any(fnmatchcase(member, "pkg-*.tar.zst") for member in zipped.namelist()):
-                    raise _refusal(intake, "a conda package; unpack it with `cph extract`")
-                _read_members(_zip_members(zipped), intake)
+                    raise _refusal(page_filter, "a conda package; unpack it with `cph extract`")
+                _read_members(_zip_members(zipped), page_filter)
         else:
-            _read_stream(_decompressed(file, magic), name, intake)
+            _read_stream(_decompressed(file, magic), name, page_filter)
     except (*_DAMAGE, RuntimeError, ValueError) as error:
         cause = (
             "is encrypted" if "encrypted" in str(error) else f"is damaged or cut short ({error})"
         )
-        raise DamagedError(f"the archive {intake.location} {cause}; get it again") from None
+        raise DamagedError(f"the archive {page_filter.location} {cause}; get it again") from None
 
 
-def _refusal(intake: Intake, kind: str) -> InputError:
-    return InputError(f"{intake.location} is {kind}, and give the folder")
+def _refusal(page_filter: PageFilter, kind: str) -> InputError:
+    return InputError(f"{page_filter.location} is {kind}, and give the folder")
 
 
 def _decompressed(file: BinaryIO, magic: bytes) -> IO[bytes]:
@@ -63,14 +63,14 @@ def _decompressed(file: BinaryIO, magic: bytes) -> IO[bytes]:
     return openers[magic](file) if magic in openers else file
 
 
-def _read_stream(stream: IO[bytes], name: str, intake: Intake) -> None:
+def _read_stream(stream: IO[bytes], name: str, page_filter: PageFilter) -> None:
     head = stream.read(tarfile.BLOCKSIZE)
     stream.seek(0)
     if not is_tar(head):
-        intake.take(intake.page(name, *unwrapped(_bounded(stream, intake.location))))
+        page_filter.take(page_filter.page(name, *unwrapped(_bounded(stream, page_filter.location))))
         return
     with tarfile.open(fileobj=stream, mode="r:") as tar:
-        _read_members(_tar_members(tar, stream), intake)
+        _read_members(_tar_members(tar, stream), page_filter)
 
 
 def _zip_members(archive: zipfile.ZipFile) -> Iterator[_Member]:
@@ -89,26 +89,26 @@ def _tar_members(archive: tarfile.TarFile, stream: IO[bytes]) -> Iterator[_Membe
         raise EOFError("it has no end marker")
 
 
-def _read_members(members: Iterable[_Member], intake: Intake) -> None:
+def _read_members(members: Iterable[_Member], page_filter: PageFilter) -> None:
     pages: list[_Member] = []
     total = 0
     for member in members:
         name = posixpath.normpath("/" + member.name.replace("\\", "/")).lstrip("/")
         total += member.size
         if may_be_read(name):
-            if member.size > limits.PAGE_BYTES and intake.wants(name):
-                raise page_too_large(f"{name} in {intake.location}")
+            if member.size > limits.PAGE_BYTES and page_filter.wants(name):
+                raise page_too_large(f"{name} in {page_filter.location}")
             pages.append(member._replace(name=name))
-        intake.check_totals(len(pages), total)
+        page_filter.check_totals(len(pages), total)
     # The folder that wraps a download is named for its release, and is no part of the site.
     wrapper = posixpath.commonpath([posixpath.dirname(page.name) for page in pages] or [""])
     top = wrapper.partition("/")[0]
     for done, member in enumerate(pages, 1):
         name = member.name.removeprefix(top + "/") if top else member.name
-        if intake.wants(name) and (stream := member.open()):
-            data = _bounded(stream, f"{name} in {intake.location}")
-            intake.take_among_others(intake.page(name, *unwrapped(data)))
-        intake.progress(done, len(pages))
+        if page_filter.wants(name) and (stream := member.open()):
+            data = _bounded(stream, f"{name} in {page_filter.location}")
+            page_filter.take_among_others(page_filter.page(name, *unwrapped(data)))
+        page_filter.progress(done, len(pages))
 
 
 def _bounded(stream: IO[bytes], name: str) -> bytes:

@@ -14,9 +14,9 @@ from enumcat.languages.c.values.integers import Number
 from enumcat.languages.integers import INT
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.python import expression as python_expression
+from enumcat.parsers.collector import Collector
 from enumcat.parsers.common.inventory import InventoryCrawler
 from enumcat.parsers.generators.doxygen.indexes import read_tags
-from enumcat.parsers.harvest import Harvest
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import generators
 from enumcat.resolve.build import build
@@ -135,12 +135,12 @@ def test_a_python_expression_is_a_scalar_or_unknown(text):
     st.sampled_from([None, None, None, *(each.name for each in generators())]),
 )
 def test_any_page_gives_a_sound_catalogue(data, parser):
-    harvest = Harvest(parser)
+    collector = Collector(parser)
     try:
-        harvest.add(Page("page", data))
+        collector.add(Page("page", data))
     except InputError:
         return
-    catalogue = build(harvest.findings, Settings())
+    catalogue = build(collector.findings, Settings())
     assert from_json(to_json(catalogue), "page") == catalogue
     for enum in catalogue.enums:
         assert len({member.name for member in enum.members}) == len(enum.members)

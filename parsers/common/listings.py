@@ -18,6 +18,6 @@ def read_listing(text: str, path: str, language: str, page: Page, parser: str) -
 
 def flag_details(*, is_flags: bool | None) -> Details:
     """What marks an enum of Rust or C# as one of flags."""
-    from enumcat.languages.treesitter.public import Lookup
+    from enumcat.languages.treesitter.public import TreeDetails
 
-    return Lookup(flags=is_flags)
+    return TreeDetails(flags=is_flags)

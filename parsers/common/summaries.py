@@ -24,5 +24,7 @@ def summaries(blocks: Iterable[Element], section: Section, source: Source) -> It
         ):
             if is_enum(enum):
                 # No renderer is sure to print the `class` of `enum class`.
-                shown = with_c_details(enum, scoped="enum class" in text or None, surroundings=None)
+                shown = with_c_details(
+                    enum, scoped="enum class" in text or None, enclosing_code=None
+                )
                 yield placing.scoped(shown, section, is_within=True)

@@ -41,7 +41,7 @@ class _Crawler(Crawler):
 
 
 class GodocHtml(Generator):
-    """Constants that are not exported vanish without a sign, so only a listing settles `iota`."""
+    """Constants that are not exported vanish without a sign, so only a listing gives `iota`."""
 
     name = "godoc-html"
     title = "godoc"

@@ -27,7 +27,7 @@ class CodeText(Generator):
 
     def detect(self, page: Page) -> Match | None:
         has_code = page.has("enum", "Enum", "_ENUM", "_OPTIONS", "Flag", "#define")
-        # Any source file may hold what the values in another rest on.
+        # Any source file may hold what the values in another depend on.
         has_code = has_code or by_suffix(page.name.rpartition(".")[2]) is not None
         return Match(Strength.CODE) if has_code or may_have_tables(page) else None
 

@@ -17,8 +17,8 @@ from enumcat.parsers.common.markup import prose
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Need
 from enumcat.parsers.registry import recognise
-from enumcat.scrapers.intake import Intake
 from enumcat.scrapers.locations import is_asset
+from enumcat.scrapers.page_filter import PageFilter
 from enumcat.scrapers.web.addresses import (
     differ_only_in_style,
     folder_of_path,
@@ -42,9 +42,9 @@ class _OutOfReachError(UpstreamError):
 class Crawl:
     """The pages under a root URL. They are known by their paths below it."""
 
-    def __init__(self, client: Client, access: Access, root: str, intake: Intake) -> None:
+    def __init__(self, client: Client, access: Access, root: str, page_filter: PageFilter) -> None:
         self.root = root
-        self.intake = intake
+        self.page_filter = page_filter
         self.seen: set[str] = set()
         self._client = client
         self._access = access
@@ -66,13 +66,13 @@ class Crawl:
 
     def path_of(self, name: str) -> str | None:
         """The path of a page that is known by its name in the catalogue."""
-        if not name.startswith(self.intake.prefix):
+        if not name.startswith(self.page_filter.prefix):
             return None
-        return self.path("./" + quote(name.removeprefix(self.intake.prefix), "/?=&"))
+        return self.path("./" + quote(name.removeprefix(self.page_filter.prefix), "/?=&"))
 
     def is_due(self, path: str) -> bool:
         """Whether the page is wanted, and has not been asked for yet."""
-        return page_name(path) not in self.seen and self.intake.wants(page_name(path))
+        return page_name(path) not in self.seen and self.page_filter.wants(page_name(path))
 
     def file(self, url: str) -> bytes | None:
         """An index that the site may or may not have."""
@@ -91,7 +91,7 @@ class Crawl:
     def visit(self, paths: Iterable[str], need: Need) -> Iterator[tuple[str, Page]]:
         """Fetch and read the pages that are new, a few ahead of the one being read."""
         fresh = deque(filter(self._claim, paths))
-        self.intake.check_totals(len(self.seen), self._size)
+        self.page_filter.check_totals(len(self.seen), self._size)
         self._announce(len(fresh))
         started: deque[tuple[str, Future[Answer]]] = deque()
         try:
@@ -101,7 +101,7 @@ class Crawl:
                     started.append((path, self._start(path)))
                 yield from self._settle(*started.popleft(), need)
                 self._done += 1
-                self.intake.progress(self._done, self._done + len(fresh) + len(started))
+                self.page_filter.progress(self._done, self._done + len(fresh) + len(started))
         finally:
             for _, future in started:
                 if not future.cancel() and not future.exception():
@@ -114,7 +114,7 @@ class Crawl:
 
     def check_nothing_is_lost(self) -> None:
         """A page that held enums and is still served must not drop out because a list failed."""
-        for name in sorted(self.intake.held - self.intake.harvest.formats.keys()):
+        for name in sorted(self.page_filter.held - self.page_filter.collector.formats.keys()):
             path = self.path_of(name)
             if path and self.is_due(path) and self._is_served(path):
                 url = self.root + path
@@ -122,18 +122,18 @@ class Crawl:
 
     def fail(self, name: str, cause: str) -> None:
         """Give up on the site or, under `--force`, on this page."""
-        if not self.intake.force:
+        if not self.page_filter.force:
             raise UpstreamError(cause)
-        self.intake.skip(name, cause)
+        self.page_filter.skip(name, cause)
 
     def _announce(self, pages: int) -> None:
         seconds = pages * self._client.gap(self.root, self._access)
         if seconds >= _LONG_SECONDS and not self._has_announced:
             self._has_announced = True
-            hint = "" if self.intake.settings.is_by_indexes else _FEWER_PAGES
-            self.intake.tell(
-                f"{self.intake.location} has {pages:,} pages or more to read, which takes at least "
-                f"{seconds / 60:.0f} minutes at this site's rate{hint}"
+            hint = "" if self.page_filter.settings.is_by_indexes else _FEWER_PAGES
+            self.page_filter.tell(
+                f"{self.page_filter.location} has {pages:,} pages or more to read, which takes "
+                f"at least {seconds / 60:.0f} minutes at this site's rate{hint}"
             )
 
     def _start(self, path: str) -> Future[Answer]:
@@ -149,16 +149,19 @@ class Crawl:
     def _take(self, path: str, page: Page) -> None:
         self.seen.add(page_name(path))
         self._size += page.size
-        self.intake.check_totals(len(self.seen), self._size)
-        if self.intake.wants(page_name(path)) and page.name not in self.intake.harvest.formats:
-            self.intake.take_among_others(page)
+        self.page_filter.check_totals(len(self.seen), self._size)
+        if (
+            self.page_filter.wants(page_name(path))
+            and page.name not in self.page_filter.collector.formats
+        ):
+            self.page_filter.take_among_others(page)
 
     def _claim(self, path: str) -> bool:
         name = page_name(path)
         parts = name.split("/")
         # A relative link on an error page sent as 200 leads to a/a/a/... without end.
         endless = len(parts) - len(set(parts)) > 3
-        unwanted = is_asset(name.partition("?")[0]) or self.intake.excludes(name)
+        unwanted = is_asset(name.partition("?")[0]) or self.page_filter.excludes(name)
         is_home = self._home and differ_only_in_style(self.root + path, self._home.url)
         if name in self.seen or endless or unwanted or is_home:
             return False
@@ -166,15 +169,15 @@ class Crawl:
         return True
 
     def _settle(self, path: str, future: Future[Answer], need: Need) -> Iterator[tuple[str, Page]]:
-        name = self.intake.prefix + page_name(path)
-        held = name in self.intake.held
+        name = self.page_filter.prefix + page_name(path)
+        held = name in self.page_filter.held
         try:
             final, page = self._receive(path, future.result(), need, held=held)
         except (UpstreamError, LimitError) as error:
             if held or not _is_excused(error, need):
                 self.fail(name, str(error))
             elif need != Need.GUESS:
-                self.intake.skip(name, str(error), WarningCode.DEAD_LINK)
+                self.page_filter.skip(name, str(error), WarningCode.DEAD_LINK)
         else:
             self._take(final, page)
             yield final, page
@@ -188,7 +191,7 @@ class Crawl:
         # The page keeps the name that the site's links give it.
         if not differ_only_in_style(answer.url, url):
             path = without_noise(answer.url.removeprefix(self.root))
-        page = self.intake.page(page_name(path), data, answer.charset, self.root + path)
+        page = self.page_filter.page(page_name(path), data, answer.charset, self.root + path)
         try:
             self._check_content(url, page, need, held=held)
         except UpstreamError:

@@ -20,7 +20,7 @@ from enumcat.catalogue.urls import (
 )
 from enumcat.parsers.common.packed import Inflater
 from enumcat.scrapers.containers import is_archive
-from enumcat.scrapers.intake import page_too_large
+from enumcat.scrapers.page_filter import page_too_large
 from enumcat.scrapers.web.cache import Cache, Record
 from enumcat.scrapers.web.politeness import Host, retry_after
 

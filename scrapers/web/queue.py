@@ -40,7 +40,7 @@ class Queue:
         self._indexed: tuple[str, ...] = ()
         """The folders whose pages an index names, so that no link there need be followed."""
         self._in_an_index: set[str] = set()
-        self._is_by_indexes = crawl.intake.settings.is_by_indexes
+        self._is_by_indexes = crawl.page_filter.settings.is_by_indexes
         self._covered: tuple[str, ...] = ()
         """The folders that have an index of their enums, whether or not it ends the search."""
         self._queued: dict[str, set[Lead]] = {}
@@ -55,7 +55,7 @@ class Queue:
 
     @property
     def findings(self) -> Sequence[Finding]:
-        return self._crawl.intake.harvest.findings
+        return self._crawl.page_filter.collector.findings
 
     @property
     def spare(self) -> Sequence[Lead]:
@@ -63,13 +63,13 @@ class Queue:
 
     @property
     def asked(self) -> Mapping[str, bool]:
-        intake = self._crawl.intake
-        names = (intake.prefix + name for name in self._crawl.seen)
-        return {name: bool(intake.harvest.formats.get(name)) for name in names}
+        page_filter = self._crawl.page_filter
+        names = (page_filter.prefix + name for name in self._crawl.seen)
+        return {name: bool(page_filter.collector.formats.get(name)) for name in names}
 
     @property
     def may_search(self) -> bool:
-        settings = self._crawl.intake.settings
+        settings = self._crawl.page_filter.settings
         return settings.crawl == "all" or bool(settings.constants)
 
     def is_due(self, name: str) -> bool:
@@ -79,12 +79,14 @@ class Queue:
     def read_site(self, path: str, home: Page) -> None:
         """Read every page that can hold an enum, and then what those enums need."""
         self._home = home
-        if index := self._crawl.intake.settings.index:
+        if index := self._crawl.page_filter.settings.index:
             self._read_given_index(index)
         else:
             self._follow(path, home)
         if not self.may_search and not self._covered:
-            self._crawl.intake.tell(f"{self._crawl.root} has no index of enums, so all is crawled")
+            self._crawl.page_filter.tell(
+                f"{self._crawl.root} has no index of enums, so all is crawled"
+            )
         self._drain(Need.NAMED)
         if not self._indexed and (self._has_partial_index or not self._has_named):
             listed = listed_pages(self._crawl, home)
@@ -142,7 +144,7 @@ class Queue:
             if not self._trail.is_repeat(path, page):
                 self._add_unless_endless(leads, path, page)
         except InputError as error:  # The page's markup is past a limit.
-            self._crawl.intake.skip(page.name, str(error))
+            self._crawl.page_filter.skip(page.name, str(error))
 
     def _add_unless_endless(self, leads: list[Lead], path: str, page: Page) -> None:
         fresh, self._findings_seen = self.findings[self._findings_seen :], len(self.findings)
@@ -160,14 +162,16 @@ class Queue:
                 f"the links from {page.name} on seem to have no end and lead to no enum, so they "
                 "are not followed; rule such pages out with `exclude`"
             )
-            self._crawl.intake.harvest.findings.append(
+            self._crawl.page_filter.collector.findings.append(
                 Notice(WarningCode.ENDLESS_SITE, page.name, message)
             )
 
     def _check_home_leads_somewhere(self, home: Page) -> None:
         """A generator's home page alone is a site that is half deployed, or that has moved."""
-        harvest, recognised = self._crawl.intake.harvest, registry.recognise(home)
-        is_alone = harvest.formats.keys() <= {home.name} and not self._crawl.intake.settings.include
+        collector, recognised = self._crawl.page_filter.collector, registry.recognise(home)
+        is_alone = (
+            collector.formats.keys() <= {home.name} and not self._crawl.page_filter.settings.include
+        )
         has_dead_links = any(isinstance(finding, Notice) for finding in self.findings)
         has_enums = any(is_enum(finding) for finding in self.findings)
         if (
@@ -238,8 +242,10 @@ class Queue:
         return not has_lists
 
     def _is_at_hand(self, path: str) -> bool:
-        intake, name = self._crawl.intake, page_name(path)
-        return bool(intake.harvest.formats.get(intake.prefix + name)) or intake.excludes(name)
+        page_filter, name = self._crawl.page_filter, page_name(path)
+        return bool(
+            page_filter.collector.formats.get(page_filter.prefix + name)
+        ) or page_filter.excludes(name)
 
     def _follow_lists(self, paths: list[str], generator: Generator) -> bool:
         found = False
@@ -283,7 +289,7 @@ class Queue:
     def _add(self, leads: list[Lead]) -> None:
         for lead in leads:
             if lead.spare:
-                name = self._crawl.intake.prefix + page_name(lead.target)
+                name = self._crawl.page_filter.prefix + page_name(lead.target)
                 self._spare.setdefault((name, lead.defines), replace(lead, target=name))
             else:
                 self._waiting[lead.need][lead.target] = None

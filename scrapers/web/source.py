@@ -20,8 +20,8 @@ from enumcat.parsers.page import Page
 from enumcat.parsers.registry import recognise
 from enumcat.scrapers.archives import read_archive
 from enumcat.scrapers.containers import is_archive
-from enumcat.scrapers.intake import Intake
 from enumcat.scrapers.locations import folder_of
+from enumcat.scrapers.page_filter import PageFilter
 from enumcat.scrapers.web.addresses import differ_only_in_style, page_name, without_noise
 from enumcat.scrapers.web.client import Access, Answer, Client, parse_url
 from enumcat.scrapers.web.crawl import Crawl
@@ -32,13 +32,13 @@ _VERSION_AT_THE_END = re.compile(r"/(?:v?\d[\w.-]*|latest|stable)(?<!html)(?<!ht
 _SITE = re.compile(r"[^?]*/(?:(?:\w+-)?index\.(?:x?html?|php))?(?:\?.*)?", re.IGNORECASE)
 
 
-def read_url(url: str, client: Client, access: Access, intake: Intake) -> str:
+def read_url(url: str, client: Client, access: Access, page_filter: PageFilter) -> str:
     """Read whatever the URL leads to. Returns where its redirects have led."""
     asked = given_url(url)
     answer = fetch(asked, client, access)
     with answer.body:
         if is_archive(answer.body.read(512)):
-            _read_download(answer, client, intake)
+            _read_download(answer, client, page_filter)
             return url
         answer.body.seek(0)
         data = answer.body.read()
@@ -49,11 +49,13 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> str:
     path = without_noise(landing.removeprefix(root))
     # Pages are named from the URL that was given, so that the two together link to them.
     if root.startswith(folder_of(asked)):
-        intake.prefix += page_name(root.removeprefix(folder_of(asked))).removesuffix("index.html")
+        page_filter.prefix += page_name(root.removeprefix(folder_of(asked))).removesuffix(
+            "index.html"
+        )
     elif landing.startswith(folder_of(asked)) and root == urljoin(folder_of(asked), "../"):
-        intake.prefix += "../"
-    crawl = Crawl(client, access, root, intake)
-    page = intake.page(page_name(path), data, answer.charset, root + path)
+        page_filter.prefix += "../"
+    crawl = Crawl(client, access, root, page_filter)
+    page = page_filter.page(page_name(path), data, answer.charset, root + path)
     if _SITE.fullmatch(asked) or _SITE.fullmatch(answer.url):
         client.check_robots(answer.url, access)
         crawl.take_home(path, page)
@@ -61,11 +63,13 @@ def read_url(url: str, client: Client, access: Access, intake: Intake) -> str:
         crawl.check_nothing_is_lost()
     else:
         if not page.is_html:  # In `mode.h?raw=true`, the query would hide the file's type.
-            page = intake.page(page_name(path.partition("?")[0]), data, answer.charset, page.url)
-        intake.take(page)
+            page = page_filter.page(
+                page_name(path.partition("?")[0]), data, answer.charset, page.url
+            )
+        page_filter.take(page)
         crawl.seen.add(page_name(path))
         Queue(crawl).read_related(listings_only=True)
-    if page.name in intake.held and not intake.harvest.formats.get(page.name, True):
+    if page.name in page_filter.held and not page_filter.collector.formats.get(page.name, True):
         client.forget(answer)
     return landing
 
@@ -126,10 +130,10 @@ def required(answer: Answer) -> Answer:
     return answer
 
 
-def _read_download(answer: Answer, client: Client, intake: Intake) -> None:
-    name = posixpath.basename(intake.location.partition("?")[0])
+def _read_download(answer: Answer, client: Client, page_filter: PageFilter) -> None:
+    name = posixpath.basename(page_filter.location.partition("?")[0])
     try:
-        read_archive(answer.body, name, intake)
+        read_archive(answer.body, name, page_filter)
     except DamagedError as error:
         client.forget(answer)
         raise UpstreamError(str(error)) from None

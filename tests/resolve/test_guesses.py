@@ -89,7 +89,7 @@ def test_the_summary_counts_guesses_with_one_note(stored, cli):
         ("show x E", "B          3?       guess"),
         ("find 3", "E::B       3?  guess"),
         ("history x B", "changed from 2 to 3 (guess)"),
-        ("diff x", "risky       value-changed  E::B changes from 2 to 3 (rests on a guess)"),
+        ("diff x", "risky       value-changed  E::B changes from 2 to 3 (based on a guess)"),
         ("diff x", "breaking    value-changed  E::A changes from 1 to 2\n"),
         ("diff x --assume", "breaking    value-changed  E::B changes from 2 to 3"),
         ("export x --to c", "/* B is left out: its value is only a guess. */"),

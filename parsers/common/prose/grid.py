@@ -37,7 +37,7 @@ MEMBER = re.compile(
 INTEGER = re.compile(r"-?(?:0[xX][0-9a-fA-F]++|\d++)")
 LONGEST_MEMBER = 2000
 
-Row = list[Element]
+Cells = list[Element]
 
 
 class Grid:
@@ -46,7 +46,7 @@ class Grid:
     def __init__(self, table: Element) -> None:
         self.headings: tuple[str, ...] = ()
         """In lower case, and in the singular."""
-        self.rows: list[Row] = []
+        self.rows: list[Cells] = []
         self._texts: dict[Element, str] = {}
         lines = [line for line in table.xpath("tr | */tr") if _cells_of(line)]
         for line, cells in zip(lines, _spread(lines), strict=True):
@@ -62,7 +62,7 @@ class Grid:
         self.values = self._value_column()
         self.descriptions = self._description_column()
 
-    def text(self, row: Row, column: int) -> str:
+    def text(self, row: Cells, column: int) -> str:
         """The text of a cell without its notes, or nothing if the row is too short."""
         if column >= len(row):
             return ""
@@ -124,11 +124,11 @@ def is_note(element: Element) -> bool:
     return element.tag == "sup"
 
 
-def _cells_of(line: Element) -> Row:
+def _cells_of(line: Element) -> Cells:
     return [cell for cell in line if cell.tag in ("td", "th")]
 
 
-def _spread(lines: list[Element]) -> list[Row]:
+def _spread(lines: list[Element]) -> list[Cells]:
     """The cells of each line by their columns."""
     rows = list(map(_cells_of, lines))
     if not any(cell.get("colspan") or cell.get("rowspan") for row in rows for cell in row):

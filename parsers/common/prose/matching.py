@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from enumcat.catalogue import names
 from enumcat.catalogue.findings import Declaration, Entry
 from enumcat.parsers.common.prose.outline import Section
-from enumcat.parsers.common.prose.tables import Table
+from enumcat.parsers.common.prose.tables import EnumTable
 
 
 def with_namesakes(
-    enums: Sequence[Declaration], own: list[Table | None], tables: dict[Section, Table]
-) -> list[Table | None]:
+    enums: Sequence[Declaration], own: list[EnumTable | None], tables: dict[Section, EnumTable]
+) -> list[EnumTable | None]:
     """A class's synopsis may show an enum whose own heading and table come further down."""
     waiting: dict[tuple[str, frozenset[str]], list[Section]] = {}
     for section, table in tables.items():
@@ -28,7 +28,7 @@ def with_namesakes(
     return matched
 
 
-def are_synopses(enums: Sequence[Declaration], own: list[Table | None]) -> bool:
+def are_synopses(enums: Sequence[Declaration], own: list[EnumTable | None]) -> bool:
     """Whether the page's code has no initialiser at all, though a table shows that it should."""
     if any(entry.expression for enum in enums for entry in enum.entries):
         return False
@@ -45,7 +45,7 @@ def rows_beside(
     enums: Sequence[Declaration],
     places: Sequence[int],
     sections: Sequence[Section],
-    tables: dict[Section, Table],
+    tables: dict[Section, EnumTable],
 ) -> list[list[Entry]]:
     """For each enum, the rows that name its members and have no nearer enum to belong to."""
     holders: dict[str, list[int]] = {}
@@ -55,7 +55,7 @@ def rows_beside(
     rows: list[list[Entry]] = [[] for _ in enums]
     for at, section in enumerate(sections):
         if not enums or any(
-            tables.get(outer, Table(outer, [])).entries for outer in section.upward()
+            tables.get(outer, EnumTable(outer, [])).entries for outer in section.upward()
         ):
             continue
         count_before = bisect_right(places, at)

@@ -24,8 +24,8 @@ from enumcat.parsers.common.prose.grid import (
     INTEGER,
     LONGEST_MEMBER,
     MEMBER,
+    Cells,
     Grid,
-    Row,
     cell_text,
     is_note,
 )
@@ -156,7 +156,7 @@ def _value_heading(grid: Grid) -> str:
     return grid.headings[grid.values]
 
 
-def _entry(grid: Grid, cells: Row, value: str) -> Entry:
+def _entry(grid: Grid, cells: Cells, value: str) -> Entry:
     description = None
     column = grid.descriptions
     # A cell that spans from an earlier column is no description.
@@ -172,7 +172,7 @@ def _entry(grid: Grid, cells: Row, value: str) -> Entry:
     return entry
 
 
-def _why_in_doubt(grid: Grid, cells: Row, entry: Entry, value: str) -> str | None:
+def _why_in_doubt(grid: Grid, cells: Cells, entry: Entry, value: str) -> str | None:
     line = cells[-1].getparent()
     if line is not None and line.get(OVERFULL) and entry.expression:
         return f"a `|` in the row of {entry.name} may have cut its value short"
@@ -185,7 +185,7 @@ def _why_in_doubt(grid: Grid, cells: Row, entry: Entry, value: str) -> str | Non
     return None
 
 
-def _value_text(grid: Grid, cells: Row) -> str:
+def _value_text(grid: Grid, cells: Cells) -> str:
     if grid.values is None or max(grid.values, grid.names) >= len(cells):
         return ""
     if cells[grid.values] is cells[grid.names]:

@@ -11,7 +11,7 @@ from enumcat.catalogue.findings import Entry
 from enumcat.parsers.common.markup import Element, Skip, has_class, prose, raw_text, signature
 from enumcat.parsers.common.prose.grid import is_note
 from enumcat.parsers.common.prose.members import Members, members_in, row
-from enumcat.parsers.common.prose.titles import Kind, Title, read_signature, read_title
+from enumcat.parsers.common.prose.titles import Subject, Title, read_signature, read_title
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = ("table", "dl", "ul")
@@ -60,11 +60,11 @@ class Section:
         """What the section is about, by a signature in it or else by its heading."""
         heading = read_title(f"enum {self._numbered[0]}" if self._numbered else self.text)
         signed = next(filter(None, (read_signature(raw_text(pre)) for pre in self.code[:2])), None)
-        if signed and signed.kind is Kind.SCOPE:
+        if signed and signed.kind is Subject.SCOPE:
             return signed if heading.name == signed.name else heading
-        if heading.kind is not Kind.ENUM and self.paragraphs:
+        if heading.kind is not Subject.ENUM and self.paragraphs:
             label = read_title(prose(self.paragraphs[0]) or "")  # As in `Enum: Mode`.
-            if label.kind is Kind.ENUM and label.names_a_type and not signed:
+            if label.kind is Subject.ENUM and label.names_a_type and not signed:
                 return label
         if signed and heading.name.endswith((f".{signed.name}", f"::{signed.name}")):
             return signed._replace(name=heading.name)
@@ -77,9 +77,9 @@ class Section:
             return [Members(tuple(self._numbered[1]), is_table=True)]
         said = self.introduction if self.lists else ""
         found = [members for listed in self.lists if (members := members_in(listed, said))]
-        is_an_enum = self.parent is not None and self.parent.title.kind is Kind.ENUMS
+        is_an_enum = self.parent is not None and self.parent.title.kind is Subject.ENUMS
         has_constants = is_an_enum and all(child.text.isupper() for child in self.children)
-        if (self.title.kind is Kind.MEMBERS or has_constants) and self.children and not found:
+        if (self.title.kind is Subject.MEMBERS or has_constants) and self.children and not found:
             found += self._subsections_as_members()
         return found
 

@@ -12,7 +12,7 @@ from enumcat.catalogue.forms import Form
 from enumcat.languages.c.public import NAME, c_details, with_c_details
 from enumcat.parsers.common.markup import raw_text
 from enumcat.parsers.common.prose.outline import Section
-from enumcat.parsers.common.prose.titles import Kind
+from enumcat.parsers.common.prose.titles import Subject
 
 _WORD = re.compile(r"\w+")
 _INTEGER = re.compile(r"-?(?:0[xX][0-9a-fA-F]+|0|[1-9]\d*)")
@@ -56,7 +56,9 @@ def _holds(ordered: list[int], at: int) -> bool:
 def heading_of(enum: Declaration, section: Section) -> Section | None:
     """The section, at or above this one, that is named for the enum."""
     own = {names.last(enum.name), enum.details.alias} - {"", None}
-    named = (outer for outer in section.upward() if outer.title.kind in (Kind.ENUM, Kind.NAME))
+    named = (
+        outer for outer in section.upward() if outer.title.kind in (Subject.ENUM, Subject.NAME)
+    )
     return next((item for item in named if names.last(item.title.name) in own), None)
 
 
@@ -82,9 +84,9 @@ def scoped(enum: Declaration, section: Section, *, is_within: bool = False) -> D
 def _is_scope(section: Section, own: Section | None) -> bool:
     """A class's page may be headed by nothing but its qualified name."""
     kind, name = section.title.kind, section.title.name
-    is_page_of_class = kind is Kind.NAME and section.level == 1 and "::" in name
+    is_page_of_class = kind is Subject.NAME and section.level == 1 and "::" in name
     is_of_another = own is not None and names.last(own.title.name) != names.last(name)
-    return kind is Kind.SCOPE or (is_page_of_class and is_of_another)
+    return kind is Subject.SCOPE or (is_page_of_class and is_of_another)
 
 
 def described(enum: Declaration, rows: Iterable[Entry]) -> Declaration:

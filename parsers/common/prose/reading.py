@@ -16,8 +16,8 @@ from enumcat.parsers.common.code.html import label_of
 from enumcat.parsers.common.markup import raw_text
 from enumcat.parsers.common.prose import matching, placing
 from enumcat.parsers.common.prose.outline import Section, sections_of
-from enumcat.parsers.common.prose.tables import PROTOBUF_COLUMNS, Table, enum_tables
-from enumcat.parsers.common.prose.titles import Kind
+from enumcat.parsers.common.prose.tables import PROTOBUF_COLUMNS, EnumTable, enum_tables
+from enumcat.parsers.common.prose.titles import Subject
 from enumcat.parsers.page import Page
 
 _NAMESPACE_FOLDER = re.compile(r"(?:^|/)namespaces/(\w+)(?=/(?:enumerations|namespaces)/|\.md$)")
@@ -67,7 +67,7 @@ def headed_enums(page: Page, parser: str, *, has_code: bool) -> Iterator[Declara
     blocks = (
         Block(raw_text(pre))
         for section in sections
-        if has_code and section.title.kind in (Kind.ENUM, Kind.NAME)
+        if has_code and section.title.kind in (Subject.ENUM, Subject.NAME)
         for pre in section.code[:1]
     )
     in_code = (block for block in read_blocks(blocks, forms.CODE, source) if is_enum(block))
@@ -84,7 +84,7 @@ def _placed(enum: Declaration, section: Section, heading: Section | None) -> Dec
     return replace(enum, description=enum.description or heading.description, origin=origin)
 
 
-def _with_further_rows(enum: Declaration, table: Table | None) -> Declaration:
+def _with_further_rows(enum: Declaration, table: EnumTable | None) -> Declaration:
     """The code may lack a member of its table. One that has a value there is added."""
     shown = enum.member_names
     lacking = [row for row in table.entries if row.name not in shown] if table else []
@@ -115,7 +115,7 @@ def _language_of(sections: Sequence[Section]) -> str:
     return str(known.pop()) if len(known) == 1 else registry.UNKNOWN
 
 
-def _declaration(table: Table, source: Source, role: Role, language: str) -> Declaration:
+def _declaration(table: EnumTable, source: Source, role: Role, language: str) -> Declaration:
     owner, title = table.owner, table.owner.title
     source = replace(source, anchor=owner.anchor)
     form = replace(forms.LIST, role=role)

@@ -55,7 +55,7 @@ _ANONYMOUS = re.compile(r"anonymous enum(?: \d+)?", re.IGNORECASE)
 _BADGE = re.compile(r"(?: —)? \[[\w ]{1,20}\]$")  # As in `Mode — [WIP]`.
 
 
-class Kind(enum.Enum):
+class Subject(enum.Enum):
     """What a heading stands over."""
 
     ENUM = enum.auto()
@@ -74,7 +74,7 @@ class Kind(enum.Enum):
 class Title(NamedTuple):
     """The meaning of a heading or a signature."""
 
-    kind: Kind
+    kind: Subject
     name: str = ""
     is_code: bool = False
     """It is spelled as a declaration, so it is no turn of phrase like `Enum Basics`."""
@@ -94,31 +94,31 @@ def read_signature(code: str) -> Title | None:
     if found := _SIGNATURE.fullmatch(text):
         kind = (found["type"] or "").strip() or None
         scoped, flags = bool(found["scoped"]), bool(found["flags"])
-        return Title(Kind.ENUM, found["name"] or "", True, scoped, kind, flags)
+        return Title(Subject.ENUM, found["name"] or "", True, scoped, kind, flags)
     scope = _SCOPES[0].fullmatch(text) if text[:1].islower() else None
-    return scope and Title(Kind.SCOPE, scope["name"])
+    return scope and Title(Subject.SCOPE, scope["name"])
 
 
 def read_title(text: str) -> Title:
     """The meaning of a heading."""
     text = _BADGE.sub("", text[:500])
     if _ANONYMOUS.fullmatch(text):
-        return Title(Kind.ENUM, is_code=True)
+        return Title(Subject.ENUM, is_code=True)
     if _OF_MEMBERS.fullmatch(text):
-        return Title(Kind.MEMBERS)
+        return Title(Subject.MEMBERS)
     if _OF_ENUMS.fullmatch(text):
-        return Title(Kind.ENUMS)
+        return Title(Subject.ENUMS)
     if signature := read_signature(text):
         return signature
-    for kind, patterns in ((Kind.ENUM, _TITLED), (Kind.SCOPE, _SCOPES)):
+    for kind, patterns in ((Subject.ENUM, _TITLED), (Subject.SCOPE, _SCOPES)):
         for titled in filter(None, (pattern.fullmatch(text) for pattern in patterns)):
             if not _RUBRIC.fullmatch(titled["name"]):
                 return Title(kind, titled["name"])
     if (found := _VALUES_OF.fullmatch(text)) and is_spelled_like_a_type(found[1]):
-        return Title(Kind.NAME, found[1])
+        return Title(Subject.NAME, found[1])
     if _BARE.fullmatch(text) and not _RUBRIC.fullmatch(text):
-        return Title(Kind.NAME, text)
-    return Title(Kind.OTHER)
+        return Title(Subject.NAME, text)
+    return Title(Subject.OTHER)
 
 
 def mentions_enums(text: str) -> bool:

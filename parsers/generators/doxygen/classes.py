@@ -125,7 +125,7 @@ def _listing_of(page: Page) -> tuple[str, ...]:
 
 
 def _title_name(page: Page) -> str:
-    """In any output language, the word of the title that the page's name bears out."""
+    """In any output language, the word of the title that the page's name has too."""
     title = prose(find(page.tree, "div", "title"), lambda part: part.tag != "a") or ""
     words: list[str] = _DOTTED_NAME.findall(title.replace("::", ".")) or [page.name]
     stem = re.sub(r"[\W_]", "", posixpath.basename(page.name)).lower()

@@ -315,7 +315,7 @@ def scope_of(page_name: str, root: Element) -> str | None:
     heading = next(root.iter("h1"), None) if heading is None else heading
     title = prose(heading, _is_label) or root.findtext(".//title") or ""
     # The file's name says it in any language, and even under HIDE_SCOPE_NAMES. But a saved
-    # page may have any name, so the title must bear it out.
+    # page may have any name, so the title must agree.
     encoded = scope_in_name(page_name)
     if encoded and re.search(rf"\b{re.escape(names.last(encoded))}\b", title, re.ASCII):
         return encoded

@@ -9,7 +9,7 @@ from enumcat.catalogue.findings import Entry
 from enumcat.languages.python.public import ClassDetails
 from enumcat.parsers.common.markup import Element, prose
 from enumcat.parsers.common.prose.members import Members, members_in
-from enumcat.parsers.common.prose.titles import Kind, mentions_enums, read_title
+from enumcat.parsers.common.prose.titles import Subject, mentions_enums, read_title
 from enumcat.parsers.generators.sphinx import objects
 
 _STANDARD = r"(?:enum\.)?(?P<base>(?:Int|Str)Enum|IntFlag|(?<=enum\.)(?:Enum|Flag))"
@@ -34,7 +34,7 @@ def judged(details: ClassDetails, block: Element, entries: Sequence[Entry]) -> C
     if _has_fields(block):
         return details
     headings = list(_headings_above(block))
-    if any(read_title(heading).kind is Kind.ENUMS for heading in headings):
+    if any(read_title(heading).kind is Subject.ENUMS for heading in headings):
         return replace(details, looks_like_enum=True)
     # A passing mention is enough only for a class of nothing but constants.
     has_only_constants = bool(entries) and all(entry.name.isupper() for entry in entries)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from enumcat.bindings.codebase import Binding, Codebase
 from enumcat.bindings.comparing import Task, compare, unknown_libraries, unmirrored
 from enumcat.bindings.files import find_files
-from enumcat.bindings.fixing import Fixer, place_of
+from enumcat.bindings.fixing import Fixer, key_of
 from enumcat.bindings.model import Check, Finding
 from enumcat.bindings.pairing import Mirror
 from enumcat.bindings.upstream import Upstream
@@ -203,5 +203,5 @@ def _fix(
         fixer = Fixer(codebase, binding, mirrors[binding], others, unsafe)
         edited.append(fixer.fix([mirror for _, mirror in found]))
         for finding, mirror in found:
-            yield replace(finding, unfixed=fixer.refusals.get(place_of(mirror.constant)))
+            yield replace(finding, unfixed=fixer.refusals.get(key_of(mirror.constant)))
     codebase.keep([binding for binding in edited if binding not in wrong])

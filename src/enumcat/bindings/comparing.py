@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from enumcat.bindings import unread
 from enumcat.bindings.codebase import Binding, Codebase
 from enumcat.bindings.constants import Constant, Group
-from enumcat.bindings.fixing import Place, place_of, right_for
+from enumcat.bindings.fixing import ConstantKey, key_of, right_for
 from enumcat.bindings.judging import Judge, is_ignored, is_right
 from enumcat.bindings.model import Check, Finding, Unmirrored
 from enumcat.bindings.pairing import Mirror, Stray, pair
@@ -116,7 +116,7 @@ def _paired(task: Task, bindings: Sequence[Binding]) -> tuple[list[Mirror], list
     """What is right for a library that shares the file is no concern of this one."""
 
     @cache
-    def right_elsewhere(binding: Binding) -> set[Place]:
+    def right_elsewhere(binding: Binding) -> set[ConstantKey]:
         return set(right_for(task.peers(binding.name), binding))
 
     mirrors: list[Mirror] = []
@@ -126,12 +126,12 @@ def _paired(task: Task, bindings: Sequence[Binding]) -> tuple[list[Mirror], list
         for mirror in found:
             tie = binding.comments.ties.get(mirror.constant.line)
             is_ours = is_right(mirror) or (tie and tie.library)
-            if is_ours or place_of(mirror.constant) not in right_elsewhere(binding):
+            if is_ours or key_of(mirror.constant) not in right_elsewhere(binding):
                 mirrors.append(mirror)
         strays += (
             stray
             for stray in doubts
-            if right_elsewhere(binding).isdisjoint(map(place_of, stray.constants))
+            if right_elsewhere(binding).isdisjoint(map(key_of, stray.constants))
         )
     return mirrors, strays
 

@@ -37,7 +37,7 @@ class Group(NamedTuple):
 
 
 class Constant(Struct, frozen=True, kw_only=True):
-    """One named value. It is None where the code does not settle it."""
+    """One named value. It is None where the code does not give it."""
 
     name: str
     line: int
@@ -88,10 +88,10 @@ def read_code(text: str, file: str, language: str, *, is_checked: bool = True) -
 def constants_in(
     findings: Sequence[Finding], language: str, files: set[str]
 ) -> dict[str, list[Constant]]:
-    """The constants of some files, by file. The findings of all files may settle their values."""
+    """The constants of some files, by file. The findings of all files may supply their values."""
     resolver = language_named(language).resolver(findings)
     sightings = [
-        resolver.settled(found)
+        resolver.decide_ifs(found)
         for found in findings
         if isinstance(found, Declaration)
         and (found.language, found.shape) == (language, Shape.ENUM)

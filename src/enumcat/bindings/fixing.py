@@ -27,7 +27,7 @@ DUPLICATES = "two constants would have one value"
 OVERCOUNTS = "the closing count would pass the members; add the missing ones first"
 SHARED = "it is right for another library"
 
-Place: TypeAlias = tuple[int, str]
+ConstantKey: TypeAlias = tuple[int, str]
 """A constant's line and name, which no fix changes."""
 _Family: TypeAlias = tuple[Group, Original]
 """The constants of one group that mirror one enum."""
@@ -41,7 +41,7 @@ _LITERAL = re.compile(
 _BOM = "\ufeff".encode()
 
 
-def place_of(constant: Constant) -> Place:
+def key_of(constant: Constant) -> ConstantKey:
     """What finds a constant again once its file is edited."""
     return constant.line, constant.name
 
@@ -58,7 +58,7 @@ class Fixer:
         unsafe: bool,
     ) -> None:
         """`mirrors` are the file's, without accepted ones; `others` are the other libraries."""
-        self.refusals: dict[Place, str] = {}
+        self.refusals: dict[ConstantKey, str] = {}
         """Why each wrong value that stays is not rewritten."""
         self._codebase = codebase
         self._binding = binding
@@ -66,7 +66,7 @@ class Fixer:
         self._families: dict[_Family, list[Mirror]] = {}
         for mirror in mirrors:
             self._families.setdefault(_family(mirror), []).append(mirror)
-        self._mirrored = {place_of(mirror.constant): mirror.enum for mirror in mirrors}
+        self._mirrored = {key_of(mirror.constant): mirror.enum for mirror in mirrors}
         self._right = [mirror for mirror in mirrors if _is_right(mirror.constant, mirror.member)]
         self._right_elsewhere = set(right_for(others, binding))
         self._by_name = sorted(binding.constants, key=_group_and_name)
@@ -79,8 +79,8 @@ class Fixer:
         proven = {family for family in set(map(_family, wrong)) if self._agreed_earlier(family)}
         for mirror in wrong:
             if reason := self._obstacle(mirror, _family(mirror) in proven):
-                self.refusals[place_of(mirror.constant)] = reason
-        while wrong := [own for own in wrong if place_of(own.constant) not in self.refusals]:
+                self.refusals[key_of(mirror.constant)] = reason
+        while wrong := [own for own in wrong if key_of(own.constant) not in self.refusals]:
             text = with_new_literals(self._binding.text, wrong)
             after = self._codebase.edited(self._binding, text)
             harm = dict(self._harm(wrong, after))
@@ -101,7 +101,7 @@ class Fixer:
             return "upstream's value may not fit its type"
         if constant.is_conditional:
             return "it stands under a condition"
-        if place_of(constant) in self._right_elsewhere:
+        if key_of(constant) in self._right_elsewhere:
             return SHARED
         if self._overcounts(mirror, mirror.member.value):
             return OVERCOUNTS
@@ -119,33 +119,32 @@ class Fixer:
                 return True
         return False
 
-    def _harm(self, wrong: Sequence[Mirror], after: Binding) -> Iterator[tuple[Place, str]]:
+    def _harm(self, wrong: Sequence[Mirror], after: Binding) -> Iterator[tuple[ConstantKey, str]]:
         """The fixes that must be taken back, each with the reason."""
-        now = {place_of(constant): constant for constant in after.constants}
+        now = {key_of(constant): constant for constant in after.constants}
         spoiled = {
             mirror.constant.group
             for mirror in self._right
-            if not _is_right(now.get(place_of(mirror.constant)), mirror.member)
+            if not _is_right(now.get(key_of(mirror.constant)), mirror.member)
         }
         spoiled.update(
             constant.group
             for constant in self._binding.constants
-            if place_of(constant) in self._right_elsewhere
-            and _value(now, constant) != constant.value
+            if key_of(constant) in self._right_elsewhere and _value(now, constant) != constant.value
         )
         # With harm in a group that has no fix of its own, any fix may be to blame.
         spoils_all = bool(spoiled) and spoiled.isdisjoint(own.constant.group for own in wrong)
         spoils_all |= len(after.warnings) > len(self._binding.warnings)
         reasons = {family: self._harm_within(family, now) for family in set(map(_family, wrong))}
         for mirror in wrong:
-            place = place_of(mirror.constant)
+            place = key_of(mirror.constant)
             is_mended = _is_right(now.get(place), mirror.member)
             if spoils_all or mirror.constant.group in spoiled or not is_mended:
                 yield place, SPOILS
             elif reason := reasons[_family(mirror)]:
                 yield place, reason
 
-    def _harm_within(self, family: _Family, now: dict[Place, Constant]) -> str | None:
+    def _harm_within(self, family: _Family, now: dict[ConstantKey, Constant]) -> str | None:
         if any(self._overcounts(m, _value(now, m.constant)) for m in self._families[family]):
             return OVERCOUNTS
         before_by_after: dict[Value, Value | None] = {}
@@ -184,18 +183,18 @@ class Fixer:
                 return
             if (
                 group.shape is not Shape.CONSTANTS
-                or self._mirrored.get(place_of(constant), enum) is enum
+                or self._mirrored.get(key_of(constant), enum) is enum
             ):
                 yield constant
 
 
-def right_for(libraries: Sequence[Upstream], binding: Binding) -> Iterator[Place]:
+def right_for(libraries: Sequence[Upstream], binding: Binding) -> Iterator[ConstantKey]:
     """The constants of a file that are right for any of some libraries."""
     for upstream in libraries:
         with suppress(InputError):  # A `mirrors` comment may be about another library's namesake.
             for mirror in pair(binding, upstream)[0]:
                 if is_right(mirror):
-                    yield place_of(mirror.constant)
+                    yield key_of(mirror.constant)
 
 
 def _family(mirror: Mirror) -> _Family:
@@ -206,8 +205,8 @@ def _group_and_name(constant: Constant) -> tuple[Group, str]:
     return constant.group, constant.name
 
 
-def _value(now: dict[Place, Constant], constant: Constant) -> Value | None:
-    edited = now.get(place_of(constant))
+def _value(now: dict[ConstantKey, Constant], constant: Constant) -> Value | None:
+    edited = now.get(key_of(constant))
     return edited.value if edited else None
 
 

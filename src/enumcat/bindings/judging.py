@@ -18,7 +18,7 @@ from enumcat.languages.integers import UNSEEN
 
 _LONGEST_CAUSE = 20
 _OWN_VALUE = "give it a literal, check the file that it comes from too, or say `enumcat: ignore`"
-_UPSTREAM_VALUE = "settle upstream's value with values_from or pin"
+_UPSTREAM_VALUE = "give upstream's value with values_from or pin"
 _REMEDIES = {
     "unpaired": "say `enumcat: mirrors NAME` or `enumcat: ignore` in a comment above it",
     "unknown-member": "correct the string or, if it is your own, say `enumcat: ignore`",

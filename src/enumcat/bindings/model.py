@@ -61,7 +61,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     cause: str | None = None
     """Why a group is unpaired, or code unread."""
     remedy: str | None = None
-    """What would settle a doubt."""
+    """What the user can do about it."""
     accepted: str | None = None
     """The reason in the `accept` entry that covers the finding."""
     unfixed: str | None = None

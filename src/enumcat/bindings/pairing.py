@@ -280,7 +280,7 @@ class _Pairing:
 
 
 def _looks_like_a_mirror(option: Candidate) -> bool:
-    """A table may lead from members to anything, so its name or its values must bear it out."""
+    """A table may lead from members to anything, so its name or its values must agree too."""
     if option.score < PASS_MARK:
         return False
     is_table = option.family.group.shape is Shape.TABLE

@@ -247,7 +247,7 @@ class SourceFile(Struct, frozen=True):
 
 
 class Evidence(Struct, frozen=True):
-    """Something besides enums that values may rest on. A language subclasses this."""
+    """Something besides enums that values may depend on. A language subclasses this."""
 
     @property
     def constant_language(self) -> str | None:

@@ -81,7 +81,7 @@ class Source(Struct, frozen=True):
     parser: str
     listing: str | None = None
     uses: tuple[str, ...] = ()
-    """Other pages, with the macros and constants that the values rest on."""
+    """Other pages, with the macros and constants that the values depend on."""
 
 
 class Enum(Struct, frozen=True, kw_only=True):
@@ -126,7 +126,7 @@ class Enum(Struct, frozen=True, kw_only=True):
 
 
 class Notice(Struct, frozen=True):
-    """A warning: something that could not be read or settled, and what would settle it."""
+    """A warning: something that could not be read or worked out, and what to do about it."""
 
     code: str
     page: str | None

@@ -14,7 +14,7 @@ from enumcat.catalogue.model import Value
 CrawlMode: TypeAlias = Literal["all", "indexes"]
 """Whether a crawl reads every page that can hold an enum, or only those that indexes name."""
 OneOrMore: TypeAlias = Annotated[str, Meta(min_length=1)] | Annotated[list[str], Meta(min_length=1)]
-Macros: TypeAlias = dict[Annotated[str, Meta(pattern=r"\A[A-Za-z_]\w*\Z")], bool | int | str]
+Defines: TypeAlias = dict[Annotated[str, Meta(pattern=r"\A[A-Za-z_]\w*\Z")], bool | int | str]
 
 
 class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -34,7 +34,7 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     count: bool | list[str] = True
     assume: bool = False
     values_from: OneOrMore | None = None
-    define: Macros = field(default_factory=dict)
+    define: Defines = field(default_factory=dict)
 
     @property
     def is_by_indexes(self) -> bool:

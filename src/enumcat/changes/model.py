@@ -97,9 +97,9 @@ class Change(Struct, frozen=True, kw_only=True):
     scope: str | None = None
     """The scope of an anonymous enum."""
     counted: bool = False
-    """The change rests on a value that was counted, not read."""
+    """The change depends on a value that was counted, not read."""
     assumed: bool = False
-    """The change rests on a guess, even one that `assume` has taken for a value."""
+    """The change depends on a guess, even one that `assume` has taken for a value."""
     cause: str | None = None
     """The additions and removals that a shifted member comes after."""
     after: tuple[Neighbours, ...] = ()

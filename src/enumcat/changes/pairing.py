@@ -8,12 +8,14 @@ from msgspec.structs import replace
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Enum, value_key
 
-Pair: TypeAlias = tuple[Enum | None, Enum | None]
+Counterparts: TypeAlias = tuple[Enum | None, Enum | None]
 
 _COMMON = 32  # A member's name that more enums than this share tells nothing about them.
 
 
-def pair_enums(old: Sequence[Enum], new: Sequence[Enum], *, pool: bool = True) -> list[Pair]:
+def pair_enums(
+    old: Sequence[Enum], new: Sequence[Enum], *, pool: bool = True
+) -> list[Counterparts]:
     """Every enum once: with its counterpart, or with None if it came or went.
 
     With `pool`, anonymous enums that were split or joined are paired as one.
@@ -42,7 +44,7 @@ class _Pairing:
     def __init__(self, old: Sequence[Enum], new: Sequence[Enum]) -> None:
         self.old = dict(enumerate(old))
         self.new = dict(enumerate(new))
-        self.pairs: list[Pair] = []
+        self.pairs: list[Counterparts] = []
 
     def by_key(self, key: Callable[[Enum], Hashable]) -> None:
         """Pair enums with equal keys, in their order. A false key pairs with nothing."""

@@ -117,7 +117,7 @@ def _parser(command: argparse.ArgumentParser) -> None:
 
 
 def _values_from(command: argparse.ArgumentParser) -> None:
-    where = "headers or Python source that settle values: a folder, archive, wheel or URL"
+    where = "headers or Python source that confirm values: a folder, archive, wheel or URL"
     _repeated(command, "--values-from", "LOCATION", where)
 
 

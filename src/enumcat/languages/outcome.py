@@ -35,12 +35,12 @@ class Outcome(Struct, frozen=True):
     overruled: Value | None = None
     """What the page gives, where a pin says otherwise."""
     unproven: bool = False
-    """The value rests on something that only looks right. `resolve/guesses.py` acts on this."""
+    """The value depends on something that only looks right. `resolve/guesses.py` acts on this."""
     conditional: bool = False
-    """The value rests on a decided condition, which a generator may have decided otherwise."""
+    """The value depends on a decided condition, which a generator may have decided otherwise."""
     type: "IntType | None" = None
 
-    def resting_on(self, others: "Sequence[Outcome | Entry]") -> "Outcome":
+    def derived_from(self, others: "Sequence[Outcome | Entry]") -> "Outcome":
         """The outcome with the marks of all that it is worked out from."""
         outcome = self
         for other in others:
@@ -61,7 +61,7 @@ class UnknownValueError(Exception):
         self.inherited = inherited
 
     def outcome(self, member: str, expression: str) -> Outcome:
-        """The unknown value of `member`. One that rests on another shares that one's doubt."""
+        """The unknown value of `member`. One that depends on another shares that one's doubt."""
         shown = expression if len(expression) <= 60 else expression[:57] + "..."
         doubt = self.inherited or Doubt(self.code, f"in `{member} = {shown}`, {self}")
         return Outcome(doubt=doubt)

@@ -129,7 +129,7 @@ class _Literals(Resolver):
         else:
             shown = (entry.expression, *entry.alternatives)
             outcome = agree(entry.name, [self._literal(text, quotes) for text in shown])
-            outcome = outcome.resting_on([entry])
+            outcome = outcome.derived_from([entry])
         return ruling.over(entry.name, outcome)
 
     def _literal(self, text: str, quotes: str) -> Outcome:

@@ -51,7 +51,7 @@ class Resolver(Protocol):
         """False if the sighting stands under a condition that is known not to hold."""
         return True
 
-    def settled(self, sighting: Declaration) -> Declaration:
+    def decide_ifs(self, sighting: Declaration) -> Declaration:
         """A sighting without its conditions."""
         return sighting
 
@@ -99,7 +99,7 @@ class Language(Protocol):
     """What a literal needs to be wider than 32 bits."""
 
     def read(self, code: Code) -> Iterator[Finding]:
-        """The enums in source text, and whatever else their values may rest on."""
+        """The enums in source text, and whatever else their values may depend on."""
 
     def resolver(self, findings: Sequence[Finding]) -> Resolver:
         """The language's rules, with all that the pages of one catalogue show."""

@@ -18,7 +18,7 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import read_bytes
 from enumcat.catalogue.model import Value
 from enumcat.catalogue.names import did_you_mean, is_glob
-from enumcat.catalogue.settings import Macros, OneOrMore, Settings, listed
+from enumcat.catalogue.settings import Defines, OneOrMore, Settings, listed
 from enumcat.catalogue.urls import (
     PLACE,
     Url,
@@ -55,7 +55,7 @@ class Release(Struct, frozen=True):
     count: bool | list[str] | None = None
     assume: bool | None = None
     values_from: OneOrMore | None = None
-    define: Macros = field(default_factory=dict)
+    define: Defines = field(default_factory=dict)
 
 
 class Library(Settings, frozen=True, kw_only=True):

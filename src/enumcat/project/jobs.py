@@ -39,7 +39,7 @@ class Job(Struct, frozen=True, kw_only=True):
     secret_headers: Mapping[str, str] = {}
     """The settings' headers with their variables filled in."""
     held: AbstractSet[str] = frozenset()
-    """The pages that the stored catalogue rests on."""
+    """The pages that the stored catalogue depends on."""
     force: bool = False
     """Go on without pages that fail."""
 

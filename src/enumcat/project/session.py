@@ -14,14 +14,14 @@ from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.settings import Settings
 from enumcat.catalogue.urls import with_secrets
-from enumcat.parsers.harvest import Harvest
+from enumcat.parsers.collector import Collector
 from enumcat.project.jobs import Job
 from enumcat.resolve.build import build
 from enumcat.resolve.site import constant_languages
-from enumcat.resolve.supplied import Tree
-from enumcat.scrapers.intake import Intake
+from enumcat.resolve.values_from import Tree
 from enumcat.scrapers.local import read_local
 from enumcat.scrapers.locations import is_url, page_prefix
+from enumcat.scrapers.page_filter import PageFilter
 
 if TYPE_CHECKING:
     from enumcat.scrapers.web.client import Client
@@ -90,25 +90,25 @@ class Session(ExitStack):
         """Read the job's locations and make their catalogue."""
         settings = job.settings
         trees, listings = self._read_source_code(job)
-        harvest = Harvest(settings.parser, settings.select)
+        collector = Collector(settings.parser, settings.select)
         landings = {}
         for location in {with_secrets(location): location for location in job.locations}.values():
-            intake = self._intake(location, job, harvest)
-            intake.prefix, intake.held = page_prefix(location, job.locations), job.held
-            landings[location] = self._read(intake, job)
-        catalogue = build([*harvest.judged(), *listings], settings, trees)
+            page_filter = self._page_filter(location, job, collector)
+            page_filter.prefix, page_filter.held = page_prefix(location, job.locations), job.held
+            landings[location] = self._read(page_filter, job)
+        catalogue = build([*collector.judged(), *listings], settings, trees)
         has_unknowns = any(
             warning.code == WarningCode.UNKNOWN_VALUE for warning in catalogue.warnings
         )
         if has_unknowns and job.is_remote and settings.crawl == "indexes":
             self.observer.tell('crawl = "all" may find macros that the unknown values need')
-        if not (catalogue.enums or settings.constants) and constant_languages(harvest.findings):
+        if not (catalogue.enums or settings.constants) and constant_languages(collector.findings):
             self.observer.tell(
                 "there is no enum, but there are constants; to follow them, pass --constants or "
                 "set constants = true"
             )
         named_pages: set[str] = set()
-        for finding in harvest.findings:
+        for finding in collector.findings:
             if is_enum(finding):
                 named_pages.update(finding.origin.related)
         return Extraction(
@@ -117,15 +117,15 @@ class Session(ExitStack):
                 library=job.library,
                 release=job.release,
                 settings=settings.digest(),
-                generators=harvest.generators(),
+                generators=collector.generators(),
                 warnings=(
-                    *harvest.not_understood(catalogue),
-                    *harvest.missed(),
+                    *collector.not_understood(catalogue),
+                    *collector.missed(),
                     *catalogue.warnings,
                 ),
             ),
-            formats=harvest.formats,
-            copies_of_home=harvest.copies_of_home(),
+            formats=collector.formats,
+            copies_of_home=collector.copies_of_home(),
             named_pages=named_pages,
             landings=landings,
         )
@@ -135,25 +135,25 @@ class Session(ExitStack):
         trees: list[Tree] = []
         listings: list[Finding] = []
         for name, location in job.values_from:
-            harvest = Harvest()
-            intake = self._intake(location, job, harvest)
-            intake.settings, intake.role = Settings(), Role.SOURCE
+            collector = Collector()
+            page_filter = self._page_filter(location, job, collector)
+            page_filter.settings, page_filter.role = Settings(), Role.SOURCE
             try:
-                self._read(intake, job)
+                self._read(page_filter, job)
             except EnumcatError as error:
                 # Source that is not there is a fault, unlike documentation that is not there yet.
                 kind = UpstreamError if isinstance(error, UpstreamError) else type(error)
                 raise kind(f"values_from: {error}") from None
-            if harvest.files or not harvest.findings:
-                trees.append(Tree(str(name), harvest.files))
-                listings += (found for found in harvest.findings if isinstance(found, Notice))
+            if collector.files or not collector.findings:
+                trees.append(Tree(str(name), collector.files))
+                listings += (found for found in collector.findings if isinstance(found, Notice))
             else:
-                listings += harvest.findings
+                listings += collector.findings
         return trees, listings
 
-    def _intake(self, location: str, job: Job, harvest: Harvest) -> Intake:
-        return Intake(
-            harvest=harvest,
+    def _page_filter(self, location: str, job: Job, collector: Collector) -> PageFilter:
+        return PageFilter(
+            collector=collector,
             settings=job.settings,
             location=location,
             force=job.force,
@@ -161,11 +161,13 @@ class Session(ExitStack):
             tell=self.observer.tell,
         )
 
-    def _read(self, intake: Intake, job: Job) -> str:
+    def _read(self, page_filter: PageFilter, job: Job) -> str:
         """Read one location. Returns where its redirects have led."""
-        if not is_url(intake.location):
-            read_local(intake)
-            return intake.location
+        if not is_url(page_filter.location):
+            read_local(page_filter)
+            return page_filter.location
         from enumcat.scrapers.web.source import read_url
 
-        return read_url(intake.location, self.client, job.access(intake.location), intake)
+        return read_url(
+            page_filter.location, self.client, job.access(page_filter.location), page_filter
+        )

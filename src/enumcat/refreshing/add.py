@@ -139,7 +139,7 @@ def _add_wishes(proposal: Proposal, wishes: Wishes, home: Path) -> None:
     for location in wishes.values_from:
         location = _from_config(location, home)
         template, release = as_template(location)
-        # One release's headers must not settle the values of another.
+        # One release's headers must not give the values of another.
         values_from.append(template if release == proposal.release else location)
     has_releases = PLACE in str(proposal.keys["source"])
     if has_releases and any(PLACE not in location for location in values_from):

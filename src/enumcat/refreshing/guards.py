@@ -23,7 +23,7 @@ _GAINS = ("enum-added", "member-added", "value-revealed", "deprecated")
 
 
 def pages_held(stored: Catalogue | None) -> frozenset[str]:
-    """The pages that a catalogue rests on. Without a listing or a macro, values would shift."""
+    """The pages that a catalogue depends on. Without a listing or a macro, values would shift."""
     held = set()
     for source in (enum.source for enum in stored.enums if enum.source) if stored else ():
         held.add(source.page)
@@ -105,7 +105,7 @@ def _is_generated(parser: str) -> bool:
 
 
 def _check_no_loss_comes_with_a_fault(fresh: Catalogue, stored: Catalogue, where: str) -> None:
-    """Any page may hold what a value rests on, so a change cannot be told from a page's loss."""
+    """Any page may hold what a value depends on, so a change cannot be told from a page's loss."""
     known = {warning.page for warning in stored.warnings if warning.code in _LOST_PAGES}
     lost = [
         warning

@@ -29,7 +29,7 @@ class Planned(Struct, frozen=True, kw_only=True):
     """One release to refresh."""
 
     release: str
-    may_rest: bool
+    may_skip: bool
     """It is not fetched again if it is stored, and its settings are the same."""
     may_wait: bool
     """A list names it, maybe before its documentation is there."""
@@ -102,12 +102,12 @@ class _Planner:
         if unknown := sorted(named - set(known)):
             raise InputError(f"{self._name} has no release {unknown[0]}. It has {', '.join(known)}")
         wanted = named | self._followed(known) if whole_library else named
-        awake = set(known) if everything else named | self._awake(known)
+        always_fetched = set(known) if everything else named | self._always_fetched(known)
         has_list = isinstance(self._library.releases, str)
         planned = [
             Planned(
                 release=release,
-                may_rest=release not in awake and self._is_remote(release),
+                may_skip=release not in always_fetched and self._is_remote(release),
                 may_wait=has_list and release not in named,
                 location=self._location(release),
             )
@@ -153,7 +153,7 @@ class _Planner:
                 break
         return chosen
 
-    def _awake(self, known: list[str]) -> set[str]:
+    def _always_fetched(self, known: list[str]) -> set[str]:
         """The releases that are fetched every time."""
         numbered = [name for name in known if releases.is_numbered(name)]
         moving = [name for name in known if releases.is_moving(name)]

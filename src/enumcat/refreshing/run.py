@@ -42,7 +42,7 @@ class Refreshed(Struct, frozen=True):
     status: Literal["new", "changed", "unchanged", "resting", "pending", "failed"]
     catalogue: Catalogue | None = None
     diff: Diff | None = None
-    """Against what was stored or, for a new release, against the one before."""
+    """Against what was stored or, for a new release, against the previous one."""
     requests: int = 0
     error: EnumcatError | None = None
     warnings: tuple[Notice, ...] = ()
@@ -175,7 +175,7 @@ class Refresh:
     ) -> list[Refreshed]:
         results = [self._finish(step, session) for step in steps]
         if any(result.status == "pending" for result in results):
-            self._wake_newest_published(own, results, session)
+            self._fetch_newest_published(own, results, session)
             results = _judge_pending(results)
         if own.unlisted is not None and own.unlisted != self._workspace.unlisted(own.library):
             self.unlisted[own.library] = own.unlisted
@@ -190,14 +190,16 @@ class Refresh:
             results.append(Refreshed(own.library, None, "failed", error=own.error))
         return results
 
-    def _wake_newest_published(self, own: Plan, results: list[Refreshed], session: Session) -> None:
+    def _fetch_newest_published(
+        self, own: Plan, results: list[Refreshed], session: Session
+    ) -> None:
         """Keep fetching the previous release until the new one is published."""
         published = [str(result.release) for result in results if result.status != "pending"]
         if not published:
             return
         at = [result.release for result in results].index(releases.newest(published))
         if results[at].status == "resting":
-            step = self._prepare(own.library, replace(own.releases[at], may_rest=False), session)
+            step = self._prepare(own.library, replace(own.releases[at], may_skip=False), session)
             results[at] = self._finish(step, session)
 
     def _recent_enums(self, library: str) -> list[Enum]:
@@ -214,7 +216,7 @@ class Refresh:
         release = planned.release
         stored, job = self._stored(library, release), self._job(library, planned)
         is_made_alike = stored and stored.enums and stored.settings == job.settings.digest()
-        if planned.may_rest and is_made_alike:
+        if planned.may_skip and is_made_alike:
             return Refreshed(library, release, "resting", stored)
         step = _Step(library=library, planned=planned, job=job, stored=stored)
         if not job.is_remote:

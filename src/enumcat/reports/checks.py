@@ -207,7 +207,7 @@ def _remarks(finding: Finding) -> Iterator[Span]:
     if finding.renamed_to:
         yield from (Span("; it is now "), _quoted(finding.renamed_to))
     if finding.assumed and finding.kind == "wrong-value":
-        yield Span(" (rests on a guess)")
+        yield Span(" (based on a guess)")
     if finding.remedy and not finding.accepted:
         yield Span(f"; {finding.remedy}")
     if finding.accepted:

@@ -107,7 +107,7 @@ def _run_key(change: Change, *, folded: bool) -> Hashable:
 
 def _row(run: Sequence[Change], spans: Iterator[Span]) -> ChangeRow:
     first = run[0]
-    tail = [Span(" (rests on a guess)")] if any(change.assumed for change in run) else []
+    tail = [Span(" (based on a guess)")] if any(change.assumed for change in run) else []
     if first.accepted:
         tail += [Span(" (accepted: "), Span(first.accepted, quoted=True), Span(")")]
     elif not first.watched:

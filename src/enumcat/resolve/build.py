@@ -15,29 +15,29 @@ from enumcat.resolve import explain, guesses
 from enumcat.resolve.constants import grouped
 from enumcat.resolve.rules import apply_rules, macro_settings
 from enumcat.resolve.site import Site
-from enumcat.resolve.supplied import Tree, idle, reconciled, supplied_findings
+from enumcat.resolve.values_from import Tree, idle, read_trees, reconciled
 
 
 def build(findings: Iterable[Finding], settings: Settings, trees: Sequence[Tree] = ()) -> Catalogue:
     """Merge what the pages show, apply the user's rules, and work out every value."""
     site = Site([*findings, *macro_settings(settings)], constants=bool(settings.constants))
-    helped = site.with_source(supplied_findings(trees, site)) if trees else site
-    site = site.with_enums_of(helped)
-    groups = _constants(helped, settings)
+    with_source = site.with_source(read_trees(trees, site)) if trees else site
+    site = site.with_enums_of(with_source)
+    groups = _constants(with_source, settings)
     # Rules may name what the documentation shows, or a true name that only the source has.
-    named = [_with_true_names(enum, helped) for enum in site.enums]
+    named = [_with_true_names(enum, with_source) for enum in site.enums]
     rulings, notices = apply_rules(settings, [*named, *(group.enum for group in groups)])
     rulings, group_rulings = rulings[: len(named)], rulings[len(named) :]
     resolved, _ = _resolve(site, rulings)
     if trees:
-        settled, sources = _resolve(helped, rulings)
+        from_source, sources = _resolve(with_source, rulings)
         if not groups:
-            notices += map(idle, _idle_trees(trees, site, settled, sources))
-        resolved = list(map(reconciled, resolved, settled, sources))
+            notices += map(idle, _idle_trees(trees, site, from_source, sources))
+        resolved = list(map(reconciled, resolved, from_source, sources))
     resolved += map(_ruled, groups, group_rulings)
     resolved = [enum for enum in resolved if not enum.ruling.omitted]
 
-    notices += _idle_settings(settings, [*site.resolvers.values(), *helped.resolvers.values()])
+    notices += _idle_settings(settings, [*site.resolvers.values(), *with_source.resolvers.values()])
     notes: dict[str, list[Note]] = {}
     for note in site.notes:
         notes.setdefault(note.page, []).append(note)
@@ -47,7 +47,7 @@ def build(findings: Iterable[Finding], settings: Settings, trees: Sequence[Tree]
         for enum in resolved
         if any(entry.listed for entry in enum.enum.entries) or not enum.enum.entries
     )
-    enums = sorted((_enum(item, helped, notes, settings) for item in shown), key=_sort_key)
+    enums = sorted((_enum(item, with_source, notes, settings) for item in shown), key=_sort_key)
     notices += explain.namesakes(enums)
     notices += [*site.notices, *explain.unknown_values(resolved), *explain.unread(site.unreadable)]
     notices += [*map(explain.syntax_error, site.unparsed), *explain.possible_enums(site.possible)]
@@ -64,7 +64,7 @@ def _with_true_names(enum: Declaration, site: Site) -> Declaration:
 
 
 def _constants(site: Site, settings: Settings) -> list[explain.Resolved]:
-    """The groups of constants. One may rest on an enum, so those are worked out with them."""
+    """The groups of constants. One may depend on an enum, so those are worked out with them."""
     if not settings.constants:
         return []
     constants = list(site.documented_constants())
@@ -107,16 +107,16 @@ def _resolve(
 def _idle_trees(
     trees: Sequence[Tree],
     site: Site,
-    settled: list[explain.Resolved],
+    from_source: list[explain.Resolved],
     sources: list[Declaration | None],
 ) -> Iterator[Tree]:
     """A tree that defines no enum may still hold macros, so try the values without it."""
     defining = {source.source.anchor for source in sources if source}
     for tree in trees:
         if tree.location not in defining:
-            others = supplied_findings([other for other in trees if other is not tree], site)
-            without, _ = _resolve(site.with_source(others), [enum.ruling for enum in settled])
-            if [enum.outcomes for enum in without] == [enum.outcomes for enum in settled]:
+            others = read_trees([other for other in trees if other is not tree], site)
+            without, _ = _resolve(site.with_source(others), [enum.ruling for enum in from_source])
+            if [enum.outcomes for enum in without] == [enum.outcomes for enum in from_source]:
                 yield tree
 
 

@@ -1,4 +1,4 @@
-"""Warnings: why values are unknown, and which line of configuration would settle them."""
+"""Warnings: why values are unknown, and which line of configuration would give them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple

@@ -46,11 +46,11 @@ class Site:
         self._languages = sorted(languages | (constant_languages(found) if constants else set()))
         self._take([*sightings, *groups, *_all_of(Evidence, found)])
 
-        settled = [
-            self.resolvers[sighting.language].settled(sighting)
+        from_source = [
+            self.resolvers[sighting.language].decide_ifs(sighting)
             for sighting in self._compiled(documented)
         ]
-        self._merged = _with_summaries_judged(merge_sightings(settled), documented)
+        self._merged = _with_summaries_judged(merge_sightings(from_source), documented)
         announced = self._announced()
         self.enums = [enum for enum in announced if _has_content(enum)]
         self.unreadable = _unreadable(announced, self.enums)
@@ -68,10 +68,10 @@ class Site:
         site.possible = list(site._possible([*site.enums, *self.unreadable]))
         return site
 
-    def with_enums_of(self, helped: "Site") -> "Site":
+    def with_enums_of(self, with_source: "Site") -> "Site":
         """The pages alone, but with the classes that source code has shown to be enums."""
         site = copy(self)
-        site.enums, site.possible = helped.enums, helped.possible
+        site.enums, site.possible = with_source.enums, with_source.possible
         return site
 
     def documented_constants(self) -> Iterator[Declaration]:
@@ -85,7 +85,7 @@ class Site:
         """The source code of a documented enum, if any is at hand."""
         resolver = self.resolvers[enum.language]
         candidates = self._compiled(self.sources.candidates(enum))
-        candidates = [resolver.settled(candidate) for candidate in candidates]
+        candidates = [resolver.decide_ifs(candidate) for candidate in candidates]
         chosen = best_fits(enum, candidates)
         if not chosen:
             return None

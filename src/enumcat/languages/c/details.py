@@ -29,7 +29,7 @@ NAME = registry.C
 Dialect: TypeAlias = Literal["c", "c++"]
 
 
-class Surroundings(Struct, frozen=True):
+class EnclosingCode(Struct, frozen=True):
     """The text up to an enum, and where each scope around it begins, outermost first."""
 
     text: str
@@ -77,7 +77,7 @@ class CDetails(Details, frozen=True):
     """The source between the braces."""
     is_whole: bool = False
     """It stands in a whole file, not in an excerpt that may be abridged."""
-    surroundings: Surroundings | None = None
+    enclosing_code: EnclosingCode | None = None
     arguments: str = ""
     """The template arguments of the specialisation that it stands in."""
     is_variable: bool = False

@@ -78,7 +78,7 @@ class _Resolver(Resolver):
         place = c_details(sighting).place
         return place is None or self._macros.is_compiled(place) is not False
 
-    def settled(self, sighting: Declaration) -> Declaration:
+    def decide_ifs(self, sighting: Declaration) -> Declaration:
         entries = with_gaps_at_conditions(self._preprocessed(sighting))
         if self._may_be_a_stand_in(sighting):
             entries = tuple(replace(entry, unproven=True) for entry in entries)
@@ -104,7 +104,7 @@ class _Resolver(Resolver):
     ) -> list[list[Outcome]]:
         taken = {c_details(enum).place for enum in enums}
         helpers = [
-            without_macros(self.settled(sighting), self._macros)
+            without_macros(self.decide_ifs(sighting), self._macros)
             for sighting in self._in_source
             if c_details(sighting).place not in taken and self.is_compiled(sighting)
         ]

@@ -1,4 +1,4 @@
-"""What some enums' values rest on, and which files of `values_from` can hold it.
+"""What some enums' values depend on, and which files of `values_from` can hold it.
 
 Only those files are read, since a large tree is slow to read whole.
 """

@@ -71,7 +71,7 @@ class Classes:
         return names.last(declaration.name) in self._bases
 
     def is_enum(self, declaration: Declaration) -> bool:
-        """Whether the bases say so or, where they do not settle it, the signature does."""
+        """Whether the bases say so or, where they leave it open, the signature does."""
         lineage = self.lineage(declaration)
         details = class_details(declaration)
         open_question = lineage.foreign or not details.bases

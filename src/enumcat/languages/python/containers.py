@@ -14,7 +14,7 @@ _MAKERS = ("dict", "enum", "SimpleNamespace")
 _ENUM_BASE = re.compile(r"(?:enum\.)?(?:(?:Int|Str)?Enum|(?:Int)?Flag)")
 
 
-class Row(NamedTuple):
+class NamedValue(NamedTuple):
     """A name, the line that it stands on, and what it is given."""
 
     name: str
@@ -26,7 +26,7 @@ class Container(NamedTuple):
     """Some named values."""
 
     shape: Shape
-    rows: list[Row]
+    rows: list[NamedValue]
     bases: tuple[str, ...] = ()
 
 
@@ -39,7 +39,7 @@ def read(node: ast.expr, module: Module) -> Container | None:
             pairs = [item.elts for item in items if isinstance(item, ast.Tuple)]
             return _pairs(pairs) or _names(items)
         case ast.Subscript(value=head, slice=ast.Tuple(elts=items)):
-            rows = [Row(name, item.lineno, item) for item in items if (name := _text(item))]
+            rows = [NamedValue(name, item.lineno, item) for item in items if (name := _text(item))]
             if dotted(head)[-1:] == ("Literal",) and rows:
                 return Container(Shape.STRINGS, rows)
         case ast.Call():
@@ -82,7 +82,7 @@ def _made_by(call: ast.Call, module: Module) -> Container | None:
     if _ENUM_BASE.fullmatch(function) and len(call.args) == 2:
         return _enum(call, function, module)
     if function.rpartition(".")[2] in _MAKERS and call.keywords:
-        rows = [Row(word.arg, word.lineno, word.value) for word in call.keywords if word.arg]
+        rows = [NamedValue(word.arg, word.lineno, word.value) for word in call.keywords if word.arg]
         return Container(Shape.TABLE, rows)
     tables = (read(argument, module) for argument in call.args)
     return next((found for found in tables if found and found.shape is Shape.TABLE), None)
@@ -99,7 +99,7 @@ def _enum(call: ast.Call, base: str, module: Module) -> Container | None:
         is_plain = found and "type" not in options
         return Container(Shape.ENUM, found.rows, (base,)) if found and is_plain else None
     automatic = ast.Call(ast.Name("auto"), [], [])
-    rows = [Row(name, line, automatic) for name, line in names]
+    rows = [NamedValue(name, line, automatic) for name, line in names]
     if "start" in options and rows and not base.endswith("StrEnum"):
         rows[0] = rows[0]._replace(value=options["start"])
     bases = (spelled(options["type"]), base) if "type" in options else (base,)
@@ -112,9 +112,9 @@ def _pairs(pairs: Sequence[Sequence[ast.expr | None]]) -> Container | None:
         match pair:
             case [ast.expr() as key, ast.expr() as value]:
                 if name := _text(key):
-                    by_name.append(Row(name, key.lineno, value))
+                    by_name.append(NamedValue(name, key.lineno, value))
                 elif (name := _text(value)) and spelled(key).lstrip("-").isdigit():
-                    by_number.append(Row(name, key.lineno, key))
+                    by_number.append(NamedValue(name, key.lineno, key))
     if by_name:
         return Container(Shape.TABLE, by_name)
     return Container(Shape.NAMES, by_number) if by_number else None
@@ -126,7 +126,7 @@ def _names(items: Sequence[ast.expr]) -> Container | None:
         name = _text(item)
         if name is None:
             return None
-        rows.append(Row(name, item.lineno, ast.Constant(at)))
+        rows.append(NamedValue(name, item.lineno, ast.Constant(at)))
     return Container(Shape.NAMES, rows) if len(rows) > 1 else None
 
 

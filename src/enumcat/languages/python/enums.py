@@ -30,7 +30,7 @@ from enumcat.languages.python.details import (
     UNSEEN_NEW,
     class_details,
 )
-from enumcat.languages.python.modules import Formula, Module
+from enumcat.languages.python.modules import Function, Module
 
 # pybind11 and some Sphinx extensions print a member's repr where its value belongs.
 _REPR = re.compile(r"<[\w.|]+: (.+)>")
@@ -53,7 +53,7 @@ def resolve_python(
     """An outcome for each entry of each enum, or of each group of constants."""
     program = _Program(classes, modules)
     states = [program.add(enum, ruling) for enum, ruling in zip(enums, rulings, strict=True)]
-    run_all(partial(state.settle, at) for state in states for at in range(len(state.entries)))
+    run_all(partial(state.work_out, at) for state in states for at in range(len(state.entries)))
     return [[state.outcomes[at] for at in range(len(state.entries))] for state in states]
 
 
@@ -91,7 +91,7 @@ class _Program:
         ]
         return (documented[0], path[-1]) if len(documented) == 1 else None
 
-    def formula(self, path: names.Path, module: Module | None) -> tuple[Module, Formula] | None:
+    def formula(self, path: names.Path, module: Module | None) -> tuple[Module, Function] | None:
         """The function of a name, with its module."""
         for home, own in self._meanings(path, module):
             if len(own) == 1 and own[0] in home.formulas and home.bindings[own[0]] == 1:
@@ -150,13 +150,13 @@ class _Enum:
         traits = self._lineage.traits
         self._data_type = next((kind for name, kind in _DATA_TYPES.items() if name in traits), None)
 
-    def settle(self, at: int) -> None:
+    def work_out(self, at: int) -> None:
         """Work out one entry. Raises `NeededFirstError` to wait for another."""
         if at in self.outcomes:
             return
         self._started.add(at)
         entry = self.entries[at]
-        outcome = self._from_page(at, entry).resting_on([entry])
+        outcome = self._from_page(at, entry).derived_from([entry])
         outcome = self._ruling.over(entry.name, outcome)
         if self._sibling(entry.expression or "", at) not in (None, at):
             outcome = replace(outcome, alias_of=entry.expression)
@@ -205,7 +205,7 @@ class _Enum:
         basis: Basis = "stated" if expressions.is_literal(node) else "computed"
         if any(outcome.basis == "counted" for outcome in used):
             basis = "counted"
-        return Outcome(value, basis).resting_on(used)
+        return Outcome(value, basis).derived_from(used)
 
     def _value(
         self,
@@ -334,4 +334,4 @@ class _Enum:
             return self.outcomes[at]
         if at in self._started:
             raise UnknownValueError(f"{self.entries[at].name} is part of a cycle")
-        raise NeededFirstError(partial(self.settle, at))
+        raise NeededFirstError(partial(self.work_out, at))

@@ -14,7 +14,7 @@ from enumcat.catalogue.model import Bytes, Value
 from enumcat.catalogue.names import Path
 from enumcat.languages.outcome import UnknownValueError, check_length, too_deep
 
-Lookup: TypeAlias = Callable[[Path], Value]
+ValueOfName: TypeAlias = Callable[[Path], Value]
 
 _PLAIN_NUMBER = re.compile(r"0|[1-9][0-9]{0,30}")
 _WRAPPERS = (("member",), ("nonmember",))
@@ -102,7 +102,7 @@ def _never_called(node: ast.Call) -> Value:
 
 def evaluate(
     node: ast.expr,
-    lookup: Lookup,
+    lookup: ValueOfName,
     call: Callable[[ast.Call], Value] = _never_called,
     depth: int = 0,
 ) -> Value:

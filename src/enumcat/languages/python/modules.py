@@ -10,7 +10,7 @@ from enumcat.catalogue.names import Path
 from enumcat.languages.python.expression import dotted
 
 
-class Formula(NamedTuple):
+class Function(NamedTuple):
     """A function that only returns an expression, as bindings spell C's macros."""
 
     parameters: list[str]
@@ -27,7 +27,7 @@ class Module:
         self.star_imports: list[Path] = []
         self.scopes: dict[Path, Declaration] = {}
         """Its constants, and each of its classes, by the path within the module."""
-        self.formulas: dict[str, Formula] = {}
+        self.formulas: dict[str, Function] = {}
         self.bindings: Counter[str] = Counter()
         """How often each name is bound, in any way."""
         self.last_star_line = 0
@@ -94,7 +94,7 @@ class Module:
     def _note_formula(self, name: str, arguments: ast.arguments, body: ast.expr) -> None:
         if not (arguments.kwonlyargs or arguments.vararg or arguments.kwarg):
             parameters = [argument.arg for argument in (*arguments.posonlyargs, *arguments.args)]
-            self.formulas[name] = Formula(parameters, body)
+            self.formulas[name] = Function(parameters, body)
 
     def _note_import(self, node: ast.Import | ast.ImportFrom, path: Path) -> None:
         package: list[str] = []

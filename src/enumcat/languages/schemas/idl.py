@@ -202,7 +202,7 @@ class _Numbers(Resolver):
     def _of_enum(self, enum: Declaration, ruling: Ruling) -> Iterator[Outcome]:
         before = Outcome(-1)
         for entry in enum.entries:
-            outcome = before = self._number(entry, before, enum, ruling).resting_on([entry])
+            outcome = before = self._number(entry, before, enum, ruling).derived_from([entry])
             place = integer_of(outcome.value)
             if place is not None and isinstance(enum.details, _BitFlags):
                 outcome = Outcome(doubt=_NO_NUMBER)

@@ -22,9 +22,9 @@ from enumcat.languages.outcome import HIDDEN, UnknownValueError
 from enumcat.languages.treesitter.language import TreeLanguage
 from enumcat.languages.treesitter.reading import (
     DAMAGED,
-    Lookup,
     SameType,
     Scope,
+    TreeDetails,
     TreeReader,
     Visits,
     field_text,
@@ -122,7 +122,7 @@ class _Reader(TreeReader):
         enum = self.declaration(block, Scope((owner,), (), owner[0].isupper()), Shape.ENUM)
         # A type's constants may stand in several files of its folder.
         identity = f"{posixpath.dirname(self.file)} {enum.name}" if self.code.path else None
-        lookup = Lookup(self.root, self.root)
+        lookup = TreeDetails(self.root, self.root)
         self.add_group(owner, replace(enum, details=lookup, origin=Origin(identity)), [entry])
 
     def _names(self, spec: Node) -> None:

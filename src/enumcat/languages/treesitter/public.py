@@ -1,5 +1,5 @@
 """What parsers may know of Rust, Go, Java, C# and TypeScript."""
 
-from enumcat.languages.treesitter.reading import Lookup
+from enumcat.languages.treesitter.reading import TreeDetails
 
-__all__ = ["Lookup"]
+__all__ = ["TreeDetails"]

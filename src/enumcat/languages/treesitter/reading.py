@@ -52,7 +52,7 @@ class Scope(NamedTuple):
         return Scope(path, path if is_seen else self.sees, self.is_public and is_public)
 
 
-class Lookup(Details, frozen=True):
+class TreeDetails(Details, frozen=True):
     """Where a declaration's members are found, and where they look for other names."""
 
     home: names.Path = ()
@@ -267,7 +267,7 @@ class TreeReader:
             self.code.source,
             self._language,
             scope=None if scope.path else name or None,
-            details=Lookup((*self.root, *scope.path), (*self.root, *scope.sees)),
+            details=TreeDetails((*self.root, *scope.path), (*self.root, *scope.sees)),
             shape=shape,
             in_file=InFile(self.file, line_of(node), self.module, scope.is_public),
         )

@@ -29,8 +29,8 @@ from enumcat.languages.protocol import Resolver, Ruling
 from enumcat.languages.treesitter.lookup import Names
 from enumcat.languages.treesitter.reading import (
     Formula,
-    Lookup,
     SameType,
+    TreeDetails,
     field_text,
     parts,
     text_of,
@@ -40,7 +40,7 @@ _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)\w+)*")
 _INTEGER = re.compile(r"(0[xX][\da-fA-F_]+|0[bBoO][\d_]+|\d[\d_]*)([iu]\w+|[uUlL]{0,2}|n)")
 _STRING = re.compile(r""""([^"\\]*)"|'([^'\\]*)'|`([^`\\$]*)`""")
 _CHARACTER = re.compile(r"""b?'([^'\\]|\\[0abfnrtv\\'"]|\\x[\da-fA-F]{2}|\\u[\da-fA-F]{4})'""")
-_CYCLE = Outcome(doubt=Doubt(WarningCode.UNKNOWN_VALUE, "the value rests on itself"))
+_CYCLE = Outcome(doubt=Doubt(WarningCode.UNKNOWN_VALUE, "the value depends on itself"))
 _MOST_STEPS = 1000  # Of names and calls for one value. Functions may call each other without end.
 _EXACT: dict[str, Callable[[int, int], int]] = {
     **ARITHMETIC,
@@ -63,7 +63,7 @@ class Context(NamedTuple):
     """Where an expression stands."""
 
     file: str
-    lookup: Lookup
+    lookup: TreeDetails
     type_name: str
     """The type of the constant that it is for."""
     position: int
@@ -178,7 +178,7 @@ class TreeResolver(Resolver):
     # Expressions.
 
     def evaluate(self, node: Node, context: Context) -> Result:
-        """The value of an expression. Raises `UnknownValueError` if the code does not settle it."""
+        """The value of an expression. Raises `UnknownValueError` if the code does not fix it."""
         if node.type == "parenthesized_expression":
             return self.evaluate(parts(node)[0], context)
         if node.type == "binary_expression":
@@ -258,7 +258,7 @@ class TreeResolver(Resolver):
             typed = context._replace(type_name=type_name, in_cast=False)
             node = parts(argument)[-1] if argument.type == "argument" else argument
             given[parameter] = self.declared(self.integer(node, typed), typed)
-        lookup = Lookup(formula.path[:-1], formula.path[:-1])
+        lookup = TreeDetails(formula.path[:-1], formula.path[:-1])
         within = Context(formula.file, lookup, formula.type_name, 0, context.used, given)
         return self.declared(self.integer(self._parsed(formula.body), within), within)
 
@@ -298,7 +298,7 @@ class TreeResolver(Resolver):
                 readings.append(counted)
             outcome = agree(entry.name, readings)
         if entry.unproven:
-            outcome = outcome.resting_on([entry])
+            outcome = outcome.derived_from([entry])
         return ruling.over(entry.name, outcome)
 
     def _count(self, enum: Declaration, at: int, ruling: Ruling) -> Outcome:
@@ -338,9 +338,9 @@ class TreeResolver(Resolver):
             return UnknownValueError("a literal is not valid").outcome(entry.name, expression)
         basis = _basis(expression, context.used)
         if isinstance(result, str):
-            return Outcome(result, basis).resting_on(context.used)
+            return Outcome(result, basis).derived_from(context.used)
         kind = result.type or (UNSEEN if type_name else None)
-        return Outcome(result.value, basis, type=kind).resting_on(context.used)
+        return Outcome(result.value, basis, type=kind).derived_from(context.used)
 
     def _names(self) -> Names[tuple[Declaration, int]]:
         if self._members is None:
@@ -379,14 +379,14 @@ def _basis(expression: str, used: list[Outcome]) -> Basis:
     return "computed"
 
 
-def _lookup_of(enum: Declaration) -> Lookup:
-    if isinstance(enum.details, Lookup):
+def _lookup_of(enum: Declaration) -> TreeDetails:
+    if isinstance(enum.details, TreeDetails):
         return enum.details
-    return Lookup(names.split(enum.name), names.split(enum.name))
+    return TreeDetails(names.split(enum.name), names.split(enum.name))
 
 
 def _identity(enum: Declaration) -> tuple[object, ...]:
-    """The same for a declaration in source code and for the documented enum that it settles."""
+    """The same for a declaration in source code and for its documented twin."""
     return enum.in_file, enum.shape, names.last(enum.name)
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.reports.exports import c, python, rust, sheet, template
-from enumcat.reports.exports.shaping import Dialect, common_prefix, shape, without_prefix
+from enumcat.reports.exports.shaping import TargetRules, common_prefix, shape, without_prefix
 
 Target: TypeAlias = Literal["python", "c", "rust", "csv"]
 Prefixes: TypeAlias = bool | str | Sequence[str]
@@ -25,7 +25,7 @@ class Exported(NamedTuple):
     """How many it holds."""
 
 
-def dialect_of(target: Target | Path) -> Dialect:
+def dialect_of(target: Target | Path) -> TargetRules:
     """The limits of a target's language."""
     language = None if isinstance(target, Path) else _LANGUAGES.get(target)
     return language.DIALECT if language else template.DIALECT

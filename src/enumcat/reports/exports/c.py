@@ -7,7 +7,7 @@ from hashlib import sha256
 from enumcat.catalogue.model import Bytes, Value
 from enumcat.languages.integers import INT, LONG, UNSIGNED_LONG
 from enumcat.reports.escaping import printable
-from enumcat.reports.exports.shaping import Constant, Dialect, Shaped
+from enumcat.reports.exports.shaping import Shaped, ShapedMember, TargetRules
 
 _RESERVED = """
     alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
@@ -27,7 +27,7 @@ def _fits(value: Value) -> bool:
     return not isinstance(value, int) or LONG.lowest <= value <= UNSIGNED_LONG.highest
 
 
-DIALECT = Dialect("C", frozenset(_RESERVED.split()), _fits, flat=True)
+DIALECT = TargetRules("C", frozenset(_RESERVED.split()), _fits, flat=True)
 
 
 def write(enums: Sequence[Shaped], origin: str) -> Iterator[str]:
@@ -83,7 +83,7 @@ def _literal(value: Value) -> str:
     return f"({value}{suffix})" if value < 0 and suffix else f"{int(value)}{suffix}"
 
 
-def _line(code: str, constant: Constant) -> str:
+def _line(code: str, constant: ShapedMember) -> str:
     return f"{code} {_comment(constant.comment)}" if constant.comment else code
 
 

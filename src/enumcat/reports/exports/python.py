@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from enumcat.catalogue.model import integer_of
 from enumcat.catalogue.search import is_flags
 from enumcat.reports.escaping import printable
-from enumcat.reports.exports.shaping import Dialect, Shaped
+from enumcat.reports.exports.shaping import Shaped, TargetRules
 
 # `enum` and `str` are used by the classes; members named `name` or `value` would hide their own.
-DIALECT = Dialect(
+DIALECT = TargetRules(
     "Python",
     frozenset({*keyword.kwlist, "enum", "str", "mro", "name", "value"}),
     lambda value: True,

@@ -7,7 +7,7 @@ from enumcat.catalogue.search import is_flags
 from enumcat.languages.c.public import narrowest, texts, type_named
 from enumcat.languages.integers import INT128, IntType
 from enumcat.reports.escaping import printable
-from enumcat.reports.exports.shaping import Constant, Dialect, Shaped
+from enumcat.reports.exports.shaping import Shaped, ShapedMember, TargetRules
 
 _RESERVED = """
     abstract as async await become box break const continue crate do dyn else enum extern false
@@ -26,7 +26,7 @@ def _fits(value: Value) -> bool:
     return not isinstance(value, int) or INT128.lowest <= value <= _UNSIGNED_128.highest
 
 
-DIALECT = Dialect("Rust", frozenset(_RESERVED.split()), _fits)
+DIALECT = TargetRules("Rust", frozenset(_RESERVED.split()), _fits)
 
 
 def write(enums: Sequence[Shaped], origin: str) -> Iterator[str]:
@@ -57,7 +57,7 @@ def _common_type(shaped: Shaped) -> IntType | None:
 
 
 def _enum(shaped: Shaped, kind: IntType) -> Iterator[str]:
-    variants: dict[Value, Constant] = {}
+    variants: dict[Value, ShapedMember] = {}
     for constant in shaped.constants:
         variants.setdefault(constant.value, constant)
     yield from (
@@ -83,7 +83,7 @@ def _enum(shaped: Shaped, kind: IntType) -> Iterator[str]:
     yield from _try_from(shaped.name, _name(kind), variants.values())
 
 
-def _try_from(name: str, number: str, variants: Iterable[Constant]) -> Iterator[str]:
+def _try_from(name: str, number: str, variants: Iterable[ShapedMember]) -> Iterator[str]:
     """Paths are whole, since an enum may be named `Result` or `Ok`, and a variant `Error`."""
     yield "#[allow(unreachable_patterns)]"
     yield f"impl core::convert::TryFrom<{number}> for {name} {{"
@@ -122,5 +122,5 @@ def _name(kind: IntType) -> str:
     return f"{'i' if kind.signed else 'u'}{kind.bits}"
 
 
-def _line(code: str, constant: Constant) -> str:
+def _line(code: str, constant: ShapedMember) -> str:
     return f"    {code} // {constant.comment}" if constant.comment else f"    {code}"

@@ -21,7 +21,7 @@ _MOST_UNDERSCORES = 8  # Names in another script can clash by the thousand.
 _START_OF_A_WORD = re.compile(r"(?<=_)[A-Za-z]|(?<=[a-z0-9])[A-Z][a-z]|(?<=[a-z])[A-Z]")
 
 
-class Dialect(NamedTuple):
+class TargetRules(NamedTuple):
     """The limits of a language."""
 
     title: str
@@ -31,7 +31,7 @@ class Dialect(NamedTuple):
     """All enums' members share one namespace."""
 
 
-class Constant(NamedTuple):
+class ShapedMember(NamedTuple):
     """A member that has a value in the export."""
 
     name: str
@@ -45,7 +45,7 @@ class Shaped(NamedTuple):
 
     name: str
     enum: Enum
-    constants: list[Constant]
+    constants: list[ShapedMember]
     comment: str
     omissions: list[str]
 
@@ -67,7 +67,7 @@ class _Namespace:
         return free
 
 
-def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[Notice]]:
+def shape(enums: Sequence[Enum], dialect: TargetRules) -> tuple[list[Shaped], list[Notice]]:
     """The enums under valid and distinct names, and a warning for each that lacks members."""
     short = Counter(names.last(enum.name) for enum in enums)
     shared = Counter(_identifier(member.name) for enum in enums for member in enum.members)
@@ -91,8 +91,8 @@ def shape(enums: Sequence[Enum], dialect: Dialect) -> tuple[list[Shaped], list[N
 
 
 def _constants(
-    enum: Enum, wanted_names: list[str], namespace: _Namespace, dialect: Dialect
-) -> tuple[list[Constant], list[Member]]:
+    enum: Enum, wanted_names: list[str], namespace: _Namespace, dialect: TargetRules
+) -> tuple[list[ShapedMember], list[Member]]:
     """The members that can be written, and the others."""
     constants, omitted = [], []
     for member, wanted in zip(enum.members, wanted_names, strict=True):
@@ -101,7 +101,7 @@ def _constants(
             continue
         is_made_up = dialect.flat and wanted != _identifier(member.name)
         name = namespace.claim(wanted, is_made_up=is_made_up)
-        constants.append(Constant(name, member.value, _comment(member, name), member))
+        constants.append(ShapedMember(name, member.value, _comment(member, name), member))
     return constants, omitted
 
 
@@ -135,7 +135,7 @@ def _comment(member: Member, claimed: str) -> str:
     return printable(" ".join(remark for remark in remarks if remark))
 
 
-def _omission(member: Member, dialect: Dialect) -> str:
+def _omission(member: Member, dialect: TargetRules) -> str:
     if member.guess is not None:
         return printable(f"{member.name} is left out: its value is only a guess.")
     if member.value is None:
@@ -145,7 +145,7 @@ def _omission(member: Member, dialect: Dialect) -> str:
     )
 
 
-def _warnings(enum: Enum, omitted: list[Member], dialect: Dialect) -> Iterator[Notice]:
+def _warnings(enum: Enum, omitted: list[Member], dialect: TargetRules) -> Iterator[Notice]:
     unknown = [member.name for member in omitted if member.value_or_guess is None]
     guessed = [member.name for member in omitted if member.guess is not None]
     too_wide = [member.name for member in omitted if member.value is not None]

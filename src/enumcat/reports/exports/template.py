@@ -13,9 +13,9 @@ from enumcat.catalogue.files import read_bytes
 from enumcat.catalogue.model import Bytes, Catalogue, Value
 from enumcat.catalogue.search import is_flags
 from enumcat.reports.escaping import printable
-from enumcat.reports.exports.shaping import Constant, Dialect, Shaped
+from enumcat.reports.exports.shaping import Shaped, ShapedMember, TargetRules
 
-DIALECT = Dialect("the template", frozenset(), lambda value: not isinstance(value, Bytes))
+DIALECT = TargetRules("the template", frozenset(), lambda value: not isinstance(value, Bytes))
 
 _FILE_NAME = "<template>"  # What Jinja2 calls a template from a string.
 _COMMENT_MARK = re.compile(r"""\*(?=/)|/(?=\*)|\?(?=[?>])|-(?=->)|"(?=")|'(?=')""")
@@ -59,7 +59,7 @@ def _enum(shaped: Shaped) -> dict[str, object]:
     }
 
 
-def _member(constant: Constant) -> dict[str, object]:
+def _member(constant: ShapedMember) -> dict[str, object]:
     member = constant.member
     return {
         "name": constant.name,

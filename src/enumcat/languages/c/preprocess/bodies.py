@@ -1,6 +1,6 @@
 """Preprocessing an enum's body: deciding its `#if`s, and expanding what stands for members.
 
-What cannot be settled is left in the text, where it then reads as a gap or as an open condition.
+What cannot be decided is left in the text, where it then reads as a gap or as an open condition.
 Initialisers are left alone, but for the macros that the body itself defines.
 """
 

@@ -1,4 +1,4 @@
-"""Whether an `#if` holds: yes, no, or None if it rests on a macro that nothing at hand settles."""
+"""Whether an `#if` holds: yes, no, or None if it depends on a macro that is not known."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
@@ -141,4 +141,4 @@ def _without_defined(tokens: list[str], states: States) -> Iterator[str]:
 def _limit(path: Path) -> Number:
     if constant := standard_constant(path[-1]):
         return constant
-    raise UnknownValueError(f"{path[-1]} is not settled")
+    raise UnknownValueError(f"{path[-1]} has no known value")

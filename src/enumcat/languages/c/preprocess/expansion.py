@@ -9,7 +9,7 @@ from enumcat.languages.c.preprocess.directives import Macro
 from enumcat.languages.c.syntax.tokens import texts
 from enumcat.languages.outcome import UnknownValueError, too_deep
 
-Lookup: TypeAlias = Callable[[str], Macro | None]
+MacroOfName: TypeAlias = Callable[[str], Macro | None]
 """The definition of a name, or None to leave it alone. It may raise `UnknownValueError`."""
 
 
@@ -19,7 +19,7 @@ class _Pending(NamedTuple):
 
 
 def expand(
-    tokens: Sequence[str], lookup: Lookup, most: int = limits.EXPRESSION_LENGTH
+    tokens: Sequence[str], lookup: MacroOfName, most: int = limits.EXPRESSION_LENGTH
 ) -> list[str]:
     """The tokens after preprocessing, if they are at `most` so many."""
     expander = _Expander(lookup, most)
@@ -31,7 +31,7 @@ def expand(
 
 
 class _Expander:
-    def __init__(self, lookup: Lookup, most: int) -> None:
+    def __init__(self, lookup: MacroOfName, most: int) -> None:
         self._lookup = lookup
         self._most = most
         self._work_left = 20 * most

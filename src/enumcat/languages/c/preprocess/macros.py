@@ -31,7 +31,7 @@ from enumcat.languages.c.values.integers import type_named
 _ATTRIBUTE_WORD = re.compile(r"deprecat|availab|obsolete|unused|^__attribute|^__declspec", re.I)
 _ATTRIBUTE_BODY = re.compile(r"\s*(?:__attribute|__declspec|\[\s*\[)")
 _IS_MICROSOFTS = re.compile(r"\b__int(?:8|16|32|64)\b")  # No other compiler has these types.
-_DEEPEST_QUESTION = 24  # An `#if` may rest on a macro that rests on another `#if`.
+_DEEPEST_QUESTION = 24  # An `#if` may depend on a macro that depends on another `#if`.
 _DEEPEST_INCLUDER = 3
 
 _Event = tuple[Place, Macro | None]
@@ -270,7 +270,7 @@ class Macros:
         key = place.file, branch
         if key not in self._truths and self._depth < _DEEPEST_QUESTION:
             self._truths[key] = (
-                None  # Until it is worked out, for a condition that rests on itself.
+                None  # Until it is worked out, for a condition that depends on itself.
             )
             self._depth += 1
             states = partial(

@@ -1,4 +1,4 @@
-"""C and C++ source text: its enums with their scopes, and what their values may rest on."""
+"""C and C++ source text: its enums with their scopes, and what their values may depend on."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ from enumcat.languages.c.details import (
     NAME,
     CDetails,
     Dialect,
-    Surroundings,
+    EnclosingCode,
     c_details,
     with_c_details,
 )
@@ -157,8 +157,8 @@ class _Reader:
     def _place(self, mark: re.Match[str]) -> Place:
         return Place(self._file, mark.start(), self._branches)
 
-    def _surroundings(self, mark: re.Match[str]) -> Surroundings:
-        return Surroundings(self._text, self._scopes[-1].starts, mark.start())
+    def _enclosing_code(self, mark: re.Match[str]) -> EnclosingCode:
+        return EnclosingCode(self._text, self._scopes[-1].starts, mark.start())
 
     def _directive(self, mark: re.Match[str]) -> Iterator[Finding]:
         word, argument = directives.split_directive(mark[0])
@@ -226,7 +226,7 @@ class _Reader:
                 place=self._place(mark),
                 body=definition.body,
                 is_whole=bool(code.path),
-                surroundings=self._surroundings(mark),
+                enclosing_code=self._enclosing_code(mark),
                 arguments=names.template_arguments(scope),
             )
         elif code.form.documents:
@@ -248,7 +248,7 @@ class _Reader:
             placed = with_c_details(
                 constant,
                 place=self._place(mark),
-                surroundings=self._surroundings(mark),
+                enclosing_code=self._enclosing_code(mark),
                 arguments=names.template_arguments(scope.name),
             )
             comments = self._comments if self._follows_comment(mark) else []

@@ -83,7 +83,7 @@ class _Enum:
         self._declaration = declaration
         self._details = c_details(declaration)
         self._ruling = ruling
-        self._settled: dict[str, tuple[Outcome, Types]] = {}
+        self._known: dict[str, tuple[Outcome, Types]] = {}
         self._previous = Outcome(-1, "counted"), (INT, INT)
         self._started = False
 
@@ -99,16 +99,16 @@ class _Enum:
                 self.outcomes.append(self._of_macro(entry))
                 continue
             outcome, types = self._from_page(entry)
-            outcome = self._beside_macros(entry, outcome.resting_on([entry]))
+            outcome = self._beside_macros(entry, outcome.derived_from([entry]))
             outcome = self._ruling.over(entry.name, outcome)
             if target := self._aliased(entry):
                 outcome = replace(outcome, alias_of=target)
-            self._settled[entry.name] = (
+            self._known[entry.name] = (
                 outcome,
                 self._typing.inside(integer_of(outcome.value), types),
             )
             if entry.counts:
-                self._previous = self._settled[entry.name]
+                self._previous = self._known[entry.name]
             if entry.written:
                 outcome = replace(outcome, type=self._typing.declared)
             self.outcomes.append(outcome)
@@ -140,7 +140,7 @@ class _Enum:
         if entry.implicit:
             counted = self._count(entry)
             if counted.value is None:  # The page may well have counted through the same gap.
-                return readings[0][0].resting_on([Outcome(unproven=True)]), readings[0][1]
+                return readings[0][0].derived_from([Outcome(unproven=True)]), readings[0][1]
             # What a page states after an `#if` is the generator's own count through it.
             outranks = counted.conditional or counted.unproven
             readings.insert(0 if outranks else len(readings), (counted, self._previous[1]))
@@ -159,7 +159,7 @@ class _Enum:
             if own and macros.is_compiled(own):  # Only a generator compiles the enum.
                 return replace(readings[0], conditional=True)
         agrees = all(reading.value == outcome.value for reading in readings)
-        return outcome.resting_on([Outcome(unproven=not agrees)])
+        return outcome.derived_from([Outcome(unproven=not agrees)])
 
     def _may_replace_member(self, macro: Macro) -> bool:
         if macro.parameters is not None or not macro.body or macro.name in texts(macro.body):
@@ -188,7 +188,7 @@ class _Enum:
         if not vouched and follows_bits(self._declaration, self.outcomes):
             reason = f"{entry.name} follows a list of bits, and a summary drops long initialisers"
             return Outcome(doubt=Doubt(WarningCode.DROPPED_INITIALISER, reason))
-        return Outcome(before + 1, "counted").resting_on([previous])
+        return Outcome(before + 1, "counted").derived_from([previous])
 
     def _read(self, entry: Entry, expression: str) -> tuple[Outcome, Types]:
         try:
@@ -203,7 +203,7 @@ class _Enum:
         tokens, marks = expanded_initialiser(written, self._site.macros, details, self._is_member)
         if self._declaration.shape is Shape.CONSTANTS and (text := string_in(tokens)) is not None:
             basis: Basis = "stated" if tokens == written else "computed"
-            return Outcome(text, basis).resting_on(marks), (INT, INT)
+            return Outcome(text, basis).derived_from(marks), (INT, INT)
         used: list[tuple[Outcome, Types]] = []
 
         def under(reading: int) -> Number:
@@ -231,7 +231,7 @@ class _Enum:
             basis = "counted"
         elif c_expression.is_literal(written) and value == first.value:
             basis = "stated"
-        outcome = Outcome(value, basis).resting_on([*marks, *(member for member, _ in used)])
+        outcome = Outcome(value, basis).derived_from([*marks, *(member for member, _ in used)])
         return outcome, (first.type, second.type)
 
     def _literal(self, text: str) -> tuple[Outcome, Types]:
@@ -243,14 +243,14 @@ class _Enum:
 
     def _member(self, path: names.Path) -> tuple[Outcome, Types]:
         if self._is_own(path):
-            return self._settled[path[-1]]
+            return self._known[path[-1]]
         owners, is_hidden = self._site.scopes.owners(path, self._index)
         name = "::".join(path)
         if is_hidden:
             raise UnknownValueError(f"{name} may be declared again in a nearer scope")
         if len(owners) == 1:
             outcome, types = self._site.enums[owners[0]]._seen_from_outside(path[-1])
-            return outcome.resting_on([Outcome(unproven=is_hidden is None)]), types
+            return outcome.derived_from([Outcome(unproven=is_hidden is None)]), types
         if not owners and (constant := standard_constant(name)):
             return Outcome(constant.value, "stated"), (constant.type, constant.type)
         state = "is a member of several enums" if owners else "has no value on the site"
@@ -261,7 +261,7 @@ class _Enum:
             raise NeededFirstError(self.advance)
         if len(self.outcomes) < len(self._declaration.entries):
             raise UnknownValueError(f"{name} is part of a cycle")
-        outcome, types = self._settled[name]
+        outcome, types = self._known[name]
         if self._details.is_variable:
             return outcome, types
         return outcome, self._typing.outside(integer_of(outcome.value), self.outcomes)
@@ -271,7 +271,7 @@ class _Enum:
         own = names.split(self._declaration.name or self._declaration.scope)
         qualifier = tuple(part for part in path[:-1] if part)
         reached = names.ends_with(own, qualifier) or names.ends_with(own[:-1], qualifier)
-        return path[-1] in self._settled and reached and path[:-1] != ("",)
+        return path[-1] in self._known and reached and path[:-1] != ("",)
 
     def _is_overloaded(self, tokens: list[str]) -> bool:
         """Whether an operator here may be one that the source defines for another enum."""
@@ -279,7 +279,7 @@ class _Enum:
         types = {name for sign in overloads.keys() & tokens for name in overloads[sign]}
         if not types:
             return False
-        others = [token for token in tokens if token not in self._settled]
+        others = [token for token in tokens if token not in self._known]
         owners = (
             at for name in others for at in self._site.scopes.owners((name,), self._index).found
         )
@@ -287,7 +287,7 @@ class _Enum:
         return not types.isdisjoint({*used, *tokens})
 
     def _is_member(self, name: str) -> bool:
-        return name in self._settled or bool(self._site.scopes.owners((name,), self._index).found)
+        return name in self._known or bool(self._site.scopes.owners((name,), self._index).found)
 
     def _aliased(self, entry: Entry) -> str | None:
         path = tuple((entry.expression or "").strip("() ").replace(" ", "").split("::"))
@@ -315,7 +315,7 @@ def expanded_initialiser(
             marks.append(Outcome(unproven=is_open, conditional=state.conditional or is_open))
             return _only(name, state.definitions)
         words = macros.integer_type(name)
-        if words and not (details.surroundings and details.surroundings.has_parameter(name)):
+        if words and not (details.enclosing_code and details.enclosing_code.has_parameter(name)):
             return Macro(name, None, " ".join(words))
         if name in platform.FROM_SYSTEM_HEADERS:
             return Macro(name, None, platform.FROM_SYSTEM_HEADERS[name])

@@ -17,7 +17,7 @@ from enumcat.languages.c.values.integers import (
 from enumcat.languages.integers import ARITHMETIC, INT, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import UnknownValueError, too_deep
 
-Lookup: TypeAlias = Callable[[Path], Number]
+NumberOfName: TypeAlias = Callable[[Path], Number]
 
 _LITERAL_MACRO = re.compile(r"U?INT(8|16|32|64|MAX)_C")
 _LONGEST_TYPE = 5  # As in `const unsigned long long int`.
@@ -39,7 +39,7 @@ _TESTS: dict[str, Callable[[int, int], bool]] = {
 }
 
 
-def evaluate(tokens: Sequence[str], lookup: Lookup) -> Number:
+def evaluate(tokens: Sequence[str], lookup: NumberOfName) -> Number:
     """The value of an expression without macros. Raises `UnknownValueError` if it has none."""
     parser = _Parser(tokens, lookup)
     try:
@@ -60,7 +60,7 @@ def is_literal(tokens: Sequence[str]) -> bool:
 class _Parser:
     """Precedence climbing that computes as it goes."""
 
-    def __init__(self, tokens: Sequence[str], lookup: Lookup) -> None:
+    def __init__(self, tokens: Sequence[str], lookup: NumberOfName) -> None:
         self._tokens = tokens
         self._lookup = lookup
         self._at = 0

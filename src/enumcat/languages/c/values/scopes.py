@@ -52,7 +52,7 @@ class Scopes:
 
     def _inherited(self, path: Path, user: int, depth: int) -> list[int]:
         """The enums with such a member in the direct base classes of one of the user's scopes."""
-        around = c_details(self._enums[user]).surroundings
+        around = c_details(self._enums[user]).enclosing_code
         scope = self._enums[user].enclosing_scope[: depth - 1]
         found = []
         for base in around.bases(depth) if around and depth else ():
@@ -65,7 +65,7 @@ class Scopes:
     def _is_hidden(self, path: Path, user: int, depth: int) -> bool | None:
         """Whether an inner scope may have the name too. None if only its source could tell."""
         enum = self._enums[user]
-        scope, around = enum.enclosing_scope, c_details(enum).surroundings
+        scope, around = enum.enclosing_scope, c_details(enum).enclosing_code
         rivals = self._scopes_of.get(path[0], set()) if len(path) == 1 else set()
         has_rival = any(other != scope[: len(other)] for other in rivals)
         if around is not None:

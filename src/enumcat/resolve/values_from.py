@@ -25,7 +25,7 @@ class Tree(Struct, frozen=True):
     files: Mapping[str, str]
 
 
-def supplied_findings(trees: Sequence[Tree], site: Site) -> list[Finding]:
+def read_trees(trees: Sequence[Tree], site: Site) -> list[Finding]:
     """What the trees hold for the site's enums."""
     files = [
         Code(
@@ -48,28 +48,28 @@ def supplied_findings(trees: Sequence[Tree], site: Site) -> list[Finding]:
     ]
 
 
-def reconciled(alone: Resolved, helped: Resolved, source: Declaration | None) -> Resolved:
-    """An enum as the source settles it or, if that is another release's, as the pages do."""
+def reconciled(alone: Resolved, with_source: Resolved, source: Declaration | None) -> Resolved:
+    """An enum with the values of the source or, if that is another release's, of the pages."""
     if source is None or source.source.parser != SUPPLIED:
-        return helped
-    shown, settled = _outcomes(alone), _outcomes(helped)
+        return with_source
+    shown, from_source = _outcomes(alone), _outcomes(with_source)
     contradicted = []
     for name, outcome in shown.items():
-        if name in settled and _contradict(outcome, settled[name]):
+        if name in from_source and _contradict(outcome, from_source[name]):
             contradicted.append(name)
-    lacking = _lacking(source, settled)
+    lacking = _lacking(source, from_source)
     if contradicted:
         fault = f"gives {contradicted[0]} another value"
     elif lacking:
         fault = f"lacks {lacking[0]}"
     else:
-        return _listing_only(helped, shown)
+        return _listing_only(with_source, shown)
     reason = f"{source.source.page} {fault} and may be of another release"
     doubt = Doubt(WarningCode.SOURCE_MISMATCH, reason)
     outcomes = []
     for entry, outcome in zip(alone.enum.entries, alone.outcomes, strict=True):
         is_confirmed = not outcome.unproven and entry.name not in contradicted
-        stands = is_confirmed or _is_same(outcome, settled.get(entry.name))
+        stands = is_confirmed or _is_same(outcome, from_source.get(entry.name))
         if entry.name and (outcome.value is None or not stands):
             outcome = Outcome(doubt=doubt)
         outcomes.append(outcome)
@@ -93,14 +93,14 @@ def _listing_only(resolved: Resolved, members: Container[str]) -> Resolved:
     return resolved._replace(enum=replace(resolved.enum, entries=tuple(entries)))
 
 
-def _is_same(shown: Outcome, settled: Outcome | None) -> bool:
-    return settled is not None and value_key(settled.value) == value_key(shown.value)
+def _is_same(shown: Outcome, from_source: Outcome | None) -> bool:
+    return from_source is not None and value_key(from_source.value) == value_key(shown.value)
 
 
 def idle(tree: Tree) -> Notice:
     """The warning for a tree without which the catalogue would be the same."""
     files = names.plural(len(tree.files), "source file")
-    message = f"values_from {tree.location} settles nothing: no documented enum is in its {files}"
+    message = f"values_from {tree.location} gives no value: no documented enum is in its {files}"
     return Notice(WarningCode.UNUSED_SOURCE, None, message)
 
 
@@ -109,9 +109,12 @@ def _outcomes(resolved: Resolved) -> dict[str, Outcome]:
     return {entry.name: outcome for entry, outcome in pairs if entry.listed}
 
 
-def _contradict(shown: Outcome, settled: Outcome) -> bool:
-    if shown.value is None or shown.unproven or settled.conditional:
+def _contradict(shown: Outcome, from_source: Outcome) -> bool:
+    if shown.value is None or shown.unproven or from_source.conditional:
         return False
-    if settled.value is None:
-        return settled.doubt is not None and settled.doubt.code is WarningCode.CONFLICTING_PAGES
-    return value_key(shown.value) != value_key(settled.value)
+    if from_source.value is None:
+        return (
+            from_source.doubt is not None
+            and from_source.doubt.code is WarningCode.CONFLICTING_PAGES
+        )
+    return value_key(shown.value) != value_key(from_source.value)

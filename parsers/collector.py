@@ -24,7 +24,7 @@ from enumcat.resolve.explain import unread_enums
 _ENUM = re.compile(r"\b[Ee]num(?:s|erations?)?\b")
 
 
-class Harvest:
+class Collector:
     """The findings of all pages read so far."""
 
     def __init__(self, parser: str | None = None, select: str | None = None) -> None:

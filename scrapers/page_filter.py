@@ -1,4 +1,4 @@
-"""Where the pages of one location go: past the filters and the limits, into the harvest."""
+"""Where the pages of one location go: past the filters and the limits, into the collector."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from enumcat.catalogue.errors import InputError, LimitError, SelectorError
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.settings import Settings
-from enumcat.parsers.harvest import Harvest
+from enumcat.parsers.collector import Collector
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import is_listing, is_plain_data
 
@@ -23,16 +23,16 @@ _PROSE = re.compile(
 
 
 @dataclass(kw_only=True)
-class Intake:
+class PageFilter:
     """The receiving end for one location."""
 
-    harvest: Harvest
+    collector: Collector
     settings: Settings
     location: str
     prefix: str = ""
     """What goes before each page's name in the catalogue."""
     held: AbstractSet[str] = frozenset()
-    """The pages that the stored catalogue rests on."""
+    """The pages that the stored catalogue depends on."""
     force: bool = False
     """Go on without pages that fail."""
     role: Role | None = None
@@ -82,7 +82,7 @@ class Intake:
 
     def skip(self, name: str, cause: str, code: WarningCode = WarningCode.UNREADABLE_PAGE) -> None:
         """Go on without a page, and say so."""
-        self.harvest.findings.append(Notice(code, name, f"{cause}; the page is left out"))
+        self.collector.findings.append(Notice(code, name, f"{cause}; the page is left out"))
 
     def check_totals(self, pages: int, size: int) -> None:
         """Refuse a source that is past the limits."""
@@ -93,7 +93,7 @@ class Intake:
 
     def _add(self, page: Page) -> None:
         try:
-            self.harvest.add(page, self.location, self.role)
+            self.collector.add(page, self.location, self.role)
         except (LookupError, ValueError, RuntimeError) as error:
             # Markup that a parser did not foresee must not cost the rest of the site.
             raise InputError(
