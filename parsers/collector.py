@@ -96,11 +96,10 @@ class Collector:
     def not_understood(self, catalogue: Catalogue) -> Iterator[Notice]:
         """Name each unknown generator of whose enums none, or not all, could be read."""
         read = {enum.source.page for enum in catalogue.enums if enum.source}
-        unread = {
-            warning.page
-            for warning in catalogue.warnings
-            if warning.code == WarningCode.UNREADABLE_ENUM
-        }
+        unread = set()
+        for warning in catalogue.warnings:
+            if warning.code == WarningCode.UNREADABLE_ENUM:
+                unread.add(warning.page)
         for generator, pages in sorted(self._strangers.items()):
             if read.isdisjoint(pages) or not unread.isdisjoint(pages):
                 message = (
@@ -123,7 +122,9 @@ class Collector:
     def generators(self) -> tuple[str, ...]:
         """Who made the pages. A bare name is left out beside the same name with a version."""
         known = sorted(self._generators)
-        return tuple(name for name in known if not any(o.startswith(name + " ") for o in known))
+        return tuple(
+            name for name in known if not any(other.startswith(name + " ") for other in known)
+        )
 
     def copies_of_home(self) -> set[str]:
         """The pages that have the very text of a folder's index page, though they are not one."""
@@ -164,7 +165,9 @@ class Collector:
         # `select` chooses what is documented. Macros and listings only keep values right.
         yield from filter(_is_evidence, generator.parse(page))
         selected = Page(page.name, narrowed(page.text, self._select).encode(), "utf-8", page.url)
-        yield from (finding for finding in generator.parse(selected) if not _is_evidence(finding))
+        for finding in generator.parse(selected):
+            if not _is_evidence(finding):
+                yield finding
 
 
 def _root_folder(page: Page, match: Match) -> str:

@@ -55,7 +55,9 @@ class Page:
             with suppress(ValueError):
                 return urljoin(self._base, link)
         is_relative = not link.startswith("/") and ":" not in link.partition("/")[0]
-        return posixpath.join(posixpath.dirname(self._base), link) if is_relative else link
+        if is_relative:
+            return posixpath.join(posixpath.dirname(self._base), link)
+        return link
 
     def name_of(self, link: str) -> str:
         """The name of the page that a link leads to."""

@@ -126,7 +126,8 @@ class Crawler:
 
     def leads(self, page: Page) -> Iterator[Lead]:
         """The links worth following."""
-        return (Lead(target, Need.LINK) for target in links(page))
+        for target in links(page):
+            yield Lead(target, Need.LINK)
 
     def is_listing(self, name: str) -> bool:
         """Whether a page of this name is a copy of a source file, which only supplies values."""

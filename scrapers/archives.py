@@ -44,9 +44,10 @@ def read_archive(file: BinaryIO, name: str, page_filter: PageFilter) -> None:
         else:
             _read_stream(_decompressed(file, magic), name, page_filter)
     except (*_DAMAGE, RuntimeError, ValueError) as error:
-        cause = (
-            "is encrypted" if "encrypted" in str(error) else f"is damaged or cut short ({error})"
-        )
+        if "encrypted" in str(error):
+            cause = "is encrypted"
+        else:
+            cause = f"is damaged or cut short ({error})"
         raise DamagedError(f"the archive {page_filter.location} {cause}; get it again") from None
 
 
@@ -60,7 +61,10 @@ def _decompressed(file: BinaryIO, magic: bytes) -> IO[bytes]:
         b"BZ": bz2.open,
         b"\xfd7": lzma.open,
     }
-    return openers[magic](file) if magic in openers else file
+    if magic not in openers:
+        return file
+    stream: IO[bytes] = openers[magic](file)
+    return stream
 
 
 def _read_stream(stream: IO[bytes], name: str, page_filter: PageFilter) -> None:

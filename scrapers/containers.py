@@ -33,7 +33,10 @@ def is_tar(head: bytes) -> bool:
 
 def unread_kind(head: bytes) -> str | None:
     """For an archive that enumcat cannot open: what it is, and how to unpack it."""
-    return next((kind for magic, kind in _UNREAD.items() if head.startswith(magic)), None)
+    for magic, kind in _UNREAD.items():
+        if head.startswith(magic):
+            return kind
+    return None
 
 
 def unwrapped(data: bytes) -> tuple[bytes, str | None]:

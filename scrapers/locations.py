@@ -53,18 +53,19 @@ def folder_of(location: str) -> str:
 
 def common_folder(locations: Sequence[str], *, urls: bool) -> str:
     """The folder that all the URLs, or all the paths, among the locations share."""
-    folders = [
-        folder_of(location)
-        for location in locations
-        if is_url(location) == urls and location != "-"
-    ]
+    folders = []
+    for location in locations:
+        if is_url(location) == urls and location != "-":
+            folders.append(folder_of(location))
     if not urls:
         try:
             return os.path.commonpath(folders)
         except ValueError:  # There are none, or on Windows they are on several drives.
             return ""
     shared = os.path.commonprefix(folders).rpartition("/")[0] + "/"  # noqa: RUF071 - cut at a slash
-    return shared if shared.count("/") > 2 else ""
+    if shared.count("/") > 2:
+        return shared
+    return ""
 
 
 def page_prefix(location: str, locations: Sequence[str]) -> str:
@@ -82,4 +83,6 @@ def page_prefix(location: str, locations: Sequence[str]) -> str:
     if not shared:
         return Path(folder_of(location)).as_posix().rstrip("/") + "/"
     way = Path(folder_of(location)).relative_to(shared).as_posix()
-    return "" if way == "." else way + "/"
+    if way == ".":
+        return ""
+    return way + "/"

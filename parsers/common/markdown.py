@@ -94,7 +94,10 @@ def _pieces(text: str) -> Iterator[str]:
     fenced = False
     for line in [*text.split("\n"), "```"]:
         if _FENCE.match(line):
-            yield "\n".join(lines) if fenced else _without_markup("\n".join(lines))
+            if fenced:
+                yield "\n".join(lines)
+            else:
+                yield _without_markup("\n".join(lines))
             lines, fenced = [], not fenced
         else:
             lines.append(line)
@@ -140,7 +143,9 @@ def _piped(row: re.Match[str]) -> str:
 
 
 def _space_for(tag: re.Match[str]) -> str:
-    return " " if tag[0].startswith(("<br", "</p>", "</li")) else ""
+    if not tag[0].startswith(("<br", "</p>", "</li")):
+        return ""
+    return " "
 
 
 def _without_tags(markup: str) -> str:

@@ -47,7 +47,9 @@ def inflated(data: bytes) -> bytes | None:
                 return None
     except zlib.error:
         return None
-    return bytes(content) if inflater.is_whole else None
+    if not inflater.is_whole:
+        return None
+    return bytes(content)
 
 
 def xml_root(data: bytes) -> etree._Element | None:

@@ -46,12 +46,17 @@ def is_bulleted(text: str) -> bool:
 
 def next_filled(lines: list[Line], start: int) -> int:
     """The index of the first line from `start` on that is not blank, or one past the last."""
-    return next((at for at in range(start, len(lines)) if lines[at].text), len(lines))
+    for index in range(start, len(lines)):
+        if lines[index].text:
+            return index
+    return len(lines)
 
 
-def text_at(lines: list[Line], at: int) -> str:
+def text_at(lines: list[Line], index: int) -> str:
     """The text of a line, or nothing past the end."""
-    return lines[at].text if at < len(lines) else ""
+    if index < len(lines):
+        return lines[index].text
+    return ""
 
 
 def without_strings(code: str) -> str:
@@ -67,8 +72,12 @@ def _without_bullets(lines: Iterable[str]) -> Iterator[str]:
         if item and not item[2]:
             dash = item[1]
         elif item or dash is not None:
-            yield item[1] + item[2] if item else f"{dash}{line}"
-            dash = None if line else dash
+            if item:
+                yield item[1] + item[2]
+            else:
+                yield f"{dash}{line}"
+            if line:
+                dash = None
         else:
             yield line
 

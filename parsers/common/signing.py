@@ -22,5 +22,7 @@ def signed_by(page: Page, title: str) -> str | None:
     for signer in signers(page):
         if signer.lower().partition(" ")[0] == title.lower():
             version = re.search(r"\d+(?:\.\d+)+", signer)
-            return f"{title} {version[0]}" if version else title
+            if version:
+                return f"{title} {version[0]}"
+            return title
     return None

@@ -23,7 +23,8 @@ _MARKDOWN_NAME = re.compile(r"Enum ([\w.]++)\s++Namespace: \[?([\w.]++)")
 class _Crawler(Crawler):
     def leads(self, page: Page) -> Iterator[Lead]:
         """A script loads its tables of contents, which only the page's head names."""
-        yield from (Lead(toc, Need.GUESS) for toc in _TOC.findall(page.head))
+        for toc in _TOC.findall(page.head):
+            yield Lead(toc, Need.GUESS)
         yield from super().leads(page)
 
 
@@ -59,7 +60,9 @@ class DocfxMarkdown(Generator):
     title = "DocFX"
 
     def detect(self, page: Page) -> Match | None:
-        return Match(Strength.SIGNATURE, self.title) if _MARKDOWN_HEADING.match(page.head) else None
+        if not _MARKDOWN_HEADING.match(page.head):
+            return None
+        return Match(Strength.SIGNATURE, self.title)
 
     def parse(self, page: Page) -> Iterator[Finding]:
         named = _MARKDOWN_NAME.search(page.head.replace("\\", ""))
@@ -74,7 +77,9 @@ class DocfxMarkdown(Generator):
             elif members:
                 members[-1].append(text)
         entries = [_entry(member[0], " ".join(member[1:]) or None) for member in members]
-        summary = " ".join(prose(p) or "" for p in root.xpath("//pre[1]/preceding-sibling::p")[1:])
+        summary = " ".join(
+            prose(paragraph) or "" for paragraph in root.xpath("//pre[1]/preceding-sibling::p")[1:]
+        )
         yield from _enum(f"{named[2]}.{named[1]}", root, entries, summary or None, page, self.name)
 
 
@@ -106,7 +111,9 @@ def _enum(
 
 def _meaning(term: Element) -> str | None:
     following = term.getnext()
-    return prose(following) if following is not None and following.tag != "dt" else None
+    if following is not None and following.tag != "dt":
+        return prose(following)
+    return None
 
 
 def _entry(shown: str | None, description: str | None) -> Entry | None:

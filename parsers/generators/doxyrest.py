@@ -46,8 +46,8 @@ class DoxyrestHtml(SphinxHtml):
 
 
 def _row(title: Element) -> Entry:
-    said = joined(prose(part) or "" for part in takewhile(_is_prose, title.itersiblings()))
-    return Entry(prose(title) or "", None, said, deprecation_in(said))
+    description = joined(prose(part) or "" for part in takewhile(_is_prose, title.itersiblings()))
+    return Entry(prose(title) or "", None, description, deprecation_in(description))
 
 
 def _is_prose(part: Element) -> bool:

@@ -58,7 +58,9 @@ class GidocgenHtml(Generator):
         signed = _SIGNED.search(page.text) if page.has("gi-docgen") else None
         if not signed:  # Early versions did not sign.
             has_markup = page.has("devhelp-hidden") and page.has("body-wrapper")
-            return Match(Strength.MARKUP, self.title) if has_markup else None
+            if not has_markup:
+                return None
+            return Match(Strength.MARKUP, self.title)
         strength = Strength.SIGNATURE if page.has("body-wrapper") else Strength.WORDS
         return Match(strength, f"{self.title} {signed[1]}" if signed[1] else self.title)
 
@@ -90,9 +92,10 @@ def _entries(members: Element) -> Iterator[Entry]:
         code, body = term.find(".//code"), term.getnext()
         if code is None:
             continue
-        facts = (
-            [] if body is None else [prose(item) or "" for item in body.xpath("ul/li | */ul/li")]
-        )
+        if body is None:
+            facts = []
+        else:
+            facts = [prose(item) or "" for item in body.xpath("ul/li | */ul/li")]
         values = filter(None, map(_VALUE.fullmatch, [code.get("title", ""), *reversed(facts)]))
         yield Entry(
             prose(code) or "",

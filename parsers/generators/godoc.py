@@ -28,7 +28,9 @@ _LISTING = re.compile(r"\.go(?:\.html)?(?:\?.*)?$")
 class _Crawler(Crawler):
     def way_to_listings(self, home: Page) -> str:
         """`src/` lies beside `pkg/`, whose first page lists all packages."""
-        return "../" if "<title>Packages - " in home.head else ""
+        if "<title>Packages - " not in home.head:
+            return ""
+        return "../"
 
     def leads(self, page: Page) -> Iterator[Lead]:
         for target in links(page):
@@ -48,7 +50,9 @@ class GodocHtml(Generator):
     crawler = _Crawler()
 
     def detect(self, page: Page) -> Match | None:
-        return Match(Strength.SIGNATURE, self.title) if "/godoc/" in page.head else None
+        if "/godoc/" not in page.head:
+            return None
+        return Match(Strength.SIGNATURE, self.title)
 
     def parse(self, page: Page) -> Iterator[Finding]:
         if not page.has("const"):

@@ -29,7 +29,9 @@ class _Crawler(Crawler):
     def way_to_listings(self, home: Page) -> str:
         """With one package, the home page redirects into that package's folder."""
         root = _ROOT.search(home.head)
-        return root[1] if root else ""
+        if not root:
+            return ""
+        return root[1]
 
     def indexes(self, page: Page) -> Sequence[str]:
         return "allclasses-index.html", "allclasses-noframe.html", "allclasses.html"
@@ -41,9 +43,9 @@ class _Crawler(Crawler):
         return [Lead(page, Need.NAMED) for page in dict.fromkeys(_ENUM_LINK.findall(text))]
 
     def leads(self, page: Page) -> Iterator[Lead]:
-        return (
-            Lead(target, Need.LINK) for target in links(page) if not _NO_CLASS.fullmatch(target)
-        )
+        for target in links(page):
+            if not _NO_CLASS.fullmatch(target):
+                yield Lead(target, Need.LINK)
 
     def is_listing(self, name: str) -> bool:
         return "src-html/" in name
@@ -111,4 +113,6 @@ def _entry(heading: Element) -> Entry:
 
 def _description(holder: Element) -> str | None:
     blocks = holder.xpath(".//div[@class='block'][not(span[starts-with(., 'Deprecated')])]")
-    return prose(blocks[0]) if blocks else None
+    if not blocks:
+        return None
+    return prose(blocks[0])

@@ -26,7 +26,9 @@ class McssHtml(Generator):
 
     def detect(self, page: Page) -> Match | None:
         is_own = page.has("m-doc-") and _MARKUP.search(page.text)
-        return Match(Strength.SIGNATURE, self.title) if is_own else None
+        if not is_own:
+            return None
+        return Match(Strength.SIGNATURE, self.title)
 
     def parse(self, page: Page) -> Iterator[Finding]:
         if not page.has("enum"):

@@ -51,9 +51,9 @@ class MkdoxyHtml(MkdocsHtml):
                 source = Source(page.name, section.anchor, self.name)
                 # A rule ends the entry, and the page's footer follows the last.
                 own = (
-                    p
-                    for p in section.paragraphs
-                    if not p.xpath("preceding-sibling::*[1][self::hr]")
+                    paragraph
+                    for paragraph in section.paragraphs
+                    if not paragraph.xpath("preceding-sibling::*[1][self::hr]")
                 )
                 description = next(map(prose, own), None)
                 for enum in summaries(section.code[:1], section, source):

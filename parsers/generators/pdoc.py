@@ -75,4 +75,6 @@ def _docstring(block: Element) -> str | None:
 
 
 def _parts(block: Element, name: str) -> Iterator[Element]:
-    return (child for child in block.iterchildren("div") if has_class(child, name))
+    for child in block.iterchildren("div"):
+        if has_class(child, name):
+            yield child

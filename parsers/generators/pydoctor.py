@@ -42,7 +42,9 @@ class PydoctorHtml(Generator):
 
     def detect(self, page: Page) -> Match | None:
         signed = signed_by(page, "pydoctor")
-        return Match(Strength.SIGNATURE, signed) if signed else None
+        if not signed:
+            return None
+        return Match(Strength.SIGNATURE, signed)
 
     def parse(self, page: Page) -> Iterator[Finding]:
         heading = find(page.tree, "h1", "class") if page.has("class documentation") else None
@@ -50,7 +52,9 @@ class PydoctorHtml(Generator):
             return
         name = "".join((prose(heading) or "").split())
         blocks = page.tree.xpath("//div[@id='child-list' or @id='childList']/div")
-        attributes = [b for b in blocks if any(has_class(b, kind) for kind in _CLASS_ATTRIBUTES)]
+        attributes = [
+            block for block in blocks if any(has_class(block, kind) for kind in _CLASS_ATTRIBUTES)
+        ]
         yield Declaration(
             name,
             tuple(map(_attribute, attributes)),
@@ -97,11 +101,12 @@ def _attribute(block: Element) -> Entry:
 def _may_be_regrouped(expression: str) -> bool:
     """Among operators of one rank it drops brackets, so `9 - (5 - 1)` becomes `9 - 5 - 1`."""
     module = parse_module(expression)
-    for node in ast.walk(module) if module else ():
-        if isinstance(node, ast.BinOp) and isinstance(node.left, ast.BinOp):
-            first, second = type(node.left.op), type(node.op)
-            if second in _MATTERS_AFTER.get(first, ()):
-                return True
+    if module:
+        for node in ast.walk(module):
+            if isinstance(node, ast.BinOp) and isinstance(node.left, ast.BinOp):
+                first, second = type(node.left.op), type(node.op)
+                if second in _MATTERS_AFTER.get(first, ()):
+                    return True
     return False
 
 

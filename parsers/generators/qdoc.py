@@ -27,7 +27,9 @@ class _Crawler(Crawler):
         """Modules may share a folder, so only the one that the page or the folder is named for."""
         home = _MODULE_HOME.fullmatch(posixpath.basename(page.name))
         module = home[1] if home else posixpath.basename(posixpath.dirname(page.url))
-        return [f"{module}.index"] if module.isidentifier() else []
+        if not module.isidentifier():
+            return []
+        return [f"{module}.index"]
 
     def read_index(self, data: bytes) -> list[Lead] | None:
         root = xml_root(data)

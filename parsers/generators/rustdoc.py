@@ -35,7 +35,9 @@ class _Crawler(Crawler):
     def way_to_listings(self, home: Page) -> str:
         """`src/` lies beside the crate's folder."""
         root = _ROOT.search(home.text)
-        return "../" if root and root[1] == "../" else ""
+        if root and root[1] == "../":
+            return "../"
+        return ""
 
     def indexes(self, page: Page) -> Sequence[str]:
         return ("all.html",)
@@ -170,4 +172,6 @@ def _deprecation(notes: Sequence[Element]) -> str | None:
 
 
 def _description(toggle: Element | None) -> str | None:
-    return None if toggle is None else prose(find(toggle, "div", "docblock"))
+    if toggle is None:
+        return None
+    return prose(find(toggle, "div", "docblock"))

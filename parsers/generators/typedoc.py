@@ -27,9 +27,9 @@ class _Crawler(Crawler):
         yield ["modules.html", "globals.html", "index.html"]
 
     def leads(self, page: Page) -> Iterator[Lead]:
-        return (
-            Lead(target, Need.LINK) for target in links(page) if not _OTHER_KINDS.search(target)
-        )
+        for target in links(page):
+            if not _OTHER_KINDS.search(target):
+                yield Lead(target, Need.LINK)
 
 
 class TypedocHtml(Generator):
@@ -64,7 +64,9 @@ class TypedocHtml(Generator):
 def _qualified(name: str, page: Page) -> str:
     """A page is named after its enum's modules and namespaces, which tell namesakes apart."""
     *scopes, own = PurePosixPath(page.name.removesuffix(".html")).name.split(".")
-    return ".".join([*scopes, name]) if own.lower().startswith(name.lower()) else name
+    if own.lower().startswith(name.lower()):
+        return ".".join([*scopes, name])
+    return name
 
 
 def _is_tag(element: Element) -> bool:

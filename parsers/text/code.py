@@ -29,7 +29,9 @@ class CodeText(Generator):
         has_code = page.has("enum", "Enum", "_ENUM", "_OPTIONS", "Flag", "#define")
         # Any source file may hold what the values in another depend on.
         has_code = has_code or by_suffix(page.name.rpartition(".")[2]) is not None
-        return Match(Strength.CODE) if has_code or may_have_tables(page) else None
+        if has_code or may_have_tables(page):
+            return Match(Strength.CODE)
+        return None
 
     def parse(self, page: Page) -> Iterator[Finding]:
         source = Source(page.name, None, self.name)
@@ -54,10 +56,12 @@ def text_blocks(text: str) -> Iterator[Block]:
         elif line.lstrip().startswith("<!--") and "-->" not in line:
             next((closing for closing in lines if "-->" in closing), None)
         elif line.startswith("|") and "enum" in line and _BREAK.search(line):
-            yield from (Block(_cell_as_code(cell), bare=True) for cell in CELL_BORDER.split(line))
+            for cell in CELL_BORDER.split(line):
+                yield Block(_cell_as_code(cell), bare=True)
         else:
             rest.append(line)
-            introduction = line if line.strip() else introduction
+            if line.strip():
+                introduction = line
     yield Block("\n".join(rest), bare=True)
 
 

@@ -76,37 +76,41 @@ def _findings(page: Page, parser: str) -> Iterator[Finding]:
     yield from _paired(rows, list(_details(lines, source, scope, known)))
     yield from macros(lines, page.name)
     found = read_blocks(text_blocks(page.text), forms.EXAMPLE, source)
-    yield from (item for item in found if is_enum(item) and item.entries)
+    for item in found:
+        if is_enum(item) and item.entries:
+            yield item
 
 
 def _details(
     lines: list[Line], source: Source, scope: str | None, known: set[str]
 ) -> Iterator[Declaration]:
     """trafilatura drops many signatures, so a table may come without the name of its enum."""
-    at = 0
-    while at < len(lines):
-        enum = _signature(lines, at, source, scope)
-        if not enum and not TABLE_HEAD.fullmatch(lines[at].text):
-            at += 1
+    index = 0
+    while index < len(lines):
+        enum = _signature(lines, index, source, scope)
+        if not enum and not TABLE_HEAD.fullmatch(lines[index].text):
+            index += 1
             continue
-        start = at = at + bool(enum)
-        while at < len(lines) and not ends_details(lines[at]):
-            at += 1
-        text = joined(line.text for line in lines[start:at] if not _LABELS.fullmatch(line.text))
+        start = index = index + bool(enum)
+        while index < len(lines) and not ends_details(lines[index]):
+            index += 1
+        text = joined(line.text for line in lines[start:index] if not _LABELS.fullmatch(line.text))
         enum = enum or Declaration(None, (), forms.TABLE, source, NAME)
-        if TABLE_HEAD.fullmatch(text_at(lines, at)):
-            entries, at = read_table(lines, at, known)
+        if TABLE_HEAD.fullmatch(text_at(lines, index)):
+            entries, index = read_table(lines, index, known)
             enum = replace(enum, entries=entries)
         yield replace(enum, description=text, deprecated=deprecation_in(text))
 
 
-def _signature(lines: list[Line], at: int, source: Source, scope: str | None) -> Declaration | None:
-    text = lines[at].text[:500].replace("anonymous enum", "enum ")
+def _signature(
+    lines: list[Line], index: int, source: Source, scope: str | None
+) -> Declaration | None:
+    text = lines[index].text[:500].replace("anonymous enum", "enum ")
     if text == "enum" or "{" in text or not KEYWORD.match(text):
         return None
     labels = _LABELS.search(text)
     head = read_head(list(tokenize(text[: labels.start()] if labels else text)))
-    if head is None or text_at(lines, next_filled(lines, at + 1)).startswith(("{", "=", ",")):
+    if head is None or text_at(lines, next_filled(lines, index + 1)).startswith(("{", "=", ",")):
         return None
     head = head._replace(scoped=head.scoped or "strong" in (labels[0] if labels else ""))
     return head.declaration(forms.TABLE, source, None if "::" in (head.name or "") else scope)

@@ -32,10 +32,10 @@ def summaries(lines: list[Line], source: Source, scope: str | None) -> Iterator[
     text = "".join(line.text + (" " if _OPEN_STRING.search(line.text) else "\n") for line in lines)
     starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
     owner = scope
-    for at, line in enumerate(lines):
+    for index, line in enumerate(lines):
         if section := _SECTION.fullmatch(line.text[:500]):
             owner = section[1] or scope
-        if KEYWORD.match(line.text) and (found := read_definition(text, starts[at])):
+        if KEYWORD.match(line.text) and (found := read_definition(text, starts[index])):
             below = bisect_right(starts, found.end)
             if ";" in text[found.end : starts[below]]:
                 continue
@@ -60,40 +60,42 @@ def macros(lines: list[Line], page: str) -> Iterator[Macro]:
 def _with_keywords_first(lines: list[Line]) -> list[Line]:
     """w3m wraps the cell `enum class`, and since Doxygen 1.14 sets it half way down its row."""
     result = list(lines)
-    at = 0
-    while at < len(lines):
-        if lines[at].boxed or not _OPENING.match(_split(lines[at])[1]):
-            at += 1
+    position = 0
+    while position < len(lines):
+        if lines[position].boxed or not _OPENING.match(_split(lines[position])[1]):
+            position += 1
             continue
-        last = at
+        last = position
         while last + 1 < len(lines) and "}" not in lines[last].text and ";" not in lines[last].text:
             last += 1
-        first = at - (at > 0 and lines[at - 1].text == "enum")
+        first = position - (position > 0 and lines[position - 1].text == "enum")
         row = range(first, last + 1 + (text_at(lines, last + 1) in ("class", "struct")))
         cells = [_split(lines[index]) for index in row]
         keyword = " ".join(word for word, _ in cells if word)
         if KEYWORD.fullmatch(keyword):
             for index, (_, rest) in zip(row, cells, strict=True):
                 result[index] = lines[index]._replace(
-                    text=f"{keyword} {rest}" if index == at else rest
+                    text=f"{keyword} {rest}" if index == position else rest
                 )
-        at = last + 1
+        position = last + 1
     return result
 
 
 def _split(line: Line) -> tuple[str, str]:
     cells = _KEYWORD_CELL.match(line.text)
-    return (cells[1] or "", cells[2]) if cells else ("", line.text)
+    if cells:
+        return (cells[1] or "", cells[2])
+    return ("", line.text)
 
 
 def _brief(lines: list[Line], start: int) -> str | None:
     """A brief stands in the second column, and ends in "More..." if there are details."""
-    at = next_filled(lines, start)
+    index = next_filled(lines, start)
     taken: list[str] = []
-    for line in lines[at : at + _LONGEST_BRIEF]:
+    for line in lines[index : index + _LONGEST_BRIEF]:
         more = _MORE.search(line.text, max(len(line.text) - 40, 0))
         whole_cell = line.text.startswith("\t")
-        aligned = 0 < line.indent == lines[at].indent
+        aligned = 0 < line.indent == lines[index].indent
         if KEYWORD.match(line.text) or not (whole_cell or aligned or (more and not taken)):
             break
         taken.append(line.text[: more.start()] if more else line.text)

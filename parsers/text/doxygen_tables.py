@@ -45,16 +45,18 @@ def read_table(
     if not lines[head].boxed and lines[head].indent > 2 and not lines[head].text.endswith(":"):
         spans = _centred(lines, head + 1, spans)
     entries = []
-    for at, span in zip(starts, spans, strict=True):
+    for position, span in zip(starts, spans, strict=True):
         text = joined(table.rests[index].text for index in span)
-        entries.append(Entry(table.names[at], values.get(at), text, deprecation_in(text)))
+        entries.append(
+            Entry(table.names[position], values.get(position), text, deprecation_in(text))
+        )
     return tuple(entries), end
 
 
 def _collect(lines: list[Line], head: int, known: AbstractSet[str]) -> _Table:
     table, margin = _Table({}, {}), None
-    for at in range(head + 1, len(lines)):
-        line = lines[at]
+    for index in range(head + 1, len(lines)):
+        line = lines[index]
         row = _row(line, known) if margin is None or line.indent <= margin else None
         is_sequel = not line.text or (line.boxed and line.text.startswith("\t"))
         at_margin = margin is None or line.indent <= margin or TABLE_HEAD.fullmatch(line.text)
@@ -63,8 +65,8 @@ def _collect(lines: list[Line], head: int, known: AbstractSet[str]) -> _Table:
         ):
             break
         if row:
-            table.names[at], margin = row[1], line.indent
-        table.rests[at] = Line(row[3], line.indent + row.start(3), line.boxed) if row else line
+            table.names[index], margin = row[1], line.indent
+        table.rests[index] = Line(row[3], line.indent + row.start(3), line.boxed) if row else line
     return table
 
 
@@ -74,19 +76,21 @@ def _row(line: Line, known: AbstractSet[str]) -> re.Match[str] | None:
     if not row or row[1] == "enum" or TABLE_HEAD.fullmatch(line.text):
         return None
     spaced = not line.boxed and row[2] != " " and (row[1] in known or "_" in row[1] or row[3])
-    return row if "\t" in row[2] or spaced else None
+    if "\t" in row[2] or spaced:
+        return row
+    return None
 
 
 def _take_values(table: _Table, columns: int) -> dict[int, str]:
     """Move the column of SHOW_ENUM_VALUES out of the descriptions, if the table has one."""
     values = {}
-    for at in table.names:
-        rest = table.rests[at]
+    for index in table.names:
+        rest = table.rests[index]
         sign = "|" if rest.boxed and columns > 2 else "\t"
         if sign in rest.text:
-            values[at], _, text = rest.text.rpartition(sign)
-            table.rests[at] = rest._replace(text=text)
-    return {at: value.strip() for at, value in values.items() if value.strip()}
+            values[index], _, text = rest.text.rpartition(sign)
+            table.rests[index] = rest._replace(text=text)
+    return {index: value.strip() for index, value in values.items() if value.strip()}
 
 
 def _centred(lines: list[Line], start: int, spans: list[range]) -> list[range]:

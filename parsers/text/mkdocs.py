@@ -49,45 +49,50 @@ def _has_sphinx_class(page: Page) -> bool:
 def _classes(lines: list[Line], source: Source) -> Iterator[Declaration]:
     """The classes that have a line of bases or a source block."""
     filled = [line for line in lines if line.text.strip()]
-    heads = {at: name for at in range(len(filled)) if (name := _object_headed(filled, at))}
+    heads = {index: name for index in range(len(filled)) if (name := _object_headed(filled, index))}
     module = None
     for start, end in zip(heads, [*list(heads)[1:], len(filled)], strict=False):
         name = heads[start]
         if _MODULE_NAME.fullmatch(name) and filled[start].linked:
             module = name
-        name = f"{module}.{name}" if module and "." not in name else name
+        if module and "." not in name:
+            name = f"{module}.{name}"
         found = _class(Declaration(name, (), forms.LIST, source, NAME), filled[start + 1 : end])
         if class_details(found).bases:
             yield found
 
 
-def _object_headed(lines: list[Line], at: int) -> str | None:
+def _object_headed(lines: list[Line], index: int) -> str | None:
     """The name, if the line heads a class or anything else that ends the class before it."""
-    line = lines[at]
+    line = lines[index]
     heading = _HEADING.fullmatch(line.text[:500])
     if not heading or line.boxed or SECTION.fullmatch(line.text):
         return None
-    name, above = names.last(heading[1]), lines[at - 1].text if at else ""
+    name, above = names.last(heading[1]), lines[index - 1].text if index else ""
     if above.startswith(">>>") or ("(" in line.text and names.last(above) == name):
         return None  # The output of an example, or a signature below its heading.
-    below = at + 1 + text_at(lines, at + 1).startswith(name + "(")
+    below = index + 1 + text_at(lines, index + 1).startswith(name + "(")
     if text_at(lines, below).startswith("Bases:") or text_at(lines, below) == "dataclass":
         return heading[1]
     is_name = "." in heading[1] or _CLASS_NAME.fullmatch(name)
-    return heading[1] if is_name and not _is_attribute(lines, at, name) else None
+    if is_name and not _is_attribute(lines, index, name):
+        return heading[1]
+    return None
 
 
-def _is_attribute(lines: list[Line], at: int, name: str) -> bool:
+def _is_attribute(lines: list[Line], index: int, name: str) -> bool:
     """Whether a bare name is an attribute's heading, or its row in the table further up."""
-    if LABELS.fullmatch(text_at(lines, at + 1)):
-        return "module-attribute" not in lines[at + 1].text
+    if LABELS.fullmatch(text_at(lines, index + 1)):
+        return "module-attribute" not in lines[index + 1].text
     again = (f"{name} =", f"{name} class-attribute")
-    return any(line.text.startswith(again) for line in lines[at + 1 : at + _REACH])
+    return any(line.text.startswith(again) for line in lines[index + 1 : index + _REACH])
 
 
 def _class(found: Declaration, body: list[Line]) -> Declaration:
     code, body = source_block(body, found)
-    bases = next((at for at, line in enumerate(body[:3]) if line.text.startswith("Bases:")), None)
+    bases = next(
+        (index for index, line in enumerate(body[:3]) if line.text.startswith("Bases:")), None
+    )
     rest = body if bases is None else body[bases + 1 :]
     attributes = list(signatures(rest))
     head = rest[: attributes[0].start] if attributes else rest
@@ -115,10 +120,10 @@ def _class(found: Declaration, body: list[Line]) -> Declaration:
 
 def _prose(lines: list[Line], *, first_only: bool = False) -> str | None:
     """The lines up to the next section or object. What ends the page may be its footer."""
-    said: list[str] = []
+    description: list[str] = []
     for line in lines[:1] if first_only else lines:
         heads = line.linked or LABELS.search(line.text[-200:]) or SOURCE_TITLE.match(line.text)
         if heads or SECTION.fullmatch(line.text) or line.text.startswith("Made with "):
             break
-        said.append(line.text)
-    return joined(said)
+        description.append(line.text)
+    return joined(description)

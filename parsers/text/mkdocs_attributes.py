@@ -33,28 +33,30 @@ class Signature(NamedTuple):
 
 def signatures(lines: list[Line]) -> Iterator[Signature]:
     """The attributes that have a heading of their own."""
-    at = 0
-    while at < len(lines):
-        start = at
-        text, labels, at = _statement(lines, at)
+    index = 0
+    while index < len(lines):
+        start = index
+        text, labels, index = _statement(lines, index)
         entry = None if lines[start].boxed else attribute(text)
         if entry is None:
             continue
         # With `separate_signature`, the heading is only the name.
-        separate = not entry.expression and re.match(rf"{entry.name}\s*[:=]", text_at(lines, at))
+        separate = not entry.expression and re.match(rf"{entry.name}\s*[:=]", text_at(lines, index))
         if separate:
-            text, _, at = _statement(lines, at)
+            text, _, index = _statement(lines, index)
             entry = attribute(text) or entry
         if "class-attribute" in labels or (
             not labels and (separate or _is_heading(lines[start], entry))
         ):
-            yield Signature(entry, start, at)
+            yield Signature(entry, start, index)
 
 
 def table(lines: list[Line], known: set[str]) -> Iterator[Entry]:
     """The docstring's `Attributes:` section. A browser puts each description below its row."""
     opens = (
-        at for at, line in enumerate(lines) if line.text.startswith(("Attributes:", "ATTRIBUTE"))
+        index
+        for index, line in enumerate(lines)
+        if line.text.startswith(("Attributes:", "ATTRIBUTE"))
     )
     rows: list[tuple[str, list[str]]] = []
     for line in lines[next(opens, len(lines)) + 1 :]:
@@ -67,24 +69,26 @@ def table(lines: list[Line], known: set[str]) -> Iterator[Entry]:
             rows.append((row[1], [re.split(r"\t|\| | {2,}", row[2])[-1].strip(" |")]))
         elif rows:
             rows[-1][1].append(line.text)
-    return (Entry(name, description=joined(said)) for name, said in rows)
+    return (Entry(name, description=joined(description)) for name, description in rows)
 
 
 def _is_heading(line: Line, entry: Entry) -> bool:
     return line.linked and bool(entry.expression)
 
 
-def _statement(lines: list[Line], at: int) -> tuple[str, str, int]:
+def _statement(lines: list[Line], index: int) -> tuple[str, str, int]:
     """The code that starts on a line, the labels after it, and the index of the next line."""
-    text, end = lines[at].text, at + 1
+    text, end = lines[index].text, index + 1
     is_code = _ASSIGNMENT.match(text)
-    while end < min(len(lines), at + _LONGEST_STATEMENT):
+    while end < min(len(lines), index + _LONGEST_STATEMENT):
         following = lines[end].text
         if not LABELS.fullmatch(following) and not (is_code and _goes_on(text, following)):
             break
         text, end = f"{text} {following}", end + 1
     labels = LABELS.search(text[-200:])
-    return (text.removesuffix(labels[0]), labels[0], end) if labels else (text, "", end)
+    if labels:
+        return (text.removesuffix(labels[0]), labels[0], end)
+    return (text, "", end)
 
 
 def _goes_on(text: str, following: str) -> bool:

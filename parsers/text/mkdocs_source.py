@@ -28,7 +28,9 @@ _AFTER_COMMENT = re.compile(r"""(?<!\#)\s(?=[A-Z]\w*+\s++=(?!=)|\"\"\"|@\w|def\s
 def source_block(body: list[Line], found: Declaration) -> tuple[Declaration | None, list[Line]]:
     """The class as its source shows it, and the lines around that source."""
     opening = re.compile(rf"(?:^|\d\s++|\| )(class {re.escape(names.last(found.name))}\b.*)")
-    title = next((at for at, line in enumerate(body) if SOURCE_TITLE.match(line.text)), len(body))
+    title = next(
+        (index for index, line in enumerate(body) if SOURCE_TITLE.match(line.text)), len(body)
+    )
     for start in range(title + 1, len(body)):
         if head := opening.search(body[start].text):
             text, end = _lines(body, start) if head[1].endswith(":") else (head[1], start + 1)
@@ -65,23 +67,24 @@ def _read_flattened(text: str, found: Declaration) -> Declaration | None:
     """trafilatura puts the source on one line. Its statements are found up to the first method."""
     head, _, rest = text.rstrip(" |").partition(":")
     source = _read("\n    ".join([head + ":", *_statements(rest), "pass"]), found)
-    hooks = [
-        hook for hook in ("_generate_next_value_", "_value_") if re.search(rf"\b{hook}\b", rest)
-    ]
+    hooks = []
+    for hook in ("_generate_next_value_", "_value_"):
+        if re.search(rf"\b{hook}\b", rest):
+            hooks.append(hook)
     if source is None:
         return None
     return replace(source, details=replace(class_details(source), overrides=tuple(hooks)))
 
 
 def _statements(text: str) -> Iterator[str]:
-    start = at = depth = 0
+    start = index = depth = 0
     after_value = False
-    while (token := _TOKEN.search(text, at)) and not (token["method"] and depth == 0):
-        at = token.end()
+    while (token := _TOKEN.search(text, index)) and not (token["method"] and depth == 0):
+        index = token.end()
         if token["comment"]:
             yield text[start : token.start()].strip()
-            resumed = _AFTER_COMMENT.search(text, at)
-            start = at = resumed.end() if resumed else len(text)
+            resumed = _AFTER_COMMENT.search(text, index)
+            start = index = resumed.end() if resumed else len(text)
         elif depth == 0 and (token["target"] or (token["string"] and after_value)):
             yield text[start : token.start()].strip()
             start = token.start()

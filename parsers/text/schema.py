@@ -28,7 +28,9 @@ class SchemaText(Generator):
             is_schema = _DECLARED.search(page.text) or _ENUM.search(page.text)
         else:  # Such as standard input, or a URL that ends in `/api-docs`.
             is_schema = _OPENS_A_SCHEMA.match(page.head)
-        return Match(Strength.SIGNATURE) if is_schema else None
+        if not is_schema:
+            return None
+        return Match(Strength.SIGNATURE)
 
     def parse(self, page: Page) -> Iterator[Finding]:
         code = Code(page.text, forms.CODE, Source(page.name, None, self.name), path=page.name)

@@ -35,46 +35,50 @@ def enums(page: Page, source: Source) -> Iterator[Declaration]:
 def _enums(lines: list[Line], source: Source) -> Iterator[Declaration]:
     """Only indentation tells which class an enum is in."""
     scopes: list[tuple[int, str]] = []
-    for at, line in enumerate(lines):
+    for index, line in enumerate(lines):
         while line.text and scopes and scopes[-1][0] >= line.indent:
             scopes.pop()
         if scope := _SCOPE.match(line.text[:500]):
             scopes.append((line.indent, scope[1]))
         elif (
-            line.text.startswith("enum ") and text_at(lines, next_filled(lines, at + 1))[:1] != "{"
+            line.text.startswith("enum ")
+            and text_at(lines, next_filled(lines, index + 1))[:1] != "{"
         ):
             owner = "::".join(name for _, name in scopes) or None
             if enum := signatures.c_enum(line.text[:500], source, owner):
-                yield _with_members(enum, lines, at)
+                yield _with_members(enum, lines, index)
 
 
-def _with_members(enum: Declaration, lines: list[Line], at: int) -> Declaration:
-    end = _end_of_members(lines, at)
-    starts = [i for i in range(at + 1, end) if _ENUMERATOR.match(lines[i].text)]
+def _with_members(enum: Declaration, lines: list[Line], index: int) -> Declaration:
+    end = _end_of_members(lines, index)
+    starts = [row for row in range(index + 1, end) if _ENUMERATOR.match(lines[row].text)]
     # kernel-doc's list follows the enum's body, or in newer kernels stands within it.
     constants = next(
-        (i for i in range(at, min(end + 1, len(lines))) if lines[i].text == "Constants"), None
+        (row for row in range(index, min(end + 1, len(lines))) if lines[row].text == "Constants"),
+        None,
     )
     if starts or constants is None:
-        said = [line.text for line in lines[at + 1 : starts[0] if starts else end]]
-        form = forms.SUMMARY if any(line.endswith("Values:") for line in said) else forms.LIST
+        description = [line.text for line in lines[index + 1 : starts[0] if starts else end]]
+        form = (
+            forms.SUMMARY if any(line.endswith("Values:") for line in description) else forms.LIST
+        )
         entries = tuple(_enumerators(lines, starts, end))
     else:
-        said = [line.text for line in lines[at + 1 : constants]]
+        description = [line.text for line in lines[index + 1 : constants]]
         form, entries = forms.TABLE, tuple(_constants(lines, constants))
-    text = joined(line.removesuffix("Values:") for line in said)
+    text = joined(line.removesuffix("Values:") for line in description)
     return replace(
         enum, entries=entries, form=form, description=text, deprecated=deprecation_in(text)
     )
 
 
-def _end_of_members(lines: list[Line], at: int) -> int:
+def _end_of_members(lines: list[Line], index: int) -> int:
     """In flat text, prose that looks like a signature ends nothing if an enumerator is next."""
-    end = body_end(lines, at, at + 1, lambda text: text.startswith("enumerator"))
+    end = body_end(lines, index, index + 1, lambda text: text.startswith("enumerator"))
     for later in range(end, len(lines)):
         if lines[later].text.startswith("enum ") or later > end + _LONGEST_PROSE:
             break
-        if _ENUMERATOR.match(lines[later].text) and lines[later].indent == lines[at].indent:
+        if _ENUMERATOR.match(lines[later].text) and lines[later].indent == lines[index].indent:
             end = body_end(lines, later, later + 1, lambda _: False)
     return end
 
@@ -82,15 +86,15 @@ def _end_of_members(lines: list[Line], at: int) -> int:
 def _enumerators(lines: list[Line], starts: list[int], end: int) -> Iterator[Entry]:
     for start, stop in zip(starts, [*starts[1:], end], strict=False):
         text, below = whole_signature(lines, start)
-        said = description(lines, start, below, stop, last=stop == end)
-        yield signatures.enumerator(text, said, deprecation_in(said))
+        texts = description(lines, start, below, stop, last=stop == end)
+        yield signatures.enumerator(text, texts, deprecation_in(texts))
 
 
 def _constants(lines: list[Line], heading: int) -> Iterator[Entry]:
     first = next_filled(lines, heading + 1)
     margin = lines[first].indent if first < len(lines) else 0
     rows: list[tuple[str, list[str]]] = []
-    for line in (lines[at] for at in range(first, len(lines)) if lines[at].text):
+    for line in (lines[index] for index in range(first, len(lines)) if lines[index].text):
         at_margin = line.indent <= margin
         if line.linked or (at_margin and _AFTER_CONSTANTS.fullmatch(line.text)):
             break
@@ -98,4 +102,4 @@ def _constants(lines: list[Line], heading: int) -> Iterator[Entry]:
             rows.append((name[1], []))
         elif rows:
             rows[-1][1].append(line.text)
-    return (Entry(name, description=joined(said)) for name, said in rows)
+    return (Entry(name, description=joined(description)) for name, description in rows)

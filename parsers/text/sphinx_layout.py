@@ -27,12 +27,12 @@ _STRAY_LINES = 20
 _TWO_WORDS = re.compile(r"\w\s++\w")
 
 
-def whole_signature(lines: list[Line], at: int) -> tuple[str, int]:
+def whole_signature(lines: list[Line], index: int) -> tuple[str, int]:
     """A signature that may be wrapped, and the index of the line after it."""
-    text, end = lines[at].text, at + 1
+    text, end = lines[index].text, index + 1
     while (following := next_filled(lines, end)) < len(lines) and len(text) < 20_000:
         more = lines[following].text
-        if lines[following].indent != lines[at].indent or not _goes_on(text, more):
+        if lines[following].indent != lines[index].indent or not _goes_on(text, more):
             break
         text, end = f"{text} {more}", following + 1
     return text, end
@@ -51,20 +51,22 @@ def body_end(lines: list[Line], signature: int, start: int, holds: Callable[[str
     """Where an object's body ends. In flat text, it goes on over the signatures that it `holds`."""
     first = next_filled(lines, start)
     indented = first < len(lines) and lines[first].indent > lines[signature].indent
-    for at in range(first, len(lines)):
-        line = lines[at]
+    for index in range(first, len(lines)):
+        line = lines[index]
         if not line.text:
             continue
-        if line.indent < lines[signature].indent + indented and not _is_stray(lines, at, signature):
-            return at
+        if line.indent < lines[signature].indent + indented and not _is_stray(
+            lines, index, signature
+        ):
+            return index
         if not indented and _BOUNDARY.match(line.text) and not holds(line.text):
-            return at
+            return index
     return len(lines)
 
 
-def _is_stray(lines: list[Line], at: int, signature: int) -> bool:
+def _is_stray(lines: list[Line], index: int, signature: int) -> bool:
     """trafilatura leaves some prose at the margin, though signatures further in come after it."""
-    ahead = (line for line in lines[at : at + _STRAY_LINES] if line.linked)
+    ahead = (line for line in lines[index : index + _STRAY_LINES] if line.linked)
     return (
         lines[signature].linked and next(ahead, lines[signature]).indent > lines[signature].indent
     )
@@ -77,5 +79,5 @@ def description(
     first = next_filled(lines, start)
     end = signature + body_end(lines[signature:end], 0, start - signature, lambda _: False)
     if last and first < end and lines[first].indent <= lines[signature].indent:
-        end = next((at for at in range(first, end) if not text_at(lines, at)), end)
+        end = next((index for index in range(first, end) if not text_at(lines, index)), end)
     return joined(line.text for line in lines[first:end])

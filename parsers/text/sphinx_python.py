@@ -27,23 +27,23 @@ _METHOD = re.compile(r"(?:(?:classmethod|static|async) )?\w++\(.*|property \w++.
 def classes(lines: list[Line], source: Source) -> Iterator[Declaration]:
     """The classes of a page."""
     outer: list[tuple[int, str]] = []
-    for at, line in enumerate(lines):
+    for index, line in enumerate(lines):
         while line.text and outer and outer[-1][0] >= line.indent:
             outer.pop()
         if line.text.startswith(("class ", "final class ")):
-            text, below = whole_signature(lines, at)
+            text, below = whole_signature(lines, index)
             if shown := signatures.CLASS.fullmatch(text):
                 name = f"{outer[-1][1]}.{shown[1]}" if outer else shown[1]
                 outer.append((line.indent, name))
                 yield _class(
-                    lines, at, below, Declaration(name, (), forms.LIST, source, NAME), shown[2]
+                    lines, index, below, Declaration(name, (), forms.LIST, source, NAME), shown[2]
                 )
 
 
 def _class(
-    lines: list[Line], at: int, below: int, found: Declaration, parameters: str | None
+    lines: list[Line], index: int, below: int, found: Declaration, parameters: str | None
 ) -> Declaration:
-    end = body_end(lines, at, below, lambda text: bool(_METHOD.fullmatch(text)))
+    end = body_end(lines, index, below, lambda text: bool(_METHOD.fullmatch(text)))
     first = next_filled(lines, below)
     starts = _starts_of_members(lines, range(first, end), has_links=lines[below - 1].linked)
     entries = list(_attributes(lines, starts, end))
@@ -85,17 +85,17 @@ def _native_members(body: list[Line]) -> Iterator[Entry]:
             yield Entry(member[1], description=member[2])
 
 
-def _is_attribute(lines: list[Line], at: int) -> bool:
+def _is_attribute(lines: list[Line], index: int) -> bool:
     """A bare name is an attribute if it is in capitals, or has a description indented below it."""
-    text = lines[at].text
+    text = lines[index].text
     if (
         _VALUED.match(text)
         or _CONSTANT.fullmatch(text)
-        or (lines[at].linked and text.isidentifier())
+        or (lines[index].linked and text.isidentifier())
     ):
         return True
-    below = next_filled(lines, at + 1)
-    heads_prose = below < len(lines) and lines[below].indent > lines[at].indent
+    below = next_filled(lines, index + 1)
+    heads_prose = below < len(lines) and lines[below].indent > lines[index].indent
     return text.isidentifier() and heads_prose and text not in ("Note", "Example", "Parameters")
 
 
@@ -103,5 +103,5 @@ def _attributes(lines: list[Line], starts: list[int], end: int) -> Iterator[Entr
     for start, stop in zip(starts, [*starts[1:], end], strict=False):
         text, below = whole_signature(lines, start)
         if _is_attribute(lines, start) and (entry := signatures.attribute(text)):
-            said = description(lines, start, below, stop, last=stop == end)
-            yield replace(entry, description=said, deprecated=deprecation_in(said))
+            texts = description(lines, start, below, stop, last=stop == end)
+            yield replace(entry, description=texts, deprecated=deprecation_in(texts))

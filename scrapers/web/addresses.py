@@ -36,7 +36,9 @@ def without_noise(path: str) -> str:
     kept = [part for part in parts if part and not _NO_OTHER_PAGE.fullmatch(part.partition("=")[0])]
     if len(kept) == len(parts):
         return f"{path}?{query}"
-    return f"{path}?{'&'.join(kept)}" if kept else path
+    if kept:
+        return f"{path}?{'&'.join(kept)}"
+    return path
 
 
 def differ_only_in_style(first: str, second: str) -> bool:

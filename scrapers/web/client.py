@@ -44,7 +44,9 @@ class Access(Struct, frozen=True):
     @property
     def site(self) -> Url:
         """`home`, which knows the secrets that its site may repeat."""
-        return self.home if isinstance(self.home, Url) else Url(self.home)
+        if isinstance(self.home, Url):
+            return self.home
+        return Url(self.home)
 
 
 class Answer(Struct, frozen=True):

@@ -62,7 +62,9 @@ class Crawl:
             url = self._access.site.mask(str(parse_url(target, base=parse_url(self.root + base))))
         except UpstreamError:
             return None
-        return without_noise(url.removeprefix(self.root)) if url.startswith(self.root) else None
+        if not url.startswith(self.root):
+            return None
+        return without_noise(url.removeprefix(self.root))
 
     def path_of(self, name: str) -> str | None:
         """The path of a page that is known by its name in the catalogue."""
@@ -213,7 +215,9 @@ def _content(future: Future[Answer]) -> bytes | None:
     with suppress(ForbiddenError):
         answer = future.result()
         data = answer.read()
-        return data if answer.status == HTTPStatus.OK else None
+        if answer.status != HTTPStatus.OK:
+            return None
+        return data
     return None
 
 
@@ -221,7 +225,9 @@ def _refusal(status: int, need: Need) -> type[UpstreamError]:
     if status in GONE or need is Need.GUESS:
         return AbsentError
     # S3 answers so for a key that it does not have.
-    return _OutOfReachError if status == HTTPStatus.FORBIDDEN else UpstreamError
+    if status == HTTPStatus.FORBIDDEN:
+        return _OutOfReachError
+    return UpstreamError
 
 
 def _is_excused(error: Exception, need: Need) -> bool:

@@ -27,7 +27,9 @@ def read_sitemap(data: bytes) -> Sitemap | None:
     if root is None or kind not in ("urlset", "sitemapindex"):
         return None
     urls = [url for entry in root.iterfind("*/{*}loc") if (url := (entry.text or "").strip())]
-    return Sitemap(urls, []) if kind == "urlset" else Sitemap([], urls)
+    if kind == "urlset":
+        return Sitemap(urls, [])
+    return Sitemap([], urls)
 
 
 def listed_pages(crawl: Crawl, home: Page) -> list[str]:

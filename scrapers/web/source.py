@@ -102,7 +102,9 @@ def _with_listings(root: str, home: Page, given: str) -> str:
     recognised = recognise(home) if home.is_html else None
     way = recognised.generator.crawler.way_to_listings(home) if recognised else ""
     wider = urljoin(root, way)
-    return wider if wider.startswith(given) or way == "../" else root
+    if wider.startswith(given) or way == "../":
+        return wider
+    return root
 
 
 def given_url(url: str) -> Url:

@@ -113,10 +113,13 @@ def _newest_folder(page: Page) -> str | None:
     recognised, template = recognise(page), f"{page.url}{PLACE}/"
     if not page.url.endswith("/") or (recognised and recognised.match.generator):
         return None
-    found = [
-        release for release in linked_releases(page, template) if as_template(release)[1] == release
-    ]
-    return template.replace(PLACE, releases.newest(found)) if found else None
+    found = []
+    for release in linked_releases(page, template):
+        if as_template(release)[1] == release:
+            found.append(release)
+    if not found:
+        return None
+    return template.replace(PLACE, releases.newest(found))
 
 
 def _is_within_a_release(url: str, template: str) -> bool:

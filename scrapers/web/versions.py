@@ -94,7 +94,9 @@ def _next_in_json(text: str) -> str | None:
     except (ValueError, RecursionError):
         return None
     # In npm's list of tags, `next` is a version.
-    return link if link and ("/" in link or "?" in link) else None
+    if link and ("/" in link or "?" in link):
+        return link
+    return None
 
 
 def _versions(text: str) -> list[_Version | str]:

@@ -96,7 +96,8 @@ def _without_line_numbers(block: Block) -> Iterator[Block]:
             yield Block(_restored(*row), block.label, last_sentence(before))
         else:
             kept.append(line)
-            before = line if line.strip() else before
+            if line.strip():
+                before = line
     lines = strip_numbers_in_prose(kept) if block.bare else strip_numbers(kept)
     # Within real source, `A, // B, };` ends in a comment; only a line with no sequel is flattened.
     if block.bare or sum(bool(line.strip()) for line in lines) == 1:

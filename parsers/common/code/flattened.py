@@ -14,13 +14,15 @@ _BREAK = re.compile(r"(?<![\w:/])(?=//|#\s*(?:if|ifn?def|elif|else|endif|define|
 
 def restore_lines(line: str, count: int | None = None) -> str:
     """One line of code with its line breaks back. `count` is how many lines it had, if known."""
-    pieces, at = [], 0
-    while (head := _HEAD.search(line, at)) and (close := _CLOSE.search(line, head.end())):
+    pieces, index = [], 0
+    while (head := _HEAD.search(line, index)) and (close := _CLOSE.search(line, head.end())):
         spare = None if count is None or _HEAD.search(line, close.end()) else count - 2
         body = "\n".join(_restore_body(line[head.end() : close.start()], spare))
-        pieces += [_BREAK.sub("\n", line[at : head.start()]), head[0], body, close[0]]
-        at = close.end()
-    return "\n".join([*pieces, line[at:]]) if pieces else line
+        pieces += [_BREAK.sub("\n", line[index : head.start()]), head[0], body, close[0]]
+        index = close.end()
+    if pieces:
+        return "\n".join([*pieces, line[index:]])
+    return line
 
 
 def _restore_body(body: str, line_count: int | None) -> Iterator[str]:
@@ -30,9 +32,10 @@ def _restore_body(body: str, line_count: int | None) -> Iterator[str]:
         return
     body = _SPACED_COMMENT.sub(lambda comment: re.sub("//|#", _blank, comment[0]), body)
     opening = body[: first.start()]
-    segments = [
-        segment.strip() for segment in _BREAK.split(body[first.start() :]) if segment.strip()
-    ]
+    segments = []
+    for segment in _BREAK.split(body[first.start() :]):
+        if segment.strip():
+            segments.append(segment.strip())
     cuts, members = cut_segments(opening, segments)
     yield from _laid_out(
         opening.strip(), cuts, None if line_count is None else line_count - members

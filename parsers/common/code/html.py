@@ -37,7 +37,9 @@ class CodeHtml(Generator):
 
     def detect(self, page: Page) -> Match | None:
         may_hold_enums = page.has("enum", "Enum", "<pre") or may_have_tables(page)
-        return Match(Strength.CODE) if may_hold_enums else None
+        if not may_hold_enums:
+            return None
+        return Match(Strength.CODE)
 
     def parse(self, page: Page) -> Iterator[Finding]:
         blocks = []

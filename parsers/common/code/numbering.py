@@ -62,7 +62,9 @@ def _runs(lines: list[str]) -> Iterator[list[str]]:
 
 def _number(line: str) -> int | None:
     mark = _NUMBERED.match(line)
-    return int(mark[1]) if mark else None
+    if not mark:
+        return None
+    return int(mark[1])
 
 
 def _rises(first: int | None, second: int | None) -> bool:

@@ -77,9 +77,10 @@ class _Cutter:
             # Its sentence goes on in the next comment, so its last word may be only a word.
             goes_on = bool(_GOES_ON.match(after))
             is_condition = re.match(r"#\s*+(?:if|el|endif)", segment)
-            members = (
-                run if is_condition else self._members(run, goes_on and len(segment) > _WRAPPED)
-            )
+            if is_condition:
+                members = run
+            else:
+                members = self._members(run, goes_on and len(segment) > _WRAPPED)
             comment = segment[: members[0].start] if members else segment
             self.seen.update(member.name for member in members)
             self._closed |= bool(members) and not members[-1].comma and not is_condition
@@ -101,14 +102,14 @@ class _Cutter:
         lacks_comma = bool(run) and not run[-1].comma
         if self._closed or (lacks_comma and self._to_come):
             return []  # Only the last member goes without a comma.
-        for at, member in enumerate(run):
+        for index, member in enumerate(run):
             is_new = member.name not in self.seen and member.name not in self._to_come
             if (
                 is_new
                 and self._fits(member)
                 and (member.comma or self._may_be_last(member, wrapped))
             ):
-                return run[at:]
+                return run[index:]
         return []
 
     def _may_be_last(self, member: _Member, wrapped: bool) -> bool:
@@ -170,7 +171,7 @@ def _run(text: str, start: int, tried: set[int]) -> list[_Member] | None:
 
 
 def _style(name: str) -> int:
-    return next(at for at, style in enumerate(_STYLES) if re.fullmatch(style, name))
+    return next(index for index, style in enumerate(_STYLES) if re.fullmatch(style, name))
 
 
 def _usual_style(certain: list[_Member], runs: list[list[_Member]]) -> int:
@@ -181,4 +182,6 @@ def _usual_style(certain: list[_Member], runs: list[list[_Member]]) -> int:
     for last in (run[-1] for run in runs if run):
         weight = 1 if last.name.islower() and "_" not in last.name else 3
         votes[_style(last.name)] += 10 if last.valued else last.comma * weight
-    return votes.most_common(1)[0][0] if votes else 0
+    if not votes:
+        return 0
+    return votes.most_common(1)[0][0]

@@ -21,10 +21,10 @@ def with_namesakes(
         rows = frozenset(entry.name for entry in table.entries)
         waiting.setdefault((names.last(section.title.name), rows), []).append(section)
     matched = list(own)
-    for at, enum in enumerate(enums):
+    for index, enum in enumerate(enums):
         sections = waiting.get((names.last(enum.name), frozenset(enum.member_names)))
-        if own[at] is None and sections:
-            matched[at] = tables.pop(sections.pop(0))
+        if own[index] is None and sections:
+            matched[index] = tables.pop(sections.pop(0))
     return matched
 
 
@@ -33,11 +33,12 @@ def are_synopses(enums: Sequence[Declaration], own: list[EnumTable | None]) -> b
     if any(entry.expression for enum in enums for entry in enum.entries):
         return False
     for enum, table in zip(enums, own, strict=True):
-        places = {entry.name: str(at) for at, entry in enumerate(enum.entries)}
-        for row in table.entries if table and enum.form.is_code else ():
-            is_number = (row.expression or "").isdecimal()
-            if is_number and row.name in places and places[row.name] != row.expression:
-                return True
+        places = {entry.name: str(index) for index, entry in enumerate(enum.entries)}
+        if table and enum.form.is_code:
+            for row in table.entries:
+                is_number = (row.expression or "").isdecimal()
+                if is_number and row.name in places and places[row.name] != row.expression:
+                    return True
     return False
 
 
@@ -53,12 +54,12 @@ def rows_beside(
         for name in enum.member_names:
             holders.setdefault(name, []).append(index)
     rows: list[list[Entry]] = [[] for _ in enums]
-    for at, section in enumerate(sections):
+    for position, section in enumerate(sections):
         if not enums or any(
             tables.get(outer, EnumTable(outer, [])).entries for outer in section.upward()
         ):
             continue
-        count_before = bisect_right(places, at)
+        count_before = bisect_right(places, position)
         for members in section.members:
             votes: Counter[int] = Counter()
             for held in filter(None, (holders.get(entry.name) for entry in members.entries)):

@@ -61,7 +61,9 @@ class Section:
         heading = read_title(f"enum {self._numbered[0]}" if self._numbered else self.text)
         signed = next(filter(None, (read_signature(raw_text(pre)) for pre in self.code[:2])), None)
         if signed and signed.kind is Subject.SCOPE:
-            return signed if heading.name == signed.name else heading
+            if heading.name == signed.name:
+                return signed
+            return heading
         if heading.kind is not Subject.ENUM and self.paragraphs:
             label = read_title(prose(self.paragraphs[0]) or "")  # As in `Enum: Mode`.
             if label.kind is Subject.ENUM and label.names_a_type and not signed:
@@ -75,8 +77,8 @@ class Section:
         """Its tables and lists of names, and its subsections if each is about one member."""
         if self._numbered:
             return [Members(tuple(self._numbered[1]), is_table=True)]
-        said = self.introduction if self.lists else ""
-        found = [members for listed in self.lists if (members := members_in(listed, said))]
+        description = self.introduction if self.lists else ""
+        found = [members for listed in self.lists if (members := members_in(listed, description))]
         is_an_enum = self.parent is not None and self.parent.title.kind is Subject.ENUMS
         has_constants = is_an_enum and all(child.text.isupper() for child in self.children)
         if (self.title.kind is Subject.MEMBERS or has_constants) and self.children and not found:
@@ -92,7 +94,9 @@ class Section:
     def description(self) -> str | None:
         """The first paragraph that describes the section's subject, and is no label or trail."""
         rubrics = (child for child in self.children if child.text.lower() == "description")
-        for paragraph in (p for section in (self, *rubrics) for p in section.paragraphs):
+        for paragraph in (
+            paragraph for section in (self, *rubrics) for paragraph in section.paragraphs
+        ):
             text = prose(paragraph) or ""
             words = prose(paragraph, lambda part: part.tag in ("a", "strong", "b", "code")) or ""
             is_trail = len(paragraph) > 0 and (" " not in text or not re.search(r"\w", words))
@@ -139,7 +143,9 @@ class Section:
         texts = [signature(block) for block in (*self.code, *self.paragraphs)]
         valued = _VALUED.fullmatch(texts[0]) if texts else None
         if valued and valued[1] == self.text:
-            return valued[2], next((t for t in texts[1:] if not t.startswith("Defined in")), None)
+            return valued[2], next(
+                (text for text in texts[1:] if not text.startswith("Defined in")), None
+            )
         return None, prose(self.paragraphs[0]) if self.paragraphs else None
 
 
@@ -180,7 +186,9 @@ def _is_layout(element: Element) -> bool:
 def _text_of(heading: Element) -> str:
     text = _PERMALINK.sub("", (prose(heading, is_note) or "")[:2000]).strip()
     if field := _FIELD.fullmatch(text):
-        return f"{field[1]} = {field[2]}" if field[2] else field[1]
+        if field[2]:
+            return f"{field[1]} = {field[2]}"
+        return field[1]
     return text.removeprefix("-")
 
 

@@ -49,8 +49,8 @@ def _first_in_all(ordered_lists: list[list[int]], start: int) -> int | None:
     return None
 
 
-def _holds(ordered: list[int], at: int) -> bool:
-    return bisect_left(ordered, at) < bisect_right(ordered, at)
+def _holds(ordered: list[int], index: int) -> bool:
+    return bisect_left(ordered, index) < bisect_right(ordered, index)
 
 
 def heading_of(enum: Declaration, section: Section) -> Section | None:
@@ -59,7 +59,10 @@ def heading_of(enum: Declaration, section: Section) -> Section | None:
     named = (
         outer for outer in section.upward() if outer.title.kind in (Subject.ENUM, Subject.NAME)
     )
-    return next((item for item in named if names.last(item.title.name) in own), None)
+    for item in named:
+        if names.last(item.title.name) in own:
+            return item
+    return None
 
 
 def scoped(enum: Declaration, section: Section, *, is_within: bool = False) -> Declaration:

@@ -42,16 +42,20 @@ def with_tables(
         else:
             yield finding
     places = placing.places_of(enums, sections)
-    tables = {t.owner: t for t in enum_tables(sections, announced_only=language is not None)}
-    headings = [placing.heading_of(e, sections[at]) for e, at in zip(enums, places, strict=True)]
+    tables = {
+        table.owner: table for table in enum_tables(sections, announced_only=language is not None)
+    }
+    headings = [
+        placing.heading_of(e, sections[index]) for e, index in zip(enums, places, strict=True)
+    ]
     own = [tables.pop(heading, None) if heading else None for heading in headings]
     own = matching.with_namesakes(enums, own, tables)
     if matching.are_synopses(enums, own):
         enums = [replace(enum, form=replace(forms.TABLE, role=enum.form.role)) for enum in enums]
     beside = matching.rows_beside(enums, places, sections, tables)
-    for enum, at, heading, table, rows in zip(enums, places, headings, own, beside, strict=True):
+    for enum, index, heading, table, rows in zip(enums, places, headings, own, beside, strict=True):
         enum = placing.described(enum, [*(table.entries if table else ()), *rows])
-        yield _placed(_with_further_rows(enum, table), sections[at], heading)
+        yield _placed(_with_further_rows(enum, table), sections[index], heading)
     if not tables:
         return
     if language is None:
@@ -111,8 +115,12 @@ def _language_of(sections: Sequence[Section]) -> str:
     )
     if not known and is_like_c:
         code = "\n".join(raw_text(pre) for section in sections for pre in section.code)
-        return NAME if (told := registry.by_content(code)) is None else told
-    return str(known.pop()) if len(known) == 1 else registry.UNKNOWN
+        if (told := registry.by_content(code)) is None:
+            return NAME
+        return told
+    if len(known) == 1:
+        return str(known.pop())
+    return registry.UNKNOWN
 
 
 def _declaration(table: EnumTable, source: Source, role: Role, language: str) -> Declaration:
@@ -136,14 +144,18 @@ def _package_in_anchor(owner: Section) -> list[str]:
     """protoc-gen-doc's headings leave the package off, and its anchors have it."""
     anchor, ending = (owner.anchor or "").replace("-", "."), f".{owner.title.name}"
     is_protobuf = any(members.headings == PROTOBUF_COLUMNS for members in owner.members)
-    return [anchor.removesuffix(ending)] if is_protobuf and anchor.endswith(ending) else []
+    if is_protobuf and anchor.endswith(ending):
+        return [anchor.removesuffix(ending)]
+    return []
 
 
 def _scope_in_path(page: str, name: str) -> list[str]:
     """TypeDoc's headings leave the namespaces off, and the paths of its pages have them."""
     if in_html := re.search(rf"(?:^|/)enums/([\w.]+)\.{re.escape(name)}\.html$", page):
         return [in_html[1]]
-    return [] if "." in name else _NAMESPACE_FOLDER.findall(page)
+    if "." in name:
+        return []
+    return _NAMESPACE_FOLDER.findall(page)
 
 
 def _one_each(rows: Sequence[Entry]) -> tuple[Entry, ...]:

@@ -28,7 +28,9 @@ def enum_classes(page: Page, parser: str, language: str | None) -> Iterator[Decl
     """What the page of a Python class, of a Java enum or of the class hierarchy shows."""
     if is_hierarchy(page.name):
         return _python_hierarchy(page, parser)
-    return _python_class(page, parser) if language == PYTHON else _java_enum(page, parser)
+    if language == PYTHON:
+        return _python_class(page, parser)
+    return _java_enum(page, parser)
 
 
 def _python_class(page: Page, parser: str) -> Iterator[Declaration]:

@@ -76,7 +76,10 @@ def _path(page: Page) -> str:
     """The title has the file's name in its true case, and with some settings its folders."""
     name = listed_file_name(page.name)
     words = (prose(find(page.tree, "div", "title")) or "").split()
-    return next((word for word in words if "." in word), name)
+    for word in words:
+        if "." in word:
+            return word
+    return name
 
 
 def _fragments(root: Element) -> list[Element]:
@@ -126,4 +129,6 @@ def _cut(line: str) -> int | None:
             return whole.end()
         start = line.index("#")
     statement = _STATEMENT.search(line, start + 1) if start >= 0 else None
-    return statement.start() if statement else None
+    if not statement:
+        return None
+    return statement.start()

@@ -100,7 +100,9 @@ def scope_in_name(name: str) -> str | None:
 def suffix_in_name(name: str) -> str | None:
     """`box_8hpp.html` and `box_8hpp_source.html` give `hpp`."""
     found = _SUFFIX.search(_stem(name))
-    return found[1] if found else None
+    if not found:
+        return None
+    return found[1]
 
 
 def listed_file_name(listing: str) -> str:

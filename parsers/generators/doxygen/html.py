@@ -100,7 +100,9 @@ class DoxygenHtml(Generator):
 
 def _generator(page: Page) -> str:
     signed = _SIGNED.search(page.head) or _SIGNED.search(page.text)
-    return f"Doxygen {signed[1]}" if signed else "Doxygen"
+    if signed:
+        return f"Doxygen {signed[1]}"
+    return "Doxygen"
 
 
 def _may_show_classes(page: Page, language: str | None) -> bool:

@@ -52,7 +52,8 @@ def read_enum_index(index: Page) -> Iterator[Lead]:
         yield from (Lead(page, Need.NAMED) for page in _GROUP.findall(index.text))
         return
     parts = _search_files(index.text) if index.name == _SEARCH else _PART.findall(index.text)
-    yield from (Lead(part, Need.GUESS, is_index=True) for part in dict.fromkeys(parts))
+    for part in dict.fromkeys(parts):
+        yield Lead(part, Need.GUESS, is_index=True)
     for page in dict.fromkeys(map(owner_of, _MEMBER.findall(index.text))):
         if may_hold_enums(page):
             yield Lead(page, Need.NAMED)
@@ -65,7 +66,8 @@ def _search_files(text: str) -> Iterator[str]:
         if number not in initials:
             initials[number] = word
         elif word in ("enums", "enumvalues"):
-            yield from (f"search/{word}_{at:x}.js" for at in range(len(initials[number])))
+            for index in range(len(initials[number])):
+                yield f"search/{word}_{index:x}.js"
 
 
 def read_tags(data: bytes) -> list[Lead] | None:
@@ -105,4 +107,6 @@ def _page_of(member: Element, compound_page: str) -> str:
 
 def _with_extension(name: str) -> str:
     """Before 1.9, some names lack their extension."""
-    return name if re.search(r"\.\w+$", name) else f"{name}.html"
+    if re.search(r"\.\w+$", name):
+        return name
+    return f"{name}.html"

@@ -299,7 +299,9 @@ def _outermost(element: Element, within: Element) -> Element:
         if ancestor is within:
             break
         element = ancestor
-    return element if element.tag != "p" else next(element.iter("dl", "table"), element)
+    if element.tag != "p":
+        return element
+    return next(element.iter("dl", "table"), element)
 
 
 def _deprecation(parts: list[Element]) -> str | None:
@@ -312,7 +314,8 @@ def _deprecation(parts: list[Element]) -> str | None:
 def scope_of(page_name: str, root: Element) -> str | None:
     """None for a file, a group or any other page whose enums carry their own qualifiers."""
     heading = find(root, "div", "title")
-    heading = next(root.iter("h1"), None) if heading is None else heading
+    if heading is None:
+        heading = next(root.iter("h1"), None)
     title = prose(heading, _is_label) or root.findtext(".//title") or ""
     # The file's name says it in any language, and even under HIDE_SCOPE_NAMES. But a saved
     # page may have any name, so the title must agree.
@@ -325,7 +328,9 @@ def scope_of(page_name: str, root: Element) -> str | None:
 def english_scope(title: str) -> str | None:
     """The name in `ns::Box Class Reference`."""
     english = _ENGLISH_TITLE.match(title[:2000]) if " Reference" in title else None
-    return "::".join(names.split(english[1])) if english else None
+    if not english:
+        return None
+    return "::".join(names.split(english[1]))
 
 
 def _is_label(element: Element) -> bool:

@@ -68,11 +68,10 @@ class _Search:
 
     def _included(self, enums: list[Declaration]) -> list[Lead]:
         """An enum with directives between its braces may need any file that its own includes."""
-        headers = {
-            finding.file: finding
-            for finding in self._crawled.findings
-            if isinstance(finding, Header)
-        }
+        headers = {}
+        for finding in self._crawled.findings:
+            if isinstance(finding, Header):
+                headers[finding.file] = finding
         listings: dict[str, list[Lead]] = {}
         for lead in self._crawled.spare:
             listings.setdefault(listed_file_name(lead.target), []).append(lead)
@@ -80,10 +79,11 @@ class _Search:
         leads: dict[str, Lead] = {}
         while pending:
             header = headers.pop(pending.pop(), None)
-            for include in header.includes if header else ():
-                name = posixpath.basename(include.target.strip('"<>')).lower()
-                leads |= {lead.target: lead for lead in listings.get(name, ())}
-                pending += (lead.target for lead in listings.get(name, ()))
+            if header:
+                for include in header.includes:
+                    name = posixpath.basename(include.target.strip('"<>')).lower()
+                    leads |= {lead.target: lead for lead in listings.get(name, ())}
+                    pending += (lead.target for lead in listings.get(name, ()))
         return [lead for page, lead in leads.items() if self._crawled.is_due(page)]
 
     def _known_homes(self, used: set[str], members: set[str], macros: Macros) -> list[Lead]:
@@ -107,7 +107,9 @@ class _Search:
         if any(served):
             return due[:_BATCH]
         # After a few misses the site has no listings, whatever its pages link to.
-        return due[:_ENOUGH_TO_TELL] if len(served) < _ENOUGH_TO_TELL else []
+        if len(served) < _ENOUGH_TO_TELL:
+            return due[:_ENOUGH_TO_TELL]
+        return []
 
 
 def _listed_enums(findings: Sequence[Finding]) -> Iterator[Declaration]:

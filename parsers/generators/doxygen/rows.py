@@ -22,7 +22,9 @@ def summary_markup(page: Page) -> str:
 def row_anchor(row: Element) -> str | None:
     """Since 1.8, a row's class names its anchor. That is the only trace of an anonymous enum's."""
     found = re.search(r"memitem:(\w+)", row.get("class", ""))
-    return found[1] if found else None
+    if not found:
+        return None
+    return found[1]
 
 
 def anchor_of(block: Element) -> str | None:

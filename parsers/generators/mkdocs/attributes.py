@@ -39,12 +39,12 @@ def with_source(
     if source is None:
         return replace(shown, entries=listed)
     written = class_details(source)
-    said = {entry.name: entry for entry in listed}
+    description = {entry.name: entry for entry in listed}
     members = tuple(
         replace(
             entry, description=twin.description or entry.description, deprecated=twin.deprecated
         )
-        if (twin := said.get(entry.name))
+        if (twin := description.get(entry.name))
         else entry
         for entry in source.entries
     )
@@ -64,14 +64,15 @@ def _may_have_lost_brackets(expression: str | None) -> bool:
     if keeps_brackets or len(_OPERATOR.findall(text)) < 2:
         return False
     module = parse_module(expression or "")
-    operations = (
-        [node for node in ast.walk(module) if isinstance(node, ast.BinOp)] if module else []
-    )
-    return any(
-        _regroups(operation, operand)
-        for operation in operations
-        for operand in (operation.left, operation.right)
-    )
+    if module:
+        operations = [node for node in ast.walk(module) if isinstance(node, ast.BinOp)]
+    else:
+        operations = []
+    for operation in operations:
+        for operand in (operation.left, operation.right):
+            if _regroups(operation, operand):
+                return True
+    return False
 
 
 def _regroups(outer: ast.BinOp, operand: ast.expr) -> bool:

@@ -41,7 +41,9 @@ def classes(page: Page, parser: str) -> Iterator[Declaration]:
 def _name(heading: Element | None, contents: Element) -> str | None:
     if heading is not None:
         name = heading.get("id", "")
-        return re.sub(r"_\d+$", "", name) if _is_repeat(heading) else name
+        if _is_repeat(heading):
+            return re.sub(r"_\d+$", "", name)
+        return name
     # Without `show_root_toc_entry` the class has no id at all, but its members' ids name it.
     members = (_heading(block) for block in find_all(contents, "div", "doc-object"))
     owners = (member.get("id", "").rpartition(".")[0] for member in members if member is not None)
@@ -50,7 +52,14 @@ def _name(heading: Element | None, contents: Element) -> str | None:
 
 
 def _class(name: str, heading: Element | None, contents: Element, source: Source) -> Declaration:
-    bases = next((p for p in contents.findall("p") if (prose(p) or "").startswith("Bases:")), None)
+    bases = next(
+        (
+            paragraph
+            for paragraph in contents.findall("p")
+            if (prose(paragraph) or "").startswith("Bases:")
+        ),
+        None,
+    )
     parts = list(_attributes_section(contents))
     shown = Declaration(
         name,
@@ -91,18 +100,26 @@ def _is_repeat(heading: Element) -> bool:
 
 def _heading(block: Element) -> Element | None:
     """Without `show_root_heading`, an empty anchor still carries the id."""
-    return next((child for child in block.iterchildren(*_HEADINGS) if child.get("id")), None)
+    for child in block.iterchildren(*_HEADINGS):
+        if child.get("id"):
+            return child
+    return None
 
 
 def _child(block: Element, name: str) -> Element | None:
-    return next((child for child in block if has_class(child, name)), None)
+    for child in block:
+        if has_class(child, name):
+            return child
+    return None
 
 
 def _bases_in_heading(heading: Element | None) -> tuple[str, ...]:
     """The legacy handler prints `Mode (Enum)`."""
     text = "" if heading is None else signature(heading, _is_label)
     inside = re.search(r"\s\(([\w\s.,]+)\)$", text)
-    return bases_in_text(inside[1]) if inside else ()
+    if not inside:
+        return ()
+    return bases_in_text(inside[1])
 
 
 def _source(contents: Element, shown: Declaration) -> Declaration | None:
@@ -117,17 +134,18 @@ def _source(contents: Element, shown: Declaration) -> Declaration | None:
 
 def _attributes(contents: Element) -> Iterator[Entry]:
     children = _child(contents, "doc-children")
-    for block in () if children is None else children:
-        heading = _heading(block) if has_class(block, "doc-attribute") else None
-        if heading is None or not _is_class_attribute(heading):
-            continue
-        # `separate_signature` moves the initialiser from the heading to a block below it.
-        code = next((part for part in block if _is_signature(part)), None)
-        text = signature(heading, _is_label) if code is None else raw_text(code)
-        if entry := attribute(text) or attribute(names.last(heading.get("id"))):
-            body = _child(block, "doc-contents")
-            deprecated = _deprecation(heading, body)
-            yield replace(entry, description=prose(body, _is_apart), deprecated=deprecated)
+    if children is not None:
+        for block in children:
+            heading = _heading(block) if has_class(block, "doc-attribute") else None
+            if heading is None or not _is_class_attribute(heading):
+                continue
+            # `separate_signature` moves the initialiser from the heading to a block below it.
+            code = next((part for part in block if _is_signature(part)), None)
+            text = signature(heading, _is_label) if code is None else raw_text(code)
+            if entry := attribute(text) or attribute(names.last(heading.get("id"))):
+                body = _child(block, "doc-contents")
+                deprecated = _deprecation(heading, body)
+                yield replace(entry, description=prose(body, _is_apart), deprecated=deprecated)
 
 
 def _is_class_attribute(heading: Element) -> bool:
@@ -165,11 +183,14 @@ def _described(section: Element) -> Iterator[Entry]:
 
 
 def _deprecation(heading: Element | None, body: Element | None) -> str | None:
-    for part in () if body is None else body.iterchildren("details", "div"):
-        if has_class(part, "deprecated"):
-            return prose(part)
+    if body is not None:
+        for part in body.iterchildren("details", "div"):
+            if has_class(part, "deprecated"):
+                return prose(part)
     label = None if heading is None else find(heading, "small", "doc-label-deprecated")
-    return None if label is None else "deprecated"
+    if label is None:
+        return None
+    return "deprecated"
 
 
 def _is_signature(element: Element) -> bool:

@@ -189,7 +189,9 @@ def _template_arguments(signature: str, name: str) -> str:
     """A specialisation has enums of its own, so `template<> struct Rank<int>` is not `Rank`."""
     head = re.split(r"\s:\s", signature)[0]
     found = re.search(rf"(?:struct|class|union) (?:\w++::)*+{re.escape(name)}(<.*>)", head)
-    return found[1] if found else ""
+    if not found:
+        return ""
+    return found[1]
 
 
 def _is_from_breathe(term: Element, body: Element | None) -> bool:
@@ -205,10 +207,10 @@ def _is_of_a_file(term: Element) -> bool:
 
 def _enumerators(block: Element) -> Iterator[Entry]:
     body = block.find("dd")
-    said, deprecated = objects.description_of(body), objects.deprecation_of(body)
+    description, deprecated = objects.description_of(body), objects.deprecation_of(body)
     for text in map(objects.signature_of, block.findall("dt")):
-        entry = signatures.enumerator(text.removeprefix("enum "), said, deprecated)
-        value = _LEADING_VALUE.match(said or "")
+        entry = signatures.enumerator(text.removeprefix("enum "), description, deprecated)
+        value = _LEADING_VALUE.match(description or "")
         if value and text.startswith("enum ") and not entry.expression:
             entry = replace(entry, expression=value[1], description=value[2] or None)
         yield entry
@@ -253,12 +255,12 @@ def _path_in_id(identifier: str) -> list[str] | None:
     text = identifier[6:]
     if text.startswith("N"):
         text = text[1:].removesuffix("E")
-    parts, at = [], 0
-    while at < len(text):
-        part = _PART.match(text, at)
+    parts, index = [], 0
+    while index < len(text):
+        part = _PART.match(text, index)
         if part is None:
             return None  # A template, whose mangling is not worth undoing: the page nests it too.
         start = part.end() if part[1] or not part[2] else part.end(2)
-        at = start + int(part[2] or 0)
-        parts.append("" if part[1] else text[start:at] or "std")
+        index = start + int(part[2] or 0)
+        parts.append("" if part[1] else text[start:index] or "std")
     return parts

@@ -14,7 +14,9 @@ def kind_of(element: Element) -> tuple[str, str]:
     if len(classes) > 1 and classes[0] in _DOMAINS:
         return classes[0], classes[1]
     # Before Sphinx 3, the Python domain did not name itself.
-    return ("py", classes[0]) if classes in (["class"], ["attribute"], ["method"]) else ("", "")
+    if classes in (["class"], ["attribute"], ["method"]):
+        return ("py", classes[0])
+    return ("", "")
 
 
 def signature_of(term: Element) -> str:
@@ -44,7 +46,10 @@ def children(body: Element | None) -> Iterator[Element]:
 
 def parent_of(element: Element) -> Element | None:
     """The object in whose body this one stands."""
-    return next((up for up in element.iterancestors("dl") if kind_of(up)[0]), None)
+    for up in element.iterancestors("dl"):
+        if kind_of(up)[0]:
+            return up
+    return None
 
 
 def description_of(body: Element | None) -> str | None:
@@ -54,13 +59,14 @@ def description_of(body: Element | None) -> str | None:
 
 def deprecation_of(body: Element | None) -> str | None:
     """What Sphinx's `deprecated` directive, or Breathe's rendering of `@deprecated`, says."""
-    for part in () if body is None else body:
-        notes = () if kind_of(part)[0] else part.iter("div", "dl")
-        for note in notes:
-            if has_class(note, "deprecated"):
-                return prose(note)
-            if note.tag == "dl" and (prose(note.find("dt")) or "").startswith("Deprecated"):
-                return prose(note.find("dd")) or "deprecated"
+    if body is not None:
+        for part in body:
+            notes = () if kind_of(part)[0] else part.iter("div", "dl")
+            for note in notes:
+                if has_class(note, "deprecated"):
+                    return prose(note)
+                if note.tag == "dl" and (prose(note.find("dt")) or "").startswith("Deprecated"):
+                    return prose(note.find("dd")) or "deprecated"
     return None
 
 

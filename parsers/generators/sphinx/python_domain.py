@@ -131,14 +131,18 @@ def _listed_in_text(body: Element | None, *, is_native: bool) -> Iterator[Entry]
 def _bases_in_signature(parameters: str) -> tuple[str, ...]:
     """Some themes write `class Mode(enum.IntEnum)`, where others list the parameters."""
     listed = tuple(parameters.strip("() ").replace(" ", "").split(","))
-    return listed if re.fullmatch(r"(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)", listed[-1]) else ()
+    if not re.fullmatch(r"(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)", listed[-1]):
+        return ()
+    return listed
 
 
 def _has_own_new(body: Element | None) -> bool:
     methods = (child for child in objects.children(body) if objects.kind_of(child)[1] == "method")
-    return any(
-        term.get("id", "").endswith(".__new__") for method in methods for term in method.iter("dt")
-    )
+    for method in methods:
+        for term in method.iter("dt"):
+            if term.get("id", "").endswith(".__new__"):
+                return True
+    return False
 
 
 def _listing(term: Element, shown: Declaration, page: Page) -> tuple[str, ...]:
@@ -166,7 +170,9 @@ def _name(block: Element) -> str:
     shown = signatures.CLASS.search(text)
     own = shown[1].replace(" ", "") if shown else text
     parent = objects.parent_of(block)
-    return own if parent is None else f"{_name(parent)}.{own}"
+    if parent is None:
+        return own
+    return f"{_name(parent)}.{own}"
 
 
 def _lists_bases(paragraph: Element) -> bool:
@@ -179,10 +185,10 @@ def _lists_bases(paragraph: Element) -> bool:
 
 def _attributes(block: Element) -> Iterator[Entry]:
     body = block.find("dd")
-    said, deprecated = objects.description_of(body), objects.deprecation_of(body)
+    description, deprecated = objects.description_of(body), objects.deprecation_of(body)
     for term in block.findall("dt"):
         if entry := signatures.attribute(objects.signature_of(term)):
-            yield replace(entry, description=said, deprecated=deprecated)
+            yield replace(entry, description=description, deprecated=deprecated)
 
 
 def _native_members(body: Element) -> Iterator[Entry]:

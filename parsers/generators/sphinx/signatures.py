@@ -25,7 +25,8 @@ _NATIVE_MEMBER = re.compile(r"<(\w+)\.\w+: .*>")
 def c_enum(signature: str, source: Source, scope: str | None = None) -> Declaration | None:
     """The enum that a signature such as `enum class ns::Mode : int` declares, without members."""
     text = _ANONYMOUS.sub("", signature[max(signature.find("enum"), 0) :]).replace(".", "::")
-    text = re.sub(r"::\s*(?=$|:)", "", text) if _ANONYMOUS.search(signature) else text
+    if _ANONYMOUS.search(signature):
+        text = re.sub(r"::\s*(?=$|:)", "", text)
     head = read_head(list(tokenize(text))) if text.startswith("enum") else None
     if head is None:
         return None
@@ -44,7 +45,9 @@ def enumerator(signature: str, description: str | None, deprecated: str | None) 
 def attribute(signature: str) -> Entry | None:
     """The member in `NAME: int = 1`."""
     found = _ATTRIBUTE.fullmatch(signature)
-    return Entry(found[1], found[2]) if found else None
+    if not found:
+        return None
+    return Entry(found[1], found[2])
 
 
 def looks_like_enum(name: str, parameters: str, docstring: str, entries: list[Entry]) -> bool:

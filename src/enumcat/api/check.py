@@ -58,7 +58,9 @@ def check(
     if fix or diff:
         for task in tasks:
             others = _other_libraries(workspace, task)
-            attempts |= {_key(f): f for f in _fix(task, codebase, others, unsafe=unsafe_fixes)}
+            attempts |= {
+                _key(fixe): fixe for fixe in _fix(task, codebase, others, unsafe=unsafe_fixes)
+            }
     result = _checked(tasks, codebase)
     if not diff:
         codebase.write()
@@ -99,7 +101,9 @@ class _Peers:
         for name in set(others) - self._upstreams.keys():
             held = self._workspace.config.library[name].bindings_release
             self._upstreams[name] = Upstream(self._workspace.release_of(name, held))
-        return [self._upstreams[name] for name in others] if library in self._files else []
+        if library not in self._files:
+            return []
+        return [self._upstreams[name] for name in others]
 
     @cached_property
     def _files(self) -> dict[str, set[str]]:
@@ -175,7 +179,12 @@ def _bindings(workspace: Workspace, library: str | None, label: str) -> list[str
     if settings is None or not settings.bindings:
         raise InputError(f"name the code to check against {label}, or set its library's `bindings`")
     root = Path(glob.escape(os.path.relpath(workspace.path.parent)))
-    return [*map(os.path.relpath, find_files(str(root / e) for e in listed(settings.bindings)))]
+    return [
+        *map(
+            os.path.relpath,
+            find_files(str(root / pattern) for pattern in listed(settings.bindings)),
+        )
+    ]
 
 
 def _other_libraries(workspace: Workspace, task: Task) -> list[Upstream]:

@@ -102,11 +102,15 @@ def _two_newest(workspace: Workspace, library: Reference) -> tuple[str, str, str
 
 
 def _stored(workspace: Workspace, side: Reference) -> Catalogue | None:
-    return side if isinstance(side, Catalogue) else workspace.stored(os.fspath(side))
+    if isinstance(side, Catalogue):
+        return side
+    return workspace.stored(os.fspath(side))
 
 
 def _label(side: Reference, default: str) -> str:
-    return default if isinstance(side, Catalogue) else str(location_of(side))
+    if isinstance(side, Catalogue):
+        return default
+    return str(location_of(side))
 
 
 def _job(workspace: Workspace, location: str, like: Catalogue | None, values: ValueOptions) -> Job:

@@ -90,19 +90,20 @@ def configured(workspace: Workspace, library: str | None = None) -> dict[Path, O
     """What each file should hold, for one library's exports or for all."""
     home, files = workspace.path.parent, dict[Path, Order]()
     for name, settings in workspace.config.library.items():
-        for table in settings.export if library in (None, name) else ():
-            path = Path(os.path.normpath(home / table.file))
-            if path in files:
-                raise InputError(f"{workspace.path} has two exports to {table.file}")
-            if not table.release and (unstored := list(workspace.unstored(name))):
-                raise InputError(unstored[0].message)
-            catalogue = workspace.release_of(name, table.release)
-            # A member must not stand in for an enum of its name that upstream has removed.
-            search.enums_named(catalogue, table.names, name, by_member=False)
-            template = table.template and home / table.template
-            files[path] = order(
-                workspace, catalogue, table.names, table.to, template, table.strip_prefix
-            )
+        if library in (None, name):
+            for table in settings.export:
+                path = Path(os.path.normpath(home / table.file))
+                if path in files:
+                    raise InputError(f"{workspace.path} has two exports to {table.file}")
+                if not table.release and (unstored := list(workspace.unstored(name))):
+                    raise InputError(unstored[0].message)
+                catalogue = workspace.release_of(name, table.release)
+                # A member must not stand in for an enum of its name that upstream has removed.
+                search.enums_named(catalogue, table.names, name, by_member=False)
+                template = table.template and home / table.template
+                files[path] = order(
+                    workspace, catalogue, table.names, table.to, template, table.strip_prefix
+                )
     if not files:
         raise InputError(
             f"give --to or --template, since {workspace.path} has no [[library.NAME.export]]"
@@ -173,10 +174,11 @@ def _inputs(workspace: Workspace) -> Iterator[Path]:
     yield workspace.path
     yield from workspace.output.glob("*/*.json")
     for name, library in workspace.config.library.items():
-        yield from (
-            workspace.path.parent / table.template for table in library.export if table.template
-        )
-        yield from (workspace.path.parent / path for path in listed(library.bindings))
+        for table in library.export:
+            if table.template:
+                yield workspace.path.parent / table.template
+        for path in listed(library.bindings):
+            yield workspace.path.parent / path
         for release in workspace.releases(name):
             job = workspace.job(name, release)
             yield from map(Path, [*job.locations, *(code.location for code in job.values_from)])

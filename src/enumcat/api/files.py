@@ -17,7 +17,8 @@ def load(path: Location, *, config: Location | None = None) -> Catalogue:
 
     Raises `InputError` if the catalogue is missing, damaged or too new.
     """
-    path = location_of(path) if isinstance(path, str) else path
+    if isinstance(path, str):
+        path = location_of(path)
     is_name = isinstance(path, str) and path != "-" and not os.path.isfile(path)  # noqa: PTH113
     stored = Workspace(config).stored(os.fspath(path)) if is_name else None
     return stored or store.load(path)

@@ -53,7 +53,7 @@ class Family:
         self.prefix = prefix
         self.constants = constants
         self.rests = [names.words(constant.name)[len(prefix) :] for constant in constants]
-        self.stems = {"".join(rest): at for at, rest in enumerate(self.rests)}
+        self.stems = {"".join(rest): index for index, rest in enumerate(self.rests)}
         self.is_flat = group.shape is Shape.CONSTANTS
         """It stands in a list that may hold other things too. An enum or a table is one thing."""
         self._is_part = self.is_flat or 2 * len(constants) <= group_size
@@ -79,7 +79,7 @@ class Family:
     def strings(self) -> dict[int, str]:
         """The string of each constant that has one."""
         strings = (constant.string for constant in self.constants)
-        return {at: string for at, string in enumerate(strings) if string is not None}
+        return {index: string for index, string in enumerate(strings) if string is not None}
 
 
 class Candidate(NamedTuple):
@@ -195,21 +195,25 @@ def _expected(
     """How many matches a whole mirror would have."""
     if family.is_flat:
         return min(len(family.constants), max(enum.size, len(matches)))
-    unmatched = (own for at, own in enumerate(family.constants) if at not in matches)
-    strangers = [c for c in unmatched if id(c) not in paired and c.name.lower() not in _SENTINELS]
+    unmatched = (own for index, own in enumerate(family.constants) if index not in matches)
+    strangers = [
+        constant
+        for constant in unmatched
+        if id(constant) not in paired and constant.name.lower() not in _SENTINELS
+    ]
     return len(matches) + len(strangers)
 
 
 def _by_core(family: Family, enum: Original, matches: dict[int, int]) -> list[tuple[int, int, str]]:
     """Further matches, once the words that only repeat either side's name are taken off."""
     context, taken = family.context | enum.context, set(matches.values())
-    theirs = {core: at for core, at in enum.cores(context).items() if at not in taken}
+    theirs = {core: index for core, index in enum.cores(context).items() if index not in taken}
     ours = [spelling.core(rest, context) for rest in family.rests]
     counts = Counter(ours)
     return [
-        (at, theirs[core], core)
-        for at, core in enumerate(ours)
-        if at not in matches and core in theirs and counts[core] == 1
+        (index, theirs[core], core)
+        for index, core in enumerate(ours)
+        if index not in matches and core in theirs and counts[core] == 1
     ]
 
 

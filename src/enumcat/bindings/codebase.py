@@ -83,7 +83,10 @@ class Codebase:
             old, new = _LINE.findall(self._originals[name][0]), _LINE.findall(binding.text)
             path = Path(os.path.relpath(name)).as_posix()
             for line in difflib.unified_diff(old, new, f"a/{path}", f"b/{path}"):
-                yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+                if line.endswith("\n"):
+                    yield line
+                else:
+                    yield f"{line}\n\\ No newline at end of file\n"
 
     def _read_neighbours(self) -> None:
         pending = list(self._findings)

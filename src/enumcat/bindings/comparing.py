@@ -82,7 +82,9 @@ def unmirrored(codebase: Codebase, comparisons: Sequence[Comparison]) -> Iterato
                 groups.setdefault(constant.group, []).append(constant)
         for group, own in groups.items():
             title = ".".join(group.path) or None
-            yield Unmirrored(binding.name, own[0].line, title, tuple(c.name for c in own))
+            yield Unmirrored(
+                binding.name, own[0].line, title, tuple(constant.name for constant in own)
+            )
 
 
 def unknown_libraries(
@@ -128,11 +130,9 @@ def _paired(task: Task, bindings: Sequence[Binding]) -> tuple[list[Mirror], list
             is_ours = is_right(mirror) or (tie and tie.library)
             if is_ours or key_of(mirror.constant) not in right_elsewhere(binding):
                 mirrors.append(mirror)
-        strays += (
-            stray
-            for stray in doubts
-            if right_elsewhere(binding).isdisjoint(map(key_of, stray.constants))
-        )
+        for stray in doubts:
+            if right_elsewhere(binding).isdisjoint(map(key_of, stray.constants)):
+                strays.append(stray)
     return mirrors, strays
 
 
@@ -168,6 +168,10 @@ def _nothing_compared(label: str, bindings: Sequence[Binding], result: Check) ->
     reason = f"none {found} mirrors a member of {label}"
     if paired := len(result.pairs):
         reason = f"{paired:,} {found} mirror {label}, but none has a known value on both sides"
-    hints = [f"{f.file}:{f.line}: {f.cause}; {f.remedy}" for f in result.findings if f.cause]
+    hints = [
+        f"{finding.file}:{finding.line}: {finding.cause}; {finding.remedy}"
+        for finding in result.findings
+        if finding.cause
+    ]
     hints += (f"{warning.page}: {warning.message}" for warning in result.warnings if warning.page)
     return f"nothing was compared: {reason}" + (f" ({hints[0]})" if hints else "")

@@ -62,7 +62,9 @@ class Constant(Struct, frozen=True, kw_only=True):
     @property
     def string(self) -> str | None:
         """The string that it is, or that it is written as."""
-        return self.value if isinstance(self.value, str) else self.text
+        if isinstance(self.value, str):
+            return self.value
+        return self.text
 
     @property
     def is_number(self) -> bool:

@@ -108,14 +108,23 @@ class Fixer:
         # A table of sizes or weights may have had the enum's numbers by chance.
         has_agreed &= mirror.is_named or constant.group.shape is not Shape.TABLE
         is_proven = has_agreed or constant.line in self._binding.comments.ties
-        return None if is_proven or self._unsafe else UNPROVEN
+        if is_proven or self._unsafe:
+            return None
+        return UNPROVEN
 
     def _agreed_earlier(self, family: _Family) -> bool:
         """Whether the constants are those of one earlier release, and any added since are right."""
         known = [mirror for mirror in self._families[family] if mirror.constant.value is not None]
         for earlier in family[1].past:
-            then = {m.name: m for m in earlier.members if m.value_or_guess is not None}
-            if all(agrees(m.constant, then.get(m.member.name, m.member)) for m in known):
+            then = {
+                member.name: member
+                for member in earlier.members
+                if member.value_or_guess is not None
+            }
+            if all(
+                agrees(mirror.constant, then.get(mirror.member.name, mirror.member))
+                for mirror in known
+            ):
                 return True
         return False
 
@@ -145,7 +154,10 @@ class Fixer:
                 yield place, reason
 
     def _harm_within(self, family: _Family, now: dict[ConstantKey, Constant]) -> str | None:
-        if any(self._overcounts(m, _value(now, m.constant)) for m in self._families[family]):
+        if any(
+            self._overcounts(mirror, _value(now, mirror.constant))
+            for mirror in self._families[family]
+        ):
             return OVERCOUNTS
         before_by_after: dict[Value, Value | None] = {}
         for constant in self._peers(family):
@@ -162,7 +174,7 @@ class Fixer:
         if mirror.member.name not in enum.markers or old is None or (integer_of(new) or 0) <= old:
             return False
         held = {family.member.name for family in self._families[_family(mirror)]}
-        counted = (m.name for m in enum.enum.members if not m.alias_of)
+        counted = (member.name for member in enum.enum.members if not member.alias_of)
         return not (held | enum.markers).issuperset(counted)
 
     def _peers(self, family: _Family) -> Iterator[Constant]:
@@ -177,8 +189,8 @@ class Fixer:
             if not prefix and not group.path:
                 return
         start = bisect_left(self._by_name, (group, prefix), key=_group_and_name)
-        for at in range(start, len(self._by_name)):
-            constant = self._by_name[at]
+        for index in range(start, len(self._by_name)):
+            constant = self._by_name[index]
             if constant.group != group or not constant.name.startswith(prefix):
                 return
             if (
@@ -207,7 +219,9 @@ def _group_and_name(constant: Constant) -> tuple[Group, str]:
 
 def _value(now: dict[ConstantKey, Constant], constant: Constant) -> Value | None:
     edited = now.get(key_of(constant))
-    return edited.value if edited else None
+    if not edited:
+        return None
+    return edited.value
 
 
 def _is_right(constant: Constant | None, member: Member) -> bool:

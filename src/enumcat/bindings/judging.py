@@ -66,12 +66,12 @@ class Judge:
         self._mirrors = mirrors
         self._mirrored: dict[Original, set[int]] = {}
         for mirror in mirrors:
-            self._mirrored.setdefault(mirror.enum, set()).add(mirror.at)
+            self._mirrored.setdefault(mirror.enum, set()).add(mirror.position)
         self._kept = {id(mirror.constant) for mirror in mirrors if not mirror.is_removed}
         self._places: dict[int, int] = {
-            id(constant): at
+            id(constant): index
             for binding in dict.fromkeys(mirror.binding for mirror in mirrors)
-            for at, constant in enumerate(binding.constants)
+            for index, constant in enumerate(binding.constants)
         }
 
     def pair(self, mirror: Mirror) -> Pair:
@@ -108,7 +108,8 @@ class Judge:
                 finding = replace(finding, lacking=start.lacking, surplus=start.surplus)
             yield self._accepted(finding, mirror), mirror
         for first in firsts.values():
-            yield from ((self._accepted(gap, first), first) for gap in self._missing(first))
+            for gap in self._missing(first):
+                yield (self._accepted(gap, first), first)
 
     def of_stray(self, stray: Stray) -> Finding:
         """The finding about what only looks like a mirror."""
@@ -132,9 +133,13 @@ class Judge:
 
     def excused(self, finding: Finding, paths: Sequence[names.Path]) -> Finding:
         """The finding, with the reason of an `accept` entry that covers one of some paths."""
-        covering = [e for e in self._accept if e.covers(finding.kind, paths, finding.expected)]
+        covering = [
+            entry for entry in self._accept if entry.covers(finding.kind, paths, finding.expected)
+        ]
         self.used.update(covering)
-        return replace(finding, accepted=covering[0].reason) if covering else finding
+        if covering:
+            return replace(finding, accepted=covering[0].reason)
+        return finding
 
     def _finding(self, mirror: Mirror) -> Finding | None:
         member = mirror.member
@@ -156,10 +161,10 @@ class Judge:
 
     def _missing(self, first: Mirror) -> Iterator[Finding]:
         enum = first.enum
-        for at, member in enumerate(enum.members[: enum.size]):
-            is_needed = at not in self._mirrored[enum] and not member.alias_of
+        for index, member in enumerate(enum.members[: enum.size]):
+            is_needed = index not in self._mirrored[enum] and not member.alias_of
             if is_needed and member.name not in enum.markers:
-                finding = self._made("missing-member", "compatible", first._replace(at=at))
+                finding = self._made("missing-member", "compatible", first._replace(position=index))
                 yield replace(finding, name=None, value=None)
 
     def _with_cause(self, finding: Finding, mirror: Mirror, shift: int) -> Finding:
@@ -168,9 +173,11 @@ class Judge:
         if enum.enum.kind == "constants":
             return finding  # They stand in no order.
         if shift > 0:
-            earlier = reversed(range(max(mirror.at - _LONGEST_CAUSE, 0), mirror.at))
-            lacking = takewhile(lambda at: at not in self._mirrored[enum], earlier)
-            return replace(finding, lacking=tuple(enum.members[at].name for at in lacking)[::-1])
+            earlier = reversed(range(max(mirror.position - _LONGEST_CAUSE, 0), mirror.position))
+            lacking = takewhile(lambda index: index not in self._mirrored[enum], earlier)
+            return replace(
+                finding, lacking=tuple(enum.members[index].name for index in lacking)[::-1]
+            )
         place = self._places[id(mirror.constant)]
         surplus = takewhile(
             lambda own: own.group == mirror.constant.group and id(own) not in self._kept,
@@ -190,4 +197,6 @@ class Judge:
 def shift_of(finding: Finding) -> int | None:
     """How far upstream's value is above the code's."""
     ours, theirs = integer_of(finding.value), integer_of(finding.expected)
-    return None if ours is None or theirs is None else theirs - ours
+    if ours is None or theirs is None:
+        return None
+    return theirs - ours

@@ -44,7 +44,7 @@ def is_lookup(pairs: Iterable[tuple[Constant, Member]]) -> bool:
 
 def _pairs(found: Candidate) -> list[tuple[Constant, Member]]:
     matches = sorted(found.matches.items())
-    return [(found.family.constants[ours], found.enum.members[at]) for ours, at in matches]
+    return [(found.family.constants[ours], found.enum.members[index]) for ours, index in matches]
 
 
 def _agreed_earlier(found: Candidate) -> bool:

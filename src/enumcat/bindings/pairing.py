@@ -34,7 +34,7 @@ class Mirror(NamedTuple):
     binding: Binding
     constant: Constant
     enum: Original
-    at: int
+    position: int
     why: str = ""
     symbol: Member | None = None
     """The member whose symbol the constant takes, as in `C.NAME`, in place of a number."""
@@ -44,7 +44,7 @@ class Mirror(NamedTuple):
     @property
     def member(self) -> Member:
         """The upstream member."""
-        return self.enum.members[self.at]
+        return self.enum.members[self.position]
 
     @property
     def value(self) -> Value | None:
@@ -56,7 +56,7 @@ class Mirror(NamedTuple):
     @property
     def is_removed(self) -> bool:
         """Whether only an earlier release has the member."""
-        return self.at >= self.enum.size
+        return self.position >= self.enum.size
 
     @property
     def is_compared(self) -> bool:
@@ -173,8 +173,8 @@ class _Pairing:
             equals = [option for option in level if self._is_open(option)]
             values: dict[int, set[Value | None]] = {}
             for option in equals:
-                for constant, enum, at in _matched(option):
-                    values.setdefault(id(constant), set()).add(enum.members[at].value_or_guess)
+                for constant, enum, index in _matched(option):
+                    values.setdefault(id(constant), set()).add(enum.members[index].value_or_guess)
             for option in equals:
                 if not self._is_open(option):
                     continue
@@ -205,7 +205,7 @@ class _Pairing:
         self, constant: Constant, index: Mapping[str, list[tuple[Original, int]]], key: str
     ) -> Mirror | None:
         holders = index.get(key, [])
-        if len({enum.members[at].value_or_guess for enum, at in holders}) != 1:
+        if len({enum.members[position].value_or_guess for enum, position in holders}) != 1:
             return None
         return Mirror(self._binding, constant, *holders[0], "it has the member's name")
 
@@ -218,28 +218,30 @@ class _Pairing:
         free = [match for match in matched if self._is_free(option, *match)]
         return 4 * len(free) > 3 * len(matched) and self._has_open(option.family.constants)
 
-    def _is_free(self, option: Candidate, constant: Constant, enum: Original, at: int) -> bool:
+    def _is_free(self, option: Candidate, constant: Constant, enum: Original, index: int) -> bool:
         if mirror := self.mirrors.get(id(constant)):
             return mirror.enum is enum
         # A second constant for one member is a mask or a size, unless the names leave no doubt.
-        holder = self._taken.get((enum, at))
+        holder = self._taken.get((enum, index))
         is_strong = option.evidence >= PASS_MARK and constant.group.shape is Shape.ENUM
         may_share = (is_strong or option.naming >= Naming.SAME) and holder != constant.group
         return id(constant) not in self._undecided and (holder is None or may_share)
 
     def _accept(self, option: Candidate, why: str) -> None:
         is_named = option.naming >= Naming.SAME
-        for constant, enum, at in _matched(option):
-            if id(constant) not in self.mirrors and self._is_free(option, constant, enum, at):
-                self._add(Mirror(self._binding, constant, enum, at, why, is_named=is_named))
+        for constant, enum, index in _matched(option):
+            if id(constant) not in self.mirrors and self._is_free(option, constant, enum, index):
+                self._add(Mirror(self._binding, constant, enum, index, why, is_named=is_named))
         family = option.family
         is_one_enum = not family.is_flat or option.naming is Naming.OWN
         if option.enum.holds_text and option.enum.enum.kind == "enum" and is_one_enum:
-            self._strays += (
-                Stray("unknown-member", self._binding, [own], own.line, own.name, option.enum)
-                for own in (family.constants[at] for at in family.strings)
-                if own.string not in option.enum.strings and id(own) not in self._undecided
-            )
+            for own in (family.constants[index] for index in family.strings):
+                if own.string not in option.enum.strings and id(own) not in self._undecided:
+                    self._strays.append(
+                        Stray(
+                            "unknown-member", self._binding, [own], own.line, own.name, option.enum
+                        )
+                    )
             self._undecided.update(map(id, family.constants))
 
     def _add(self, mirror: Mirror) -> None:
@@ -250,7 +252,7 @@ class _Pairing:
             return  # Both sides take it from elsewhere, as they would an `errno`.
         if _is_alike(mirror.value, mirror.member.value_or_guess):
             self.mirrors[id(mirror.constant)] = mirror
-            self._taken[mirror.enum, mirror.at] = mirror.constant.group
+            self._taken[mirror.enum, mirror.position] = mirror.constant.group
 
     def _symbol(self, mirror: Mirror) -> Member | None:
         """The member that an initialiser does nothing but name."""
@@ -262,8 +264,8 @@ class _Pairing:
             if word in mirror.enum.places:
                 return mirror.enum.members[mirror.enum.places[word]]
             if word in self._upstream.by_name:
-                enum, at = self._upstream.by_name[word][0]
-                return enum.members[at]
+                enum, index = self._upstream.by_name[word][0]
+                return enum.members[index]
         return None
 
     def _leave(self, option: Candidate, reason: str) -> None:
@@ -300,7 +302,9 @@ def _matched(option: Candidate) -> Iterator[tuple[Constant, Original, int]]:
 
 
 def _title(family: Family, first: Constant) -> str:
-    return first.name if family.is_flat or not family.group.path else family.group.path[-1]
+    if family.is_flat or not family.group.path:
+        return first.name
+    return family.group.path[-1]
 
 
 def _is_alike(ours: Value | None, theirs: Value | None) -> bool:

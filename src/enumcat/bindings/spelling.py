@@ -45,7 +45,7 @@ def common_suffix(names: Sequence[Words]) -> int:
 
 def telling(words: Iterable[str]) -> Words:
     """The words of an enum's name that say what it is about, in the singular."""
-    return tuple(w.removesuffix("s") or w for w in words if w not in FILLERS)
+    return tuple(word.removesuffix("s") or word for word in words if word not in FILLERS)
 
 
 def core(words: Words, context: frozenset[str]) -> str:

@@ -36,7 +36,9 @@ class Original:
     def context(self) -> frozenset[str]:
         """The words of the enum's scopes, names and prefixes."""
         scopes = map(names.words, names.path_of(self.enum))
-        return frozenset(w for e in (*scopes, *self.titles, *self.prefixes) for w in telling(e))
+        return frozenset(
+            word for part in (*scopes, *self.titles, *self.prefixes) for word in telling(part)
+        )
 
     @cached_property
     def markers(self) -> set[str]:
@@ -52,8 +54,8 @@ class Original:
             table: dict[str, int] = {}
             for cut in dict.fromkeys((suffix, 0)):
                 table |= _unique(
-                    ("".join(words[len(prefix) : len(words) - cut]), at)
-                    for at, words in enumerate(self.words)
+                    ("".join(words[len(prefix) : len(words) - cut]), index)
+                    for index, words in enumerate(self.words)
                     if words[: len(prefix)] == prefix
                 )
             tables[prefix] = table
@@ -62,17 +64,21 @@ class Original:
     @cached_property
     def places(self) -> dict[str, int]:
         """The members by their names."""
-        return {member.name: at for at, member in enumerate(self.members)}
+        return {member.name: index for index, member in enumerate(self.members)}
 
     @cached_property
     def strings(self) -> dict[str, int]:
         """The members by their values, where those are strings."""
         values = (member.value_or_guess for member in self.members)
-        return {value: at for at, value in reversed([*enumerate(values)]) if isinstance(value, str)}
+        return {
+            value: index
+            for index, value in reversed([*enumerate(values)])
+            if isinstance(value, str)
+        }
 
-    def home(self, at: int) -> "tuple[Original, int]":
+    def home(self, index: int) -> "tuple[Original, int]":
         """The enum that a member belongs to, and its place there."""
-        return self, at
+        return self, index
 
     def successor(self, removed: Member) -> str | None:
         """The new name of a member that has gone, if `diff` takes it for renamed."""
@@ -85,20 +91,20 @@ class Original:
 
     def cores(self, context: frozenset[str]) -> dict[str, int]:
         """The members by their names without some words."""
-        return _unique((core(words, context), at) for at, words in enumerate(self.words))
+        return _unique((core(words, context), index) for index, words in enumerate(self.words))
 
 
 class Pool(Original):
     """All constants with one first word. A binding groups them as it likes, not as we do."""
 
     def __init__(self, prefix: str, homes: Sequence[tuple[Original, int]]) -> None:
-        members = [enum.members[at] for enum, at in homes]
+        members = [enum.members[index] for enum, index in homes]
         super().__init__(Enum(name=prefix, kind="constants", members=()), members, (), ())
         self.prefixes = [(), (prefix,)]
         self._homes = homes
 
-    def home(self, at: int) -> tuple[Original, int]:
-        return self._homes[at]
+    def home(self, index: int) -> tuple[Original, int]:
+        return self._homes[index]
 
     def cores(self, context: frozenset[str]) -> dict[str, int]:
         return {}
@@ -129,7 +135,7 @@ class Upstream:
     def named(self, name: str) -> list[Original]:
         """The enums of a name or a typedef, or else those with a member of that name."""
         found = self._by_last_name.get(names.last(name), [])
-        whole = [e for e in found if any(names.matches(name, p) for p in names.paths_of(e.enum))]
+        whole = [original for original in found if _is_named(original.enum, name)]
         return whole or [
             enum
             for enum in found
@@ -147,9 +153,9 @@ class Upstream:
     def _pools(self) -> Iterator[Pool]:
         homes: dict[str, list[tuple[Original, int]]] = {}
         for enum in self.enums:
-            for at, words in enumerate(enum.words if enum.enum.kind == "constants" else ()):
+            for index, words in enumerate(enum.words if enum.enum.kind == "constants" else ()):
                 if words[1:]:
-                    homes.setdefault(words[0], []).append((enum, at))
+                    homes.setdefault(words[0], []).append((enum, index))
         return (Pool(word, own) for word, own in homes.items() if len({e for e, _ in own}) > 1)
 
     def titles(self, enum: Original) -> set[str]:
@@ -176,30 +182,36 @@ class Upstream:
         if enum.size > 1:
             prefixes.update(prefix[0] for prefix in enum.prefixes if prefix)
         is_global = enum.enum.kind == "constants" and not enum.enum.scope
-        for at, words in enumerate(enum.words):
+        for index, words in enumerate(enum.words):
             if len(words) < 2 or len(words[0]) < 2 or not (is_global or words[0] in prefixes):
                 continue
-            self.by_name.setdefault(enum.members[at].name, []).append((enum, at))
+            self.by_name.setdefault(enum.members[index].name, []).append((enum, index))
             spellings = [words, words[1:]] if words[0] in self.library_words else [words]
             for spelling in spellings:
                 if len(spelling) >= _LONG_NAME:
-                    self.by_spelling.setdefault("".join(spelling), []).append((enum, at))
+                    self.by_spelling.setdefault("".join(spelling), []).append((enum, index))
 
     def _index_stems(self, enum: Original) -> None:
         for stem in {stem for table in enum.stems.values() for stem in table}:
             self.by_stem.setdefault(stem, []).append(enum)
 
 
+def _is_named(enum: Enum, name: str) -> bool:
+    return any(names.matches(name, path) for path in names.paths_of(enum))
+
+
 def _heads(enum: Original) -> set[str]:
     """The first word, if the enum's name and its members' both start with it."""
     first = {prefix[0] for prefix in enum.prefixes if prefix}
-    return first & {title[0] for title in enum.titles if title} if enum.titles else first
+    if enum.titles:
+        return first & {title[0] for title in enum.titles if title}
+    return first
 
 
 def _unique(entries: Iterator[tuple[str, int]]) -> dict[str, int]:
     listed = list(entries)
     counts = Counter(key for key, _ in listed)
-    return {key: at for key, at in listed if key and counts[key] == 1}
+    return {key: index for key, index in listed if key and counts[key] == 1}
 
 
 def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterator[Original]:
@@ -216,8 +228,8 @@ def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterato
             past.setdefault(id(new or old), []).append(old)
             for member in _lost_members(old, new, counts):
                 removed.setdefault(id(new or old), {}).setdefault(member.name, member)
-    for at, enum in enumerate(enums):
-        current = enum.members if at < len(catalogue.enums) else ()
+    for index, enum in enumerate(enums):
+        current = enum.members if index < len(catalogue.enums) else ()
         gone = list(removed.get(id(enum), {}).values())
         yield Original(enum, current, gone, past.get(id(enum), []))
 

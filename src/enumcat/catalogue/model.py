@@ -44,7 +44,9 @@ class Member(Struct, frozen=True, kw_only=True):
     @property
     def value_or_guess(self) -> Value | None:
         """What there is to compare or to show. Never write it into code."""
-        return self.guess if self.value is None else self.value
+        if self.value is None:
+            return self.guess
+        return self.value
 
     @property
     def is_unproven(self) -> bool:
@@ -116,7 +118,7 @@ class Enum(Struct, frozen=True, kw_only=True):
 
     def by_value(self, value: Value) -> Member:
         """The member that has a value, and not an alias of it. Raises `InputError` if none has."""
-        found = [m for m in self.members if value_key(m.value) == value_key(value)]
+        found = [member for member in self.members if value_key(member.value) == value_key(value)]
         if found and value is not None:
             return min(found, key=lambda member: member.alias_of is not None)
         unknown = sum(member.value is None for member in self.members)
@@ -177,7 +179,9 @@ def value_key(value: Value | None) -> tuple[bool, Value | None]:
 
 def integer_of(value: object) -> int | None:
     """The value if it is an integer proper, which a boolean is not."""
-    return value if isinstance(value, int) and not isinstance(value, bool) else None
+    if isinstance(value, int) and not isinstance(value, bool):
+        return value
+    return None
 
 
 class Tally(NamedTuple):

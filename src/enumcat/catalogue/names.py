@@ -35,7 +35,9 @@ def split(name: str | None) -> Path:
 def template_arguments(name: str | None) -> str:
     """`Box< int, 2 >::Kind` gives `<int,2>`."""
     found = re.search(r"<.*>", name or "")
-    return "".join(found[0].split()) if found else ""
+    if not found:
+        return ""
+    return "".join(found[0].split())
 
 
 def last(name: str | None) -> str:
@@ -45,7 +47,9 @@ def last(name: str | None) -> str:
 
 def qualify(scope: str | None, name: str) -> str:
     """A C++ name within a scope."""
-    return f"{scope}::{name}" if scope else name
+    if scope:
+        return f"{scope}::{name}"
+    return name
 
 
 def ends_with(path: Path, tail: Path) -> bool:
@@ -82,7 +86,9 @@ def title(name: str | None, scope: str | None = None) -> str:
 
 def member_title(owner: str | None, member: str) -> str:
     """A member's name behind that of its enum or scope, with the language's separator."""
-    return f"{owner}.{member}" if owner and "." in owner else qualify(owner, member)
+    if owner and "." in owner:
+        return f"{owner}.{member}"
+    return qualify(owner, member)
 
 
 def is_spelled_like_a_type(name: str) -> bool:
@@ -103,11 +109,15 @@ def did_you_mean(wanted: str, known: Iterable[str]) -> str:
     size = len(split(wanted)) or 1
     by_tail = {"::".join(split(name)[-size:]).lower(): name for name in known}
     near = get_close_matches("::".join(split(wanted)).lower(), by_tail, n=1, cutoff=0.5)
-    return f"; did you mean {by_tail[near[0]]}?" if near else ""
+    if not near:
+        return ""
+    return f"; did you mean {by_tail[near[0]]}?"
 
 
 def plural(count: int, noun: str) -> str:
     """`1 enum`, `2,048 enums`, `2 guesses`."""
     if count == 1:
         return f"1 {noun}"
-    return f"{count:,} {noun}es" if noun.endswith("s") else f"{count:,} {noun}s"
+    if noun.endswith("s"):
+        return f"{count:,} {noun}es"
+    return f"{count:,} {noun}s"

@@ -89,7 +89,9 @@ def release_in(location: str, template: str) -> str | None:
         return None
     ending = re.escape(after.partition("/")[0]).replace(re.escape(PLACE), r"\1")
     match = re.match(rf"{re.escape(before)}([^/?#&]+){ending}(?:[/?#]|$)", _HOST.sub("", location))
-    return unquote(match[1]) if match else None
+    if not match:
+        return None
+    return unquote(match[1])
 
 
 def is_numbered(name: str) -> bool:
@@ -149,7 +151,9 @@ def previous(name: str, names: Iterable[str]) -> str | None:
     older = ordered[: ordered.index(name)]
     if older and snapshot_of(older[-1]) != name and name in finals(ordered):
         older = finals(older) or older
-    return older[-1] if older else None
+    if not older:
+        return None
+    return older[-1]
 
 
 class _Version(NamedTuple):

@@ -55,9 +55,10 @@ def enums_named(
     for glob in globs:
         found = select(catalogue, glob, by_member=by_member)
         if not found:
-            known = (
-                all_names(catalogue) if by_member else (enum.name or "" for enum in catalogue.enums)
-            )
+            if by_member:
+                known = all_names(catalogue)
+            else:
+                known = (enum.name or "" for enum in catalogue.enums)
             raise MissingError(f"{label} has no enum {glob}{names.did_you_mean(glob, known)}")
         picked.update(map(id, found))
     return [enum for enum in catalogue.enums if id(enum) in picked]
@@ -165,12 +166,16 @@ def split_flags(enum: Enum, value: int) -> tuple[Member, ...]:
         bit = _unsigned(integer_of(member.value_or_guess) or 0)
         if bit > 0 and bit.bit_count() == 1 and bit & value:
             by_bit.setdefault(bit, member)
-    return tuple(by_bit[bit] for bit in sorted(by_bit)) if sum(by_bit) == value else ()
+    if sum(by_bit) != value:
+        return ()
+    return tuple(by_bit[bit] for bit in sorted(by_bit))
 
 
 def _unsigned(number: int) -> int:
     """In an `int`, the top flag is negative."""
-    return number + 2**32 if -(2**31) <= number < 0 else number
+    if -(2**31) <= number < 0:
+        return number + 2**32
+    return number
 
 
 def all_names(catalogue: Catalogue) -> Iterator[str]:
@@ -178,4 +183,6 @@ def all_names(catalogue: Catalogue) -> Iterator[str]:
     for enum in catalogue.enums:
         if enum.name:
             yield enum.name
-        yield from (names.member_title(enum.name or enum.scope, m.name) for m in enum.members)
+        yield from (
+            names.member_title(enum.name or enum.scope, member.name) for member in enum.members
+        )

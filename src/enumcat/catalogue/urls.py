@@ -91,7 +91,9 @@ class Url(str):
 def hide_secrets(location: str) -> str:
     """A location that is safe to print: a `Url` if it has a scheme, or else the path itself."""
     if _SCHEME.match(location.lstrip()):
-        return location if isinstance(location, Url) else Url(location.strip())
+        if isinstance(location, Url):
+            return location
+        return Url(location.strip())
     if _MISTYPED_URL.match(location) and not os.path.lexists(location):
         return location.partition("?")[0].rpartition("@")[2]
     return location
@@ -104,7 +106,9 @@ def hide_secrets_in(message: str) -> str:
 
 def with_secrets(location: str) -> str:
     """The location as the user gave it. Never print or store this."""
-    return location.whole if isinstance(location, Url) else location
+    if isinstance(location, Url):
+        return location.whole
+    return location
 
 
 def with_release(template: str, release: str) -> str:
@@ -116,4 +120,6 @@ def with_release(template: str, release: str) -> str:
 
 def _blank(parameter: str) -> str:
     name, equals, _ = parameter.partition("=")
-    return f"{name}=" if equals else "="
+    if equals:
+        return f"{name}="
+    return "="

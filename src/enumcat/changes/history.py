@@ -105,12 +105,11 @@ def latest(track: Track) -> Enum:
 def trace(library: str, catalogues: dict[str, Catalogue], glob: str | None = None) -> History:
     """The history of every member, or of those that a glob names by themselves or by their enum."""
     releases = list(catalogues)
-    members = [
-        member
-        for track in tracks(catalogues)
-        for member in member_histories(track, releases)
-        if glob is None or _is_named(glob, track, member)
-    ]
+    members = []
+    for track in tracks(catalogues):
+        for member in member_histories(track, releases):
+            if glob is None or _is_named(glob, track, member):
+                members.append(member)
     return History(library=library, releases=releases, members=members)
 
 
@@ -127,12 +126,13 @@ def member_histories(track: Track, releases: Sequence[str]) -> list[MemberHistor
                 rows[name] = replace(rows.pop(str(event.old)), member=name)
             row = rows.setdefault(name, MemberHistory(enum.name, enum.scope, name, {}, []))
             row.events.append(event)
-        for member in after.members if after else ():
-            rows[member.name].values[release] = member.value
-            if member.guess is not None:
-                rows[member.name].guesses[release] = member.guess
-            if member.is_unproven:
-                rows[member.name].assumed.append(release)
+        if after:
+            for member in after.members:
+                rows[member.name].values[release] = member.value
+                if member.guess is not None:
+                    rows[member.name].guesses[release] = member.guess
+                if member.is_unproven:
+                    rows[member.name].assumed.append(release)
         order = _interleaved(order, [member.name for member in after.members] if after else [])
         before = after
     return [rows[name] for name in order if name in rows]

@@ -37,9 +37,9 @@ def _closing(enum: Enum, steady: set[str]) -> Iterator[str]:
         members.sort(key=lambda member: integer_of(member.value_or_guess) or 0)
     spelled = [names.words(member.name) for member in members]
     shared = len(os.path.commonprefix([words[:-1] for words in spelled]))  # noqa: RUF071 - words
-    for at in reversed(range(len(members))):
-        member, follows = members[at], _follows_on(members[at], members[:at])
-        if follows and _is_named_so(spelled[at], shared, spelled[:at]):
+    for index in reversed(range(len(members))):
+        member, follows = members[index], _follows_on(members[index], members[:index])
+        if follows and _is_named_so(spelled[index], shared, spelled[:index]):
             yield member.name
         elif not member.alias_of and (follows or member.name not in steady):
             return  # Only aliases and fixed values like `FORCE32` come after a marker.
@@ -47,9 +47,10 @@ def _closing(enum: Enum, steady: set[str]) -> Iterator[str]:
 
 def _follows_on(member: Member, earlier: list[Member]) -> bool:
     """Whether it equals the one before it, the highest or their number, or is one more."""
-    numbers = [
-        number for other in earlier if (number := integer_of(other.value_or_guess)) is not None
-    ]
+    numbers = []
+    for other in earlier:
+        if (number := integer_of(other.value_or_guess)) is not None:
+            numbers.append(number)
     if not numbers:
         return False
     ends = (numbers[-1], max(numbers))

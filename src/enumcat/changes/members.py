@@ -30,7 +30,8 @@ class _Placed(NamedTuple):
 def compare_enums(old: Enum | None, new: Enum | None) -> Iterator[Change]:
     """The changes from one enum to its counterpart. Either may be missing."""
     if old and new:
-        yield from (_change(fact, new) for fact in _enum_facts(old, new))
+        for fact in _enum_facts(old, new):
+            yield _change(fact, new)
         yield from _Members(old, new).changes()
     elif old:
         yield _change(_Fact("enum-removed", old=[member.name for member in old.members]), old)
@@ -142,7 +143,9 @@ def _prose_facts(old: Enum | Member, new: Enum | Member) -> Iterator[_Fact]:
 class _Members:
     def __init__(self, old: Enum, new: Enum) -> None:
         self._old, self._new = old, new
-        self._before = {member.name: _Placed(at, member) for at, member in enumerate(old.members)}
+        self._before = {
+            member.name: _Placed(index, member) for index, member in enumerate(old.members)
+        }
         after = {member.name for member in new.members}
         gone = [member for member in old.members if member.name not in after]
         came = [member for member in new.members if member.name not in self._before]
@@ -154,7 +157,9 @@ class _Members:
 
     def _freed_values(self) -> dict[tuple[bool, Value | None], Member]:
         """A value that another member keeps is not free, so a new member with it is an alias."""
-        kept = {value_key(m.value_or_guess) for m in self._new.members if self._had(m)}
+        kept = {
+            value_key(member.value_or_guess) for member in self._new.members if self._had(member)
+        }
         freed: dict[tuple[bool, Value | None], Member] = {}
         for member in self._removed.values():
             key = value_key(member.value_or_guess)
@@ -180,7 +185,7 @@ class _Members:
             here = _Placed(position, member)
             # A cause holds for as long as the members after it move by the same amount.
             inherited = cause if _shift(twin, here) == shift else ()
-            gone = [m.name for m in skipped if m.name in self._removed]
+            gone = [member.name for member in skipped if member.name in self._removed]
             all_added += added
             all_gone += gone
             # What came or went right here may only lessen a shift that began further up.
@@ -240,7 +245,9 @@ class _Members:
 
 def _shift(before: _Placed, after: _Placed) -> int:
     old, new = integer_of(before.member.value_or_guess), integer_of(after.member.value_or_guess)
-    return after.position - before.position if old is None or new is None else new - old
+    if old is None or new is None:
+        return after.position - before.position
+    return new - old
 
 
 def _tokens(expression: str | None) -> str:
@@ -268,13 +275,16 @@ def find_renames(
     for member in gone:
         by_value.setdefault(value_key(member.value_or_guess), []).append(member)
     skipped = _prefix_length(old), _prefix_length(new)
-    ranked = [
-        (-likeness, sorted((before.name, after.name)), before.name, after.name)
-        for after in came
-        for before in by_value.get(value_key(after.value_or_guess), [])[:_MOST_RIVALS]
-        if after.value_or_guess is not None
-        and (likeness := _likeness(before, after, skipped)) >= _LIKE
-    ]
+    ranked = []
+    for after in came:
+        for before in by_value.get(value_key(after.value_or_guess), [])[:_MOST_RIVALS]:
+            if (
+                after.value_or_guess is not None
+                and (likeness := _likeness(before, after, skipped)) >= _LIKE
+            ):
+                ranked.append(
+                    (-likeness, sorted((before.name, after.name)), before.name, after.name)
+                )
     unpaired = {member.name: member for member in gone}
     renames: dict[str, Member] = {}
     for _, _, old_name, new_name in sorted(ranked):

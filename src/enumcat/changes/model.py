@@ -78,8 +78,8 @@ class Neighbours(Struct, frozen=True):
 
 def cause_in_words(after: Sequence[Neighbours]) -> Iterator[tuple[str, bool]]:
     """The pieces of "after the new A, B", each with whether it is quoted from the pages."""
-    for at, group in enumerate(after):
-        yield f"{' and' if at else 'after'} the {group.state} ", False
+    for index, group in enumerate(after):
+        yield f"{' and' if index else 'after'} the {group.state} ", False
         yield ", ".join(group.names), True
         if group.more:
             yield f" and {group.more} more", False
@@ -145,4 +145,6 @@ class Diff(Struct, frozen=True, kw_only=True):
         """Whether a watched change that is not accepted reaches the level, or none ever could."""
         if self.unguarded:
             return level != "never"
-        return any(reaches(c.severity, level) and not is_settled(c) for c in self.changes)
+        return any(
+            reaches(change.severity, level) and not is_settled(change) for change in self.changes
+        )

@@ -87,12 +87,15 @@ class _Pairing:
                 reached = {after for before in fresh for after in onward[before]} - news
                 news |= reached
                 fresh = {before for after in reached for before in back[after]} - olds
-            sides = [self.old[i] for i in sorted(olds)], [self.new[i] for i in sorted(news)]
+            sides = (
+                [self.old[index] for index in sorted(olds)],
+                [self.new[index] for index in sorted(news)],
+            )
             if olds and all(map(_are_disjoint, sides)):
                 self.pairs.append(
                     (
-                        _pooled([self.old.pop(i) for i in sorted(olds)]),
-                        _pooled([self.new.pop(i) for i in sorted(news)]),
+                        _pooled([self.old.pop(index) for index in sorted(olds)]),
+                        _pooled([self.new.pop(index) for index in sorted(news)]),
                     )
                 )
 
@@ -101,8 +104,9 @@ class _Pairing:
         holders: tuple[dict[Hashable, list[int]], ...] = ({}, {})
         for side, held in zip((self.old, self.new), holders, strict=True):
             for index, enum in side.items():
-                for member in enum.members if (own := key(enum)) else ():
-                    held.setdefault((own, member.name), []).append(index)
+                if own := key(enum):
+                    for member in enum.members:
+                        held.setdefault((own, member.name), []).append(index)
         found: set[tuple[int, int]] = set()
         for name, olds in holders[0].items():
             news = holders[1].get(name, [])
@@ -115,7 +119,9 @@ class _Pairing:
 
 
 def _anonymous_scope(enum: Enum) -> Hashable:
-    return None if enum.name else ("", enum.scope)
+    if enum.name:
+        return None
+    return ("", enum.scope)
 
 
 def _member_names(enum: Enum) -> frozenset[str]:

@@ -105,7 +105,9 @@ def _touched(change: Change, sides: Sequence[Enum]) -> list[Paths]:
 def _reason(change: Change, touched: list[Paths], entries: Sequence[Accept]) -> str | None:
     """A change is accepted only if it is for every member that it touches."""
     covering = [_covering(entries, change, paths) for paths in touched]
-    return covering[0][0].reason if all(covering) else None
+    if not all(covering):
+        return None
+    return covering[0][0].reason
 
 
 def _any_match(globs: Sequence[str], paths: Paths) -> bool:
@@ -120,7 +122,10 @@ def _covering(entries: Sequence[Accept], change: Change, paths: Paths) -> list[A
 def _idle(entry: Accept, changes: Sequence[Change]) -> Notice:
     alike = [change for change in changes if change.kind == entry.change]
     titles = (
-        names.member_title(c.enum or c.scope, c.member) if c.member else c.enum or "" for c in alike
+        names.member_title(change.enum or change.scope, change.member)
+        if change.member
+        else change.enum or ""
+        for change in alike
     )
     value = "" if entry.new is UNSET else f" to {entry.new!r}"
     message = f'accept "{entry.name}" matches no {entry.change}{value}'

@@ -126,7 +126,9 @@ def _width(stream: TextIO) -> int | None:
     try:
         return os.get_terminal_size(stream.fileno()).columns or None
     except (OSError, ValueError):
-        return _USUAL_WIDTH if stream.isatty() else None
+        if not stream.isatty():
+            return None
+        return _USUAL_WIDTH
 
 
 def _write(stream: TextIO, text: str | bytes) -> None:

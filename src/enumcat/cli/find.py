@@ -33,7 +33,10 @@ def run(arguments: Namespace) -> int:
     if is_number and (arguments.enum or not table.rows):
         enums = _pooled(libraries).enums
         if unknown := {
-            (enum.name, m.name) for enum in enums for m in enum.members if m.value is None
+            (enum.name, member.name)
+            for enum in enums
+            for member in enum.members
+            if member.value is None
         }:
             console.say(
                 f"note: it could be any of {plural(len(unknown), 'member')} of unknown value"

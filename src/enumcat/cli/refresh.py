@@ -30,7 +30,9 @@ def run(arguments: Namespace) -> int:
         results = refresh.fetch(arguments.targets, display)
     unwatched = refresh.unwatched(results)
     warn(results, verbose=arguments.verbose)
-    console.note_guesses(r.catalogue for r in results if r.catalogue and r.status != "resting")
+    console.note_guesses(
+        result.catalogue for result in results if result.catalogue and result.status != "resting"
+    )
     if arguments.format == "markdown":
         console.emit(_pull_request(refresh, results, workspace))
     else:
@@ -54,11 +56,10 @@ def _print_diffs(results: list[Refreshed], known: list[str], arguments: Namespac
     if not diffs:
         return
     # A library's first refresh is all history, unless it is what fails the run.
-    history = [
-        diff
-        for diff in diffs
-        if diff.new.library not in known and not diff.fails(arguments.fail_on)
-    ]
+    history = []
+    for diff in diffs:
+        if diff.new.library not in known and not diff.fails(arguments.fail_on):
+            history.append(diff)
     colour, verbose = console.has_colour(), arguments.verbose
     console.emit(render(diffs, arguments.format, colour=colour, verbose=verbose, brief=history))
 
@@ -146,7 +147,9 @@ def _why_nothing_is_checked(results: list[Refreshed], unwatched: list[str]) -> s
         return f"the `watch` of {unwatched[0]} matches nothing"
     catalogues = [result.catalogue for result in results if result.catalogue]
     is_empty = catalogues and not any(catalogue.enums for catalogue in catalogues)
-    return "no release holds an enum" if is_empty else None
+    if not is_empty:
+        return None
+    return "no release holds an enum"
 
 
 def _title(result: Refreshed) -> str:

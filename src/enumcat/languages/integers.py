@@ -16,7 +16,9 @@ class IntType(NamedTuple):
     @property
     def lowest(self) -> int:
         """The least value of the type."""
-        return -(1 << self.bits - 1) if self.signed else 0
+        if not self.signed:
+            return 0
+        return -(1 << self.bits - 1)
 
     @property
     def highest(self) -> int:
@@ -35,7 +37,9 @@ class IntType(NamedTuple):
 
     def promoted(self) -> "IntType":
         """The type that arithmetic on this one is done in."""
-        return INT if self.bits < INT.bits else self
+        if self.bits < INT.bits:
+            return INT
+        return self
 
 
 BOOL = IntType(1, signed=False)

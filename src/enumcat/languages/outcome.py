@@ -122,10 +122,10 @@ def unless_disputed(entries: Sequence[Entry], outcomes: list[Outcome]) -> list[O
     for entry, outcome in zip(entries, outcomes, strict=True):
         if entry.name and first.setdefault(entry.name, outcome).value != outcome.value:
             disputed.add(entry.name)
-    for at, entry in enumerate(entries):
+    for index, entry in enumerate(entries):
         if entry.name in disputed:
             reason = f"{entry.name} is defined in more than one way"
-            outcomes[at] = Outcome(doubt=Doubt(UndecidedError.code, reason))
+            outcomes[index] = Outcome(doubt=Doubt(UndecidedError.code, reason))
     return outcomes
 
 

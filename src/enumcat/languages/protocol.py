@@ -38,7 +38,9 @@ class Ruling(Struct):
 
     def over(self, member: str, outcome: Outcome) -> Outcome:
         """A member's outcome, or its pin if it has one."""
-        return pinned(self.pins[member], outcome) if member in self.pins else outcome
+        if member in self.pins:
+            return pinned(self.pins[member], outcome)
+        return outcome
 
 
 SourceOf: TypeAlias = Callable[[Declaration], Declaration | None]

@@ -126,15 +126,19 @@ def language_named(name: str) -> Language:
 
 def by_label(label: str) -> str | None:
     """The name of the language that a highlighter's label means."""
-    return next((plugin.name for plugin in PLUGINS if label in plugin.labels.split()), None)
+    for plugin in PLUGINS:
+        if label in plugin.labels.split():
+            return plugin.name
+    return None
 
 
 @cache
 def by_suffix(suffix: str) -> str | None:
     """The name of the language whose files end so, after the dot."""
-    return next(
-        (plugin.name for plugin in PLUGINS if suffix.lower() in plugin.suffixes.split()), None
-    )
+    for plugin in PLUGINS:
+        if suffix.lower() in plugin.suffixes.split():
+            return plugin.name
+    return None
 
 
 def by_content(code: str) -> str | None:
@@ -148,4 +152,6 @@ def by_content(code: str) -> str | None:
 def checked_language(file: str) -> str | None:
     """The name of a file's language, if `check` reads that."""
     name = by_suffix(file.rpartition(".")[2])
-    return name if any(plugin.name == name and plugin.is_checked for plugin in PLUGINS) else None
+    if not any(plugin.name == name and plugin.is_checked for plugin in PLUGINS):
+        return None
+    return name

@@ -92,8 +92,12 @@ class Lines:
             return []
         above = [line.strip() for line in self.rows[max(row - _LONGEST_COMMENT, 0) : row]]
         if above[-1].endswith(b"*/"):
-            start = next((at for at in reversed(range(len(above))) if b"/*" in above[at]), 0)
-            return [b"\n".join(above[start:])] if above[start].startswith(b"/*") else []
+            start = next(
+                (index for index in reversed(range(len(above))) if b"/*" in above[index]), 0
+            )
+            if not above[start].startswith(b"/*"):
+                return []
+            return [b"\n".join(above[start:])]
         comments: list[bytes] = []
         while above and above[-1].startswith(b"//"):
             comments.insert(0, above.pop())

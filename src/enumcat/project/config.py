@@ -136,7 +136,9 @@ def _hide_secrets(raw: dict[str, Any]) -> None:
 def _without_secrets(value: object) -> object:
     if isinstance(value, list):
         return list(map(_without_secrets, value))
-    return hide_secrets(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return hide_secrets(value)
+    return value
 
 
 def _converted(raw: dict[str, Any]) -> tuple[Config, str | None]:

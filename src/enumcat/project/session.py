@@ -84,7 +84,9 @@ class Session(ExitStack):
     @property
     def requests(self) -> int:
         """How many HTTP requests have been made."""
-        return self._client.requests if self._client else 0
+        if not self._client:
+            return 0
+        return self._client.requests
 
     def run(self, job: Job) -> Extraction:
         """Read the job's locations and make their catalogue."""

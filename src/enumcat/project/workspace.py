@@ -47,7 +47,9 @@ class Workspace:
     @cached_property
     def config(self) -> Config:
         """The settings. With no file anywhere, the defaults."""
-        return read_config(self.path) if self._required or self.path.exists() else Config()
+        if self._required or self.path.exists():
+            return read_config(self.path)
+        return Config()
 
     @property
     def output(self) -> Path:
@@ -151,7 +153,9 @@ class Workspace:
             return store.from_json(decode(data), "stdin")
         path = Path(reference)
         if os.path.isfile(path):  # noqa: PTH113 - `Path.is_file` raises on an overlong name
-            return store.load(path) if _holds_catalogue(path) else None
+            if not _holds_catalogue(path):
+                return None
+            return store.load(path)
         library, _, release = reference.partition("@")
         is_path = os.path.lexists(path) or path.name != reference or (path.suffix and not release)
         if is_path and (path.name != reference or library not in self.libraries()):
@@ -217,7 +221,9 @@ class Workspace:
             item.endswith((".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2", ".whl", ".jar"))
             for item in found
         )
-        return common_folder(found, urls=kinds.pop()) if len(kinds) == 1 and not packed else None
+        if len(kinds) == 1 and not packed:
+            return common_folder(found, urls=kinds.pop())
+        return None
 
     def link(self, catalogue: Catalogue, enum: Enum) -> str | None:
         """The address of an enum's page on the web, if it has one."""
@@ -225,12 +231,16 @@ class Workspace:
         if not (base and is_url(base) and enum.source):
             return None
         link = base + quote(enum.source.page, safe="/?=&")
-        return f"{link}#{enum.source.anchor}" if enum.source.anchor else link
+        if enum.source.anchor:
+            return f"{link}#{enum.source.anchor}"
+        return link
 
     def policy(self, library: str | None) -> Policy:
         """The `watch` and `accept` of a library."""
         settings = self.config.library.get(library) if library else None
-        return Policy(watch=settings.watch, accept=settings.accept) if settings else Policy()
+        if settings:
+            return Policy(watch=settings.watch, accept=settings.accept)
+        return Policy()
 
     def _listed_in_config(self, library: str) -> Collection[str] | None:
         """None if the config leaves the names to a URL or a glob, or lacks the library."""

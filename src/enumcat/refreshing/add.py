@@ -245,7 +245,9 @@ def _survey_site(proposal: Proposal, location: str, session: Session) -> None:
 def _other_version(template: str) -> str | None:
     """A dotted number beside the release, as in `1.4/lib-{release}.tar.xz`."""
     other = as_template(template)[1] if PLACE in template else None
-    return other if other and "." in other else None
+    if other and "." in other:
+        return other
+    return None
 
 
 def _guessed(release: str) -> str:

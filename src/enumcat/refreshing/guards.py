@@ -25,9 +25,10 @@ _GAINS = ("enum-added", "member-added", "value-revealed", "deprecated")
 def pages_held(stored: Catalogue | None) -> frozenset[str]:
     """The pages that a catalogue depends on. Without a listing or a macro, values would shift."""
     held = set()
-    for source in (enum.source for enum in stored.enums if enum.source) if stored else ():
-        held.add(source.page)
-        held.update(filter(_is_on_the_site, (source.listing or "", *source.uses)))
+    if stored:
+        for source in (enum.source for enum in stored.enums if enum.source):
+            held.add(source.page)
+            held.update(filter(_is_on_the_site, (source.listing or "", *source.uses)))
     return frozenset(held)
 
 
@@ -114,8 +115,9 @@ def _check_no_loss_comes_with_a_fault(fresh: Catalogue, stored: Catalogue, where
     ]
     if not lost:
         return
-    harmful = [
-        change for change in compare(stored, fresh, Policy()).changes if change.kind not in _GAINS
-    ]
+    harmful = []
+    for change in compare(stored, fresh, Policy()).changes:
+        if change.kind not in _GAINS:
+            harmful.append(change)
     if harmful:
         raise UpstreamError(f"{where} has lost {lost[0].page}, which may be why its enums differ")

@@ -88,7 +88,9 @@ class _Planner:
         self._name = name
         self._library = workspace.config.library[name]
         self._session = session
-        self._stored = [r for r in workspace.releases(name) if not releases.snapshot_of(r)]
+        self._stored = [
+            release for release in workspace.releases(name) if not releases.snapshot_of(release)
+        ]
         self._listed: dict[str, str | None] = {}
         """What `releases` names, each with a location of its own if its list gives one."""
 
@@ -136,7 +138,11 @@ class _Planner:
         """The releases that `newest` leaves. One that is not there yet takes up no place."""
         ranked = releases.finals(known) or known
         later = known[known.index(ranked[-1]) + 1 :] if ranked else []
-        left_out = [r for r in later if r not in releases.ALIASES and r not in self._stored]
+        left_out = [
+            release
+            for release in later
+            if release not in releases.ALIASES and release not in self._stored
+        ]
         if left_out:
             self._session.observer.tell(
                 f"{self._name}: `newest` takes only final releases, and leaves out "

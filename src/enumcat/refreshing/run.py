@@ -197,10 +197,10 @@ class Refresh:
         published = [str(result.release) for result in results if result.status != "pending"]
         if not published:
             return
-        at = [result.release for result in results].index(releases.newest(published))
-        if results[at].status == "resting":
-            step = self._prepare(own.library, replace(own.releases[at], may_skip=False), session)
-            results[at] = self._finish(step, session)
+        index = [result.release for result in results].index(releases.newest(published))
+        if results[index].status == "resting":
+            step = self._prepare(own.library, replace(own.releases[index], may_skip=False), session)
+            results[index] = self._finish(step, session)
 
     def _recent_enums(self, library: str) -> list[Enum]:
         """The enums of the last two releases read, and of what the last is compared with."""
@@ -309,7 +309,9 @@ class Refresh:
     def _stored(self, library: str, release: str) -> Catalogue | None:
         path = self._workspace.file(library, release)
         try:
-            return store.load(path) if path.exists() else None
+            if not path.exists():
+                return None
+            return store.load(path)
         except DamagedError:
             if self._options.force:
                 return None

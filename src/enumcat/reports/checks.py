@@ -78,13 +78,19 @@ def _pairs(result: Check, form: str) -> Iterator[str]:
     # No line may start with a file's name in a job's log, where `::` begins a command.
     lead = "pair " if form == "github" else ""
     for line in lines:
-        yield f"- {markdown_code(line)}" if form == "markdown" else lead + printable(line)
+        if form == "markdown":
+            yield f"- {markdown_code(line)}"
+        else:
+            yield lead + printable(line)
     yield ""
 
 
 def _text(result: Check, colour: bool, *, verbose: bool) -> Iterator[str]:
     if result.patch is None:
-        yield from (printable(f"{e.file}:{e.line}: fixed: {_fixed(e)}") for e in result.fixed)
+        yield from (
+            printable(f"{finding.file}:{finding.line}: fixed: {_fixed(finding)}")
+            for finding in result.fixed
+        )
     rows = list(_rows(result.findings))
     for row in rows if verbose or len(rows) <= _MOST_ROWS else _one_per_group(rows):
         first = row.first
@@ -219,7 +225,9 @@ def _remarks(finding: Finding) -> Iterator[Span]:
 def _listed(items: Sequence[str]) -> list[Span]:
     spans = [span for item in items[:_MOST_NAMED] for span in (Span(", "), _quoted(item))][1:]
     more = len(items) - _MOST_NAMED
-    return [*spans, Span(f" and {more:,} more")] if more > 0 else spans
+    if more > 0:
+        return [*spans, Span(f" and {more:,} more")]
+    return spans
 
 
 def _quoted(text: str) -> Span:

@@ -51,7 +51,7 @@ def render(
 
 def _worst_first(diffs: Sequence[Diff]) -> list[tuple[int, ChangeRow]]:
     """The rows of all diffs, each with its diff's index. Of two as bad, the newer comes first."""
-    found = [(at, row) for at, diff in enumerate(diffs) for row in rows(diff)]
+    found = [(index, row) for index, diff in enumerate(diffs) for row in rows(diff)]
     return sorted(
         found, key=lambda pair: (pair[1].is_excused, SEVERITIES.index(pair[1].severity), -pair[0])
     )
@@ -92,14 +92,14 @@ def _markdown(diffs: Sequence[Diff], links: Links, room: int) -> Iterator[list[s
     """A section for each diff. The room goes to the worst changes, and last to the quiet diffs."""
     sections: dict[int, list[str]] = {}
     budget = Budget(room, "diff")
-    quiet = [(at, None) for at in reversed(range(len(diffs))) if not diffs[at].changes]
-    for at, row in [*_worst_first(diffs), *quiet]:
-        lines = [] if at in sections else _markdown_heading(diffs[at])
+    quiet = [(index, None) for index in reversed(range(len(diffs))) if not diffs[index].changes]
+    for index, row in [*_worst_first(diffs), *quiet]:
+        lines = [] if index in sections else _markdown_heading(diffs[index])
         if row:
-            lines.append(_markdown_row(row, diffs[at], links))
+            lines.append(_markdown_row(row, diffs[index], links))
         if budget.admits(lines):
-            sections.setdefault(at, []).extend(lines)
-    yield from (sections[at] for at in sorted(sections))
+            sections.setdefault(index, []).extend(lines)
+    yield from (sections[index] for index in sorted(sections))
     if closing := budget.closing():
         yield [closing]
 
@@ -121,11 +121,12 @@ def _markdown_row(row: ChangeRow, diff: Diff, links: Links) -> str:
 
 def _github(diffs: Sequence[Diff]) -> Iterator[str]:
     worst = _worst_first(diffs)
-    headed = dict.fromkeys([*(at for at, _ in worst), len(diffs) - 1])
+    headed = dict.fromkeys([*(index for index, _ in worst), len(diffs) - 1])
     found = [
-        Annotation("notice", "enumcat", _headline(diffs[at])) for at in list(headed)[:_HEADLINES]
+        Annotation("notice", "enumcat", _headline(diffs[index]))
+        for index in list(headed)[:_HEADLINES]
     ]
-    for at, row in worst:
-        heading = f"{row.severity} {row.kind} in {diffs[at].new.label}"
+    for index, row in worst:
+        heading = f"{row.severity} {row.kind} in {diffs[index].new.label}"
         found.append(Annotation(row.level, heading, row.text))
     return annotations(found)

@@ -22,10 +22,14 @@ def markdown_code(text: str) -> str:
 def annotation(text: str, *, in_property: bool = False) -> str:
     """Part of a GitHub workflow command, which it can neither end nor follow with another."""
     line = printable(text).replace("%", "%25")
-    return line.replace(":", "%3A").replace(",", "%2C") if in_property else line
+    if in_property:
+        return line.replace(":", "%3A").replace(",", "%2C")
+    return line
 
 
 def sheet_cell(text: str) -> str:
     """A cell that a spreadsheet will not take for a formula."""
     line = printable(text)
-    return "'" + line if line.lstrip().startswith(("=", "+", "-", "@")) else line
+    if line.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + line
+    return line

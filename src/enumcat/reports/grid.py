@@ -61,7 +61,9 @@ def fate(member: MemberHistory, release: str, name: str, newest: str) -> str:
     now = [member.member] if member.member != name else []
     if value_key(member.value_or_guess(newest)) != value_key(member.value_or_guess(release)):
         now.append(cells_of(member.value_or_guess(newest), is_guess=newest in member.guesses)[0])
-    return f"now {' = '.join(now)}" if now else ""
+    if not now:
+        return ""
+    return f"now {' = '.join(now)}"
 
 
 def is_uncompared(member: MemberHistory) -> bool:

@@ -107,22 +107,27 @@ class _Places:
             if key := self._keys.get((release, title, by_member)):
                 return release, key, member
         key = self._keys.get((after, title, None))
-        return (after, key, None) if key else None
+        if not key:
+            return None
+        return (after, key, None)
 
 
 def _track(key: str, track: Track, releases: list[str], links: dict[str, "_Links"]) -> Json:
     """An enum in each release: null if absent, and the index of an earlier copy if the same."""
     histories = member_histories(track, releases)
     lives = {
-        (release, name): (at, grid.fate(history, release, name, releases[-1]))
-        for at, history in enumerate(histories)
+        (release, name): (index, grid.fate(history, release, name, releases[-1]))
+        for index, history in enumerate(histories)
         for release, name in grid.names_of(history).items()
     }
     copies: list[Json] = []
     versions: list[tuple[int, str | None, str | None] | None] = []
     for release in releases:
         if enum := track.get(release):
-            members = [_member(m, *lives.get((release, m.name), (-1, ""))) for m in enum.members]
+            members = [
+                _member(member, *lives.get((release, member.name), (-1, "")))
+                for member in enum.members
+            ]
             if (copy := _enum(enum, members)) not in copies[-1:]:
                 copies.append(copy)
             source = enum.source

@@ -21,8 +21,10 @@ class Table(NamedTuple):
 
     def render(self, width: int | None, *, colour: bool = False) -> str:
         """The table within `width` columns. With no width, each row is one line, for `grep`."""
-        kept = [at for at in range(len(self.columns)) if any(row[at] for row in self.rows)]
-        head, *body = ([printable(row[at]) for at in kept] for row in (self.columns, *self.rows))
+        kept = [index for index in range(len(self.columns)) if any(row[index] for row in self.rows)]
+        head, *body = (
+            [printable(row[index]) for index in kept] for row in (self.columns, *self.rows)
+        )
         heading = [printable(line) for line in self.heading if line]
         if width is None:
             lines = _plain(head, body, heading)
@@ -70,7 +72,7 @@ def _fitted(
     console = Console(
         file=screen, width=width, height=25, color_system="standard" if colour else None
     )
-    for at, line in enumerate(heading):
-        console.print(Text(line, "" if at else "bold"))
+    for index, line in enumerate(heading):
+        console.print(Text(line, "" if index else "bold"))
     console.print(grid)
     return screen.getvalue().splitlines()

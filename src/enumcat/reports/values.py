@@ -9,13 +9,17 @@ def spelled(value: Value | None) -> str:
     """A value in full. A string has quotes, so that "1" is not taken for 1."""
     if isinstance(value, Bytes):
         return repr(value)
-    return "unknown" if value is None else json.dumps(value, ensure_ascii=False)
+    if value is None:
+        return "unknown"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def hexadecimal(value: Value | None) -> str:
     """An integer in hexadecimal, and nothing for any other value."""
     number = integer_of(value)
-    return "" if number is None else f"{'-' * (number < 0)}0x{abs(number):X}"
+    if number is None:
+        return ""
+    return f"{'-' * (number < 0)}0x{abs(number):X}"
 
 
 def cells_of(value: Value | None, *, is_guess: bool) -> tuple[str, str]:
@@ -29,4 +33,6 @@ def standing(member: Member) -> str:
     """How a value is known, as in `stated`, `guess` or `counted, assumed`."""
     if member.guess is not None:
         return "guess"
-    return f"{member.basis}, assumed" if member.assumed else member.basis
+    if member.assumed:
+        return f"{member.basis}, assumed"
+    return member.basis

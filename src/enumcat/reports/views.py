@@ -25,17 +25,18 @@ _EVENTS = {
 
 def stored(libraries: Libraries) -> Table:
     """One row for each stored release."""
-    rows = [
-        (
-            library,
-            release,
-            f"{len(catalogue.enums):,}",
-            *_counts(*catalogue.enums),
-            ", ".join(catalogue.generators),
-        )
-        for library, series in libraries.items()
-        for release, catalogue in series.items()
-    ]
+    rows = []
+    for library, series in libraries.items():
+        for release, catalogue in series.items():
+            rows.append(
+                (
+                    library,
+                    release,
+                    f"{len(catalogue.enums):,}",
+                    *_counts(*catalogue.enums),
+                    ", ".join(catalogue.generators),
+                )
+            )
     return Table(
         ("library", "release", "enums", "members", "unknown", "guesses", "assumed", "read from"),
         rows,
@@ -66,12 +67,12 @@ def members(enum: Enum, library: str = "") -> Table:
     )
     rows = [
         (
-            m.name,
-            *cells_of(m.value_or_guess, is_guess=m.guess is not None),
-            standing(m),
-            _remarks(m),
+            member.name,
+            *cells_of(member.value_or_guess, is_guess=member.guess is not None),
+            standing(member),
+            _remarks(member),
         )
-        for m in enum.members
+        for member in enum.members
     ]
     return Table(("member", "value", "hex", "basis", "description"), rows, heading)
 
@@ -92,15 +93,16 @@ def hits(libraries: Libraries, query: str) -> Table:
 
 def history(traced: History) -> Table:
     """One row for each event in the life of each member."""
-    rows = [
-        (
-            "" if at else names.member_title(member.enum or member.scope, member.member),
-            event.release,
-            _event(event) + _guess_mark(member, event, traced.releases),
-        )
-        for member in traced.members
-        for at, event in enumerate(member.events)
-    ]
+    rows = []
+    for member in traced.members:
+        for index, event in enumerate(member.events):
+            rows.append(
+                (
+                    "" if index else names.member_title(member.enum or member.scope, member.member),
+                    event.release,
+                    _event(event) + _guess_mark(member, event, traced.releases),
+                )
+            )
     return Table(
         ("member", "release", "event"), rows, [f"{traced.library}: {', '.join(traced.releases)}"]
     )
@@ -147,11 +149,9 @@ def _hit(hit: search.Hit, query: str) -> tuple[str, ...]:
 def _span(releases: list[str], order: list[str]) -> str:
     releases = list(dict.fromkeys(releases))
     unbroken = order.index(releases[-1]) - order.index(releases[0]) == len(releases) - 1
-    return (
-        f"{releases[0]} to {releases[-1]}"
-        if unbroken and len(releases) > 2
-        else ", ".join(releases)
-    )
+    if unbroken and len(releases) > 2:
+        return f"{releases[0]} to {releases[-1]}"
+    return ", ".join(releases)
 
 
 def _event(event: Event) -> str:
@@ -165,4 +165,6 @@ def _guess_mark(member: MemberHistory, event: Event, releases: list[str]) -> str
     before = releases[releases.index(event.release) - 1]
     sides = {"{old}": before, "{new}": event.release}
     is_guess = any(side in phrase and release in member.assumed for side, release in sides.items())
-    return " (guess)" if is_guess else ""
+    if not is_guess:
+        return ""
+    return " (guess)"

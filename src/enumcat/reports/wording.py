@@ -65,7 +65,8 @@ def rows(diff: Diff, *, folded: bool = False) -> Iterator[ChangeRow]:
 def verdict(diff: Diff) -> str:
     """One line: how many changes there are of each severity, and what could not be compared."""
     counts = Counter(
-        "accepted" if c.accepted else c.severity if c.watched else "unwatched" for c in diff.changes
+        "accepted" if change.accepted else change.severity if change.watched else "unwatched"
+        for change in diff.changes
     )
     found = ", ".join(
         f"{counts[key]:,} {key}" for key in (*SEVERITIES, "accepted", "unwatched") if counts[key]
@@ -83,7 +84,9 @@ def verdict(diff: Diff) -> str:
 def _shift(change: Change) -> int | None:
     old, new = integer_of(change.old), integer_of(change.new)
     moves = change.kind in ("value-changed", "position-changed")
-    return new - old if moves and old is not None and new is not None else None
+    if moves and old is not None and new is not None:
+        return new - old
+    return None
 
 
 def _run_key(change: Change, *, folded: bool) -> Hashable:
@@ -131,9 +134,10 @@ def _run_spans(run: Sequence[Change]) -> Iterator[Span]:
         yield from (Span(" are new: "), _some([change.member or "" for change in run]))
         return
     yield from _cause(first, " ")
-    places = (
-        " in position, so their values may have shifted" if first.kind == "position-changed" else ""
-    )
+    if first.kind == "position-changed":
+        places = " in position, so their values may have shifted"
+    else:
+        places = ""
     yield Span(f" move by {_shift(first):+}{places} (")
     yield from (
         Span(first.member or "", quoted=True),
@@ -145,14 +149,13 @@ def _run_spans(run: Sequence[Change]) -> Iterator[Span]:
 
 def _spans(change: Change) -> Iterator[Span]:
     owner = change.enum or change.scope
-    subject = (
-        names.member_title(owner, change.member)
-        if change.member
-        else names.title(change.enum, change.scope)
-    )
+    if change.member:
+        subject = names.member_title(owner, change.member)
+    else:
+        subject = names.title(change.enum, change.scope)
     yield from (Span(subject, quoted=True), Span(" "))
-    for at, piece in enumerate(_phrase(change).replace("}", "{").split("{")):
-        if at % 2 == 0:
+    for index, piece in enumerate(_phrase(change).replace("}", "{").split("{")):
+        if index % 2 == 0:
             yield Span(piece)
         elif piece == "count":
             yield from _member_list(change.old if isinstance(change.old, list) else change.new)
@@ -163,7 +166,9 @@ def _spans(change: Change) -> Iterator[Span]:
 
 def _phrase(change: Change) -> str:
     if change.kind in ("member-added", "member-removed") and change.old is change.new is None:
-        return "is new; its value is unknown" if change.kind == "member-added" else "is removed"
+        if change.kind == "member-added":
+            return "is new; its value is unknown"
+        return "is removed"
     if change.kind == "enum-renamed" and change.new != names.title(change.enum, change.scope):
         return "has the typedef {new}, which was {old}"
     if change.kind == "deprecated" and change.new == "deprecated":
@@ -198,4 +203,5 @@ def _some(members: list[str]) -> Span:
 def _cause(change: Change, lead: str) -> Iterator[Span]:
     if change.after:
         yield Span(lead)
-        yield from (Span(text, quoted) for text, quoted in cause_in_words(change.after))
+        for text, quoted in cause_in_words(change.after):
+            yield Span(text, quoted)

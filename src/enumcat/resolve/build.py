@@ -98,10 +98,14 @@ def _resolve(
     rulings = [*rulings, *(Ruling() for _ in constants)]
     outcomes: dict[int, list[Outcome]] = {}
     for language, resolver in site.resolvers.items():
-        own = [at for at, enum in enumerate(enums) if enum.language == language]
-        found = resolver.outcomes([enums[at] for at in own], [rulings[at] for at in own])
+        own = [index for index, enum in enumerate(enums) if enum.language == language]
+        found = resolver.outcomes(
+            [enums[index] for index in own], [rulings[index] for index in own]
+        )
         outcomes.update(zip(own, found, strict=True))
-    return [explain.Resolved(e, rulings[at], outcomes[at]) for at, e in enumerate(enums)], sources
+    return [
+        explain.Resolved(e, rulings[index], outcomes[index]) for index, e in enumerate(enums)
+    ], sources
 
 
 def _idle_trees(
@@ -173,7 +177,9 @@ def _members(
 def _earlier_twin(enum: Declaration, member: Member, first_with: dict[object, str]) -> str | None:
     """Of two members with one value the later is the alias, so the order must be the source's."""
     known = enum.form.ordered and member.value is not None
-    return first_with.get(value_key(member.value)) if known else None
+    if not known:
+        return None
+    return first_with.get(value_key(member.value))
 
 
 def _sort_key(enum: Enum) -> tuple[bool, str, list[str], str]:

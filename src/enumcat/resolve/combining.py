@@ -158,4 +158,7 @@ def _detail(sighting: Declaration) -> tuple[int, bool]:
 
 
 def _first(values: Iterable[str | None]) -> str | None:
-    return next((value for value in values if value is not None), None)
+    for value in values:
+        if value is not None:
+            return value
+    return None

@@ -136,7 +136,9 @@ def _prefix(name: str, size: int) -> str:
         ends = [word.end() for word in re.finditer(r"[^_]++", name)]
     else:
         ends = [word.end() for word in _CAMEL_WORD.finditer(name)]
-    return name[: ends[size - 1]] if len(ends) > size else ""
+    if len(ends) > size:
+        return name[: ends[size - 1]]
+    return ""
 
 
 def _group(name: str, members: Sequence[_Constant]) -> Resolved:

@@ -39,12 +39,15 @@ def namesakes(enums: Iterable[Enum]) -> Iterator[Notice]:
     """A warning where enums that were kept apart give one qualified name two values."""
     first: dict[tuple[str, str], Value] = {}
     for enum in enums:
-        known = ((m.name, m.value) for m in enum.members if m.value is not None and enum.name)
-        clashes = [
-            name
-            for name, value in known
-            if first.setdefault((enum.name or "", name), value) != value
-        ]
+        known = (
+            (member.name, member.value)
+            for member in enum.members
+            if member.value is not None and enum.name
+        )
+        clashes = []
+        for name, value in known:
+            if first.setdefault((enum.name or "", name), value) != value:
+                clashes.append(name)
         if clashes and enum.source:
             message = (
                 f"two enums are named {enum.name}, and differ in {clashes[0]}; both are kept. "

@@ -29,13 +29,15 @@ def _merge_namesakes(enums: list[Declaration]) -> list[Declaration]:
     for enum in sorted(enums, key=lambda enum: not enum.member_names):
         keys = list(_keys(enum))
         lists = [places.get(key, {}) for key in keys if key[-1] or not enum.member_names]
-        candidates = sorted({at for known in lists for at in known})
-        at = next((at for at in candidates if _are_one(groups[at][0], enum)), len(groups))
-        if at == len(groups):
+        candidates = sorted({index for known in lists for index in known})
+        index = next(
+            (index for index in candidates if _are_one(groups[index][0], enum)), len(groups)
+        )
+        if index == len(groups):
             groups.append([])
-        groups[at].append(enum)
+        groups[index].append(enum)
         for key in keys:
-            places.setdefault(key, {})[at] = None
+            places.setdefault(key, {})[index] = None
     return [combine(sorted(group, key=_page)) for group in groups]
 
 

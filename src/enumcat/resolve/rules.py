@@ -36,9 +36,10 @@ def apply_rules(
     for pattern, value in settings.pin.items():
         for index, member in matcher.find("pin", pattern, members=True, whole=False):
             rulings[index].pins[member] = value
-    for pattern in () if isinstance(settings.count, bool) else settings.count:
-        for index, _ in matcher.find("count", pattern, members=False, whole=True):
-            rulings[index].vouched = True
+    if not isinstance(settings.count, bool):
+        for pattern in settings.count:
+            for index, _ in matcher.find("count", pattern, members=False, whole=True):
+                rulings[index].vouched = True
     return rulings, matcher.notices
 
 
@@ -55,7 +56,9 @@ class _Matcher:
             known = self._named(names.last(pattern), members=members, whole=whole)
         found = [target for target in known if names.matches(pattern, self._path(target))]
         if not names.is_glob(pattern):
-            found = [t for t in found if self._path(t) == names.split(pattern)] or found
+            found = [
+                target for target in found if self._path(target) == names.split(pattern)
+            ] or found
         if not found:
             hint = ""
             if len(self.notices) < _MOST_HINTS:
@@ -82,7 +85,8 @@ class _Matcher:
                 yield index, ""
             # An anonymous enum can only be named by one of its members.
             if members or not enum.name:
-                yield from ((index, name) for name in shown)
+                for name in shown:
+                    yield (index, name)
 
     def _path(self, target: _Target) -> names.Path:
         enum = self._enums[target[0]]
@@ -91,7 +95,10 @@ class _Matcher:
     def _titles(self, targets: Iterable[_Target]) -> Iterator[str]:
         for index, member in targets:
             owner = self._enums[index].name or self._enums[index].scope
-            yield names.member_title(owner, member) if member else names.title(owner)
+            if member:
+                yield names.member_title(owner, member)
+            else:
+                yield names.title(owner)
 
     def _warn(self, message: str) -> None:
         self.notices.append(Notice(WarningCode.UNMATCHED_RULE, None, message))

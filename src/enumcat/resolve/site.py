@@ -63,7 +63,7 @@ class Site:
         site._take([*self._findings, *supplied])
         # A resolver learns of the documented classes here, and may now see an enum in one.
         doubted = {found.name for found in self.possible}
-        proven = [e for e in site._announced() if e.name in doubted and _has_content(e)]
+        proven = [enum for enum in site._announced() if enum.name in doubted and _has_content(enum)]
         site.enums = [*self.enums, *proven]
         site.possible = list(site._possible([*site.enums, *self.unreadable]))
         return site
@@ -76,10 +76,11 @@ class Site:
 
     def documented_constants(self) -> Iterator[Declaration]:
         """The constants, by their files or pages. Source code may show that some are none."""
-        for resolver in self.resolvers.values() if self._has_constants else ():
-            for group in resolver.constants():
-                if group.shape is Shape.CONSTANTS and group.form.documents:
-                    yield group
+        if self._has_constants:
+            for resolver in self.resolvers.values():
+                for group in resolver.constants():
+                    if group.shape is Shape.CONSTANTS and group.form.documents:
+                        yield group
 
     def source_of(self, enum: Declaration) -> Declaration | None:
         """The source code of a documented enum, if any is at hand."""
@@ -124,7 +125,9 @@ class Site:
         known = {names.last(enum.name) for enum in announced}
         for name, resolver in self.resolvers.items():
             own = [found for found in self._merged if found.language == name]
-            yield from resolver.possible_enums([c for c in own if names.last(c.name) not in known])
+            yield from resolver.possible_enums(
+                [found_class for found_class in own if names.last(found_class.name) not in known]
+            )
 
     def _compiled(self, sightings: list[Declaration]) -> list[Declaration]:
         """Without a definition that is switched off, where its file has another one."""
@@ -178,7 +181,9 @@ def _with_languages_judged(
         known = of_site.get(sighting.site)
         if not known or sighting.language in known:
             return sighting.language
-        return min(known) if len(known) == 1 else UNKNOWN
+        if len(known) == 1:
+            return min(known)
+        return UNKNOWN
 
     return [
         replace(sighting, language=judged(sighting))
@@ -219,9 +224,10 @@ def _with_summaries_judged(
 ) -> list[Declaration]:
     """A site that prints no initialiser at all is set to hide them."""
     summaries = (sighting for sighting in sightings if sighting.form == forms.SUMMARY)
-    shown = {
-        summary.site for summary in summaries if any(entry.expression for entry in summary.entries)
-    }
+    shown = set()
+    for summary in summaries:
+        if any(entry.expression for entry in summary.entries):
+            shown.add(summary.site)
     return [
         replace(enum, form=forms.TABLE)
         if enum.form == forms.SUMMARY and enum.site not in shown

@@ -32,10 +32,10 @@ def read_trees(trees: Sequence[Tree], site: Site) -> list[Finding]:
             text,
             forms.LISTING,
             Source(path, tree.location, SUPPLIED),
-            file=f"{at}:{path}",
+            file=f"{index}:{path}",
             path=path,
         )
-        for at, tree in enumerate(trees)
+        for index, tree in enumerate(trees)
         for path, text in sorted(tree.files.items())
     ]
     wanted = [*site.enums, *site.possible, *site.documented_constants()]

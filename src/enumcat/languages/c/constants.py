@@ -219,7 +219,9 @@ class Places:
                 self._mentions.setdefault(token.text, []).append(token.end)
         mentions = self._mentions.get(word, [])
         index = bisect_left(mentions, start + 1)
-        return mentions[index] if index < len(mentions) and mentions[index] <= end else None
+        if index < len(mentions) and mentions[index] <= end:
+            return mentions[index]
+        return None
 
     def _literal(self, entry: Entry, name_end: int) -> LiteralSpan | None:
         found = _LITERAL.match(self._text, name_end)

@@ -62,7 +62,9 @@ class EnclosingCode(Struct, frozen=True):
         return [base.split()[-1] for base in head[1].split(",") if base.strip()]
 
     def _start(self, depth: int) -> int:
-        return self.starts[depth] if depth < len(self.starts) else self.end
+        if depth < len(self.starts):
+            return self.starts[depth]
+        return self.end
 
 
 class CDetails(Details, frozen=True):
@@ -119,7 +121,9 @@ class CDetails(Details, frozen=True):
 
 def c_details(enum: Declaration) -> CDetails:
     """The details of a C or C++ enum."""
-    return enum.details if isinstance(enum.details, CDetails) else CDetails()
+    if isinstance(enum.details, CDetails):
+        return enum.details
+    return CDetails()
 
 
 def with_c_details(enum: Declaration, **changes: object) -> Declaration:

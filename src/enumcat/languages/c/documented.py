@@ -114,7 +114,7 @@ def _made_by_macros(
 
 def _spliced(hidden: list[Entry], made: list[Entry]) -> list[Entry]:
     """Members that the generator expanded take the place of the one macro that made them."""
-    gaps = [at for at, entry in enumerate(hidden) if not entry.name]
+    gaps = [index for index, entry in enumerate(hidden) if not entry.name]
     if not made:
         return hidden
     if len(gaps) == 1:
@@ -130,17 +130,17 @@ def _unseen() -> Entry:
 
 def with_uses_last(enum: Declaration) -> Declaration:
     """The enum with each member behind those that its initialiser names, as in any source."""
-    positions = {entry.name: at for at, entry in enumerate(enum.entries) if entry.name}
+    positions = {entry.name: index for index, entry in enumerate(enum.entries) if entry.name}
     ordered: list[Entry] = []
     entered: set[int] = set()
-    pending = [(at, False) for at in reversed(range(len(enum.entries)))]
+    pending = [(index, False) for index in reversed(range(len(enum.entries)))]
     while pending:
-        at, is_ready = pending.pop()
+        index, is_ready = pending.pop()
         if is_ready:
-            ordered.append(enum.entries[at])
-        elif at not in entered:
-            entered.add(at)
-            used = _NAME.findall(enum.entries[at].expression or "")
-            pending.append((at, True))
+            ordered.append(enum.entries[index])
+        elif index not in entered:
+            entered.add(index)
+            used = _NAME.findall(enum.entries[index].expression or "")
+            pending.append((index, True))
             pending += ((positions[name], False) for name in reversed(used) if name in positions)
     return replace(enum, entries=tuple(ordered))

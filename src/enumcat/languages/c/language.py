@@ -50,11 +50,10 @@ class C(Language):
 
 class _Resolver(Resolver):
     def __init__(self, findings: Sequence[Finding]) -> None:
-        sightings = [
-            finding
-            for finding in findings
-            if isinstance(finding, Declaration) and finding.language == NAME
-        ]
+        sightings = []
+        for finding in findings:
+            if isinstance(finding, Declaration) and finding.language == NAME:
+                sightings.append(finding)
         self._cpp_sites = {
             sighting.site
             for sighting in sightings
@@ -97,28 +96,28 @@ class _Resolver(Resolver):
             enum = with_uses_last(enum)
         enum = without_placeholder(enum, self._macros, vouched=ruling.vouched)
         enum = without_macros(enum, self._macros)
-        return enum if ruling.vouched else without_inner_defines(enum, self._macros)
+        if ruling.vouched:
+            return enum
+        return without_inner_defines(enum, self._macros)
 
     def outcomes(
         self, enums: Sequence[Declaration], rulings: Sequence[Ruling]
     ) -> list[list[Outcome]]:
         taken = {c_details(enum).place for enum in enums}
-        helpers = [
-            without_macros(self.decide_ifs(sighting), self._macros)
-            for sighting in self._in_source
-            if c_details(sighting).place not in taken and self.is_compiled(sighting)
-        ]
+        helpers = []
+        for sighting in self._in_source:
+            if c_details(sighting).place not in taken and self.is_compiled(sighting):
+                helpers.append(without_macros(self.decide_ifs(sighting), self._macros))
         for helper in helpers:
             for name in helper.member_names:
                 self._helper_pages.setdefault(name, []).append(helper.source.page)
         return resolve_c(enums, rulings, helpers, self._macros)
 
     def constants(self) -> Sequence[Declaration]:
-        variables = [
-            found
-            for found in self._sightings
-            if found.shape is Shape.CONSTANTS and self.is_compiled(found)
-        ]
+        variables = []
+        for found in self._sightings:
+            if found.shape is Shape.CONSTANTS and self.is_compiled(found):
+                variables.append(found)
         groups = [*macro_groups(self._macros), *variables]
         for header in self._headers.values():
             groups += name_tables(header, Source(header.file, None, ""))
@@ -197,11 +196,11 @@ class _Resolver(Resolver):
         is_compiled = self._macros.is_compiled(place) if place else True
         if is_compiled is not None:
             return not is_compiled
-        return any(
-            _is_rival(other, enum)
-            for name in enum.member_names
-            for other in self._declarers.get((home_of_members(enum), name), ())
-        )
+        for name in enum.member_names:
+            for other in self._declarers.get((home_of_members(enum), name), ()):
+                if _is_rival(other, enum):
+                    return True
+        return False
 
     @cached_property
     def _declarers(self) -> dict[tuple[names.Path, str], list[Declaration]]:

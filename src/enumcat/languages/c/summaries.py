@@ -50,7 +50,9 @@ def without_macros(enum: Declaration, macros: Macros) -> Declaration:
         if entry is not twins[0] or is_macro or not fits_in:
             return gap(doubt.code, doubt.reason)
         alike = all(twin.expression and twin.expression == entry.expression for twin in twins)
-        return entry if alike else replace(entry, doubt=doubt)
+        if alike:
+            return entry
+        return replace(entry, doubt=doubt)
 
     return replace(enum, entries=tuple(map(judged, enum.entries)))
 
@@ -136,11 +138,10 @@ def follows_bits(enum: Declaration, outcomes: Sequence[Outcome]) -> bool:
         return False
     start = max(len(outcomes) - _REACH, 0)
     recent = zip(enum.entries[start : len(outcomes)], outcomes[start:], strict=True)
-    stated = {
-        number: entry.expression
-        for entry, outcome in recent
-        if entry.expression and (number := integer_of(outcome.value))
-    }
+    stated = {}
+    for entry, outcome in recent:
+        if entry.expression and (number := integer_of(outcome.value)):
+            stated[number] = entry.expression
     bits = [number for number in stated if abs(number).bit_count() == 1]
     if len(bits) < 2 or 2 * len(bits) <= len(stated):
         return False
@@ -151,7 +152,7 @@ def follows_bits(enum: Declaration, outcomes: Sequence[Outcome]) -> bool:
 
 def _may_be_define(entry: Entry, macros: Macros) -> bool:
     plain = [macro for macro in macros.definitions(entry.name) if macro.parameters is None]
-    return bool(plain) and not entry.expression and all(m.body != entry.name for m in plain)
+    return bool(plain) and not entry.expression and all(macro.body != entry.name for macro in plain)
 
 
 def _is_named_like(name: str, others: Sequence[str]) -> bool:

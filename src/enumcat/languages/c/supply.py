@@ -81,7 +81,9 @@ def _with_macros_in_scope(finding: Finding, macros: set[str]) -> Finding:
         for part in finding.enclosing_scope
         if part in macros or (part.isupper() and "NAMESPACE" in part)
     )
-    return with_c_details(finding, macros_in_scope=spelled) if spelled else finding
+    if spelled:
+        return with_c_details(finding, macros_in_scope=spelled)
+    return finding
 
 
 class _Tree:
@@ -105,20 +107,21 @@ class _Tree:
         pending = [file.file for file in files]
         while pending:
             file = self._unread.pop(pending.pop() or "", None)
-            for finding in read_c(file) if file else ():
-                self.findings.append(finding)
-                if isinstance(finding, Header):
-                    pending += (
-                        self._index.find(include.target, finding.file)
-                        for include in finding.includes
-                    )
+            if file:
+                for finding in read_c(file):
+                    self.findings.append(finding)
+                    if isinstance(finding, Header):
+                        for include in finding.includes:
+                            pending.append(self._index.find(include.target, finding.file))
 
 
 def _is_conditional(enum: Declaration) -> bool:
     """Whether it stands under more than an include guard, so that macros may take its place."""
     place = c_details(enum).place
     branches = place.branches if place else ()
-    return len(branches) > 1 or any(b.arm or not b.tests[0].startswith("!") for b in branches)
+    return len(branches) > 1 or any(
+        branch.arm or not branch.tests[0].startswith("!") for branch in branches
+    )
 
 
 def _may_be_c(path: str) -> bool:

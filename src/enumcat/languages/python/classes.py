@@ -99,9 +99,9 @@ class Classes:
                 self._lineages[id(ancestor)] = self._inherited(pending.pop())
             else:
                 entered.add(id(ancestor))
-                pending += (
-                    parent for parent in self._parents(ancestor) if id(parent) not in entered
-                )
+                for parent in self._parents(ancestor):
+                    if id(parent) not in entered:
+                        pending.append(parent)
         return self._inherited(declaration)
 
     def _parents(self, child: Declaration) -> list[Declaration]:
@@ -128,7 +128,9 @@ class Classes:
                 return _in_source(exact)
         # A class is often documented under the name that its package re-exports.
         package = names.split(child.name)[:1]
-        return _in_source(namesakes) if len(path) == 1 or path[:1] == package else []
+        if len(path) == 1 or path[:1] == package:
+            return _in_source(namesakes)
+        return []
 
 
 def _is_bare_constant(entry: Entry) -> bool:
@@ -247,9 +249,14 @@ def _as_documented(entry: Entry, twin: Entry | None) -> Entry:
 
 def _was_run(written: tuple[Entry, ...], documented: dict[str, Entry]) -> bool:
     """A generator that only reads the source shows each initialiser as it is written."""
-    pairs = [(entry, documented[entry.name]) for entry in written if entry.name in documented]
-    return any(
-        not same_expression(ours.expression, theirs.expression)
-        for ours, theirs in pairs
-        if ours.expression and theirs.expression and not ours.doubt and not theirs.doubt
-    )
+    for ours in written:
+        theirs = documented.get(ours.name)
+        if theirs is None or ours.doubt or theirs.doubt:
+            continue
+        if (
+            ours.expression
+            and theirs.expression
+            and not same_expression(ours.expression, theirs.expression)
+        ):
+            return True
+    return False

@@ -51,7 +51,9 @@ def items_of(node: ast.expr, count: int) -> Sequence[ast.expr]:
     """What each of so many targets is given when the expression is unpacked, if that is plain."""
     match node:
         case ast.Tuple(elts=items) | ast.List(elts=items) if len(items) == count:
-            return () if any(isinstance(item, ast.Starred) for item in items) else items
+            if any(isinstance(item, ast.Starred) for item in items):
+                return ()
+            return items
         case ast.Call(func=ast.Name(id="range"), args=[_]):
             return [ast.Constant(number) for number in range(count)]
         case ast.Call(func=ast.Name(id="range"), args=[start, _]):
@@ -85,7 +87,10 @@ def _made_by(call: ast.Call, module: Module) -> Container | None:
         rows = [NamedValue(word.arg, word.lineno, word.value) for word in call.keywords if word.arg]
         return Container(Shape.TABLE, rows)
     tables = (read(argument, module) for argument in call.args)
-    return next((found for found in tables if found and found.shape is Shape.TABLE), None)
+    for found in tables:
+        if found and found.shape is Shape.TABLE:
+            return found
+    return None
 
 
 def _enum(call: ast.Call, base: str, module: Module) -> Container | None:
@@ -97,7 +102,9 @@ def _enum(call: ast.Call, base: str, module: Module) -> Container | None:
         names = [(row.name, row.line) for row in found.rows]
     else:
         is_plain = found and "type" not in options
-        return Container(Shape.ENUM, found.rows, (base,)) if found and is_plain else None
+        if found and is_plain:
+            return Container(Shape.ENUM, found.rows, (base,))
+        return None
     automatic = ast.Call(ast.Name("auto"), [], [])
     rows = [NamedValue(name, line, automatic) for name, line in names]
     if "start" in options and rows and not base.endswith("StrEnum"):
@@ -117,17 +124,21 @@ def _pairs(pairs: Sequence[Sequence[ast.expr | None]]) -> Container | None:
                     by_number.append(NamedValue(name, key.lineno, key))
     if by_name:
         return Container(Shape.TABLE, by_name)
-    return Container(Shape.NAMES, by_number) if by_number else None
+    if not by_number:
+        return None
+    return Container(Shape.NAMES, by_number)
 
 
 def _names(items: Sequence[ast.expr]) -> Container | None:
     rows = []
-    for at, item in enumerate(items):
+    for index, item in enumerate(items):
         name = _text(item)
         if name is None:
             return None
-        rows.append(NamedValue(name, item.lineno, ast.Constant(at)))
-    return Container(Shape.NAMES, rows) if len(rows) > 1 else None
+        rows.append(NamedValue(name, item.lineno, ast.Constant(index)))
+    if len(rows) > 1:
+        return Container(Shape.NAMES, rows)
+    return None
 
 
 def _text(node: ast.expr) -> str | None:

@@ -71,4 +71,6 @@ class ClassDetails(Details, frozen=True):
 
 def class_details(enum: Declaration) -> ClassDetails:
     """The details of a Python class."""
-    return enum.details if isinstance(enum.details, ClassDetails) else ClassDetails()
+    if isinstance(enum.details, ClassDetails):
+        return enum.details
+    return ClassDetails()

@@ -53,8 +53,10 @@ def resolve_python(
     """An outcome for each entry of each enum, or of each group of constants."""
     program = _Program(classes, modules)
     states = [program.add(enum, ruling) for enum, ruling in zip(enums, rulings, strict=True)]
-    run_all(partial(state.work_out, at) for state in states for at in range(len(state.entries)))
-    return [[state.outcomes[at] for at in range(len(state.entries))] for state in states]
+    run_all(
+        partial(state.work_out, index) for state in states for index in range(len(state.entries))
+    )
+    return [[state.outcomes[index] for index in range(len(state.entries))] for state in states]
 
 
 class _Program:
@@ -89,7 +91,9 @@ class _Program:
             for state in (self._by_name.get(path[-2], ()) if path[1:] else ())
             if names.ends_with(state.path, path[:-1]) and path[-1] in state.positions
         ]
-        return (documented[0], path[-1]) if len(documented) == 1 else None
+        if len(documented) != 1:
+            return None
+        return (documented[0], path[-1])
 
     def formula(self, path: names.Path, module: Module | None) -> tuple[Module, Function] | None:
         """The function of a name, with its module."""
@@ -123,7 +127,9 @@ class _Program:
         for size in range(len(target) - 1, 0, -1):
             wanted = target[:size]
             homes = [
-                m for m in self._modules.get(wanted[-1], ()) if names.ends_with(m.path, wanted)
+                module
+                for module in self._modules.get(wanted[-1], ())
+                if names.ends_with(module.path, wanted)
             ]
             if len(homes) == 1:
                 return homes[0], target[size:]
@@ -137,7 +143,9 @@ class _Enum:
         self.entries = enum.entries
         self.outcomes: dict[int, Outcome] = {}
         self.path = names.split(enum.name)
-        self.positions = {enum.entries[at].name: at for at in reversed(range(len(enum.entries)))}
+        self.positions = {
+            enum.entries[index].name: index for index in reversed(range(len(enum.entries)))
+        }
         self._program = program
         self._ruling = ruling
         self._shape = enum.shape
@@ -150,19 +158,19 @@ class _Enum:
         traits = self._lineage.traits
         self._data_type = next((kind for name, kind in _DATA_TYPES.items() if name in traits), None)
 
-    def work_out(self, at: int) -> None:
+    def work_out(self, index: int) -> None:
         """Work out one entry. Raises `NeededFirstError` to wait for another."""
-        if at in self.outcomes:
+        if index in self.outcomes:
             return
-        self._started.add(at)
-        entry = self.entries[at]
-        outcome = self._from_page(at, entry).derived_from([entry])
+        self._started.add(index)
+        entry = self.entries[index]
+        outcome = self._from_page(index, entry).derived_from([entry])
         outcome = self._ruling.over(entry.name, outcome)
-        if self._sibling(entry.expression or "", at) not in (None, at):
+        if self._sibling(entry.expression or "", index) not in (None, index):
             outcome = replace(outcome, alias_of=entry.expression)
-        self.outcomes[at] = outcome
+        self.outcomes[index] = outcome
 
-    def _from_page(self, at: int, entry: Entry) -> Outcome:
+    def _from_page(self, index: int, entry: Entry) -> Outcome:
         if entry.doubt or entry.expression is None:
             return Outcome(doubt=entry.doubt or _NO_VALUE)
         shown = [entry.expression, *entry.alternatives]
@@ -171,25 +179,27 @@ class _Enum:
             if not self._details.evaluated or (self._in_order and not entry.implicit):
                 return Outcome(doubt=_SET_IN_CODE)
             shown = shown[-1:]
-        return agree(entry.name, [self._read(at, text) for text in shown])
+        return agree(entry.name, [self._read(index, text) for text in shown])
 
-    def _read(self, at: int, expression: str) -> Outcome:
+    def _read(self, index: int, expression: str) -> Outcome:
         shown = _REPR.fullmatch(expression)
         try:
             node = expressions.parse(shown[1] if shown else expression)
             node = expressions.unwrapped(node)
             if isinstance(node, ast.Tuple) and self._takes_first(node):
-                self._converted.add(at)
+                self._converted.add(index)
                 node = node.elts[0]
-            outcome = self._auto(at) if expressions.is_auto(node) else self._evaluate(at, node)
-            coerced = self._coerced(outcome) if self.entries[at].counts else outcome
+            outcome = (
+                self._auto(index) if expressions.is_auto(node) else self._evaluate(index, node)
+            )
+            coerced = self._coerced(outcome) if self.entries[index].counts else outcome
             if isinstance(coerced.value, str) != isinstance(outcome.value, str):
-                self._converted.add(at)
+                self._converted.add(index)
             return coerced
         except UnknownValueError as error:
-            return error.outcome(self.entries[at].name, expression)
+            return error.outcome(self.entries[index].name, expression)
         except RecursionError:
-            return too_deep().outcome(self.entries[at].name, expression)
+            return too_deep().outcome(self.entries[index].name, expression)
 
     def _takes_first(self, given: ast.Tuple) -> bool:
         """A tuple is unpacked into the class's `__new__`, or into its data type."""
@@ -197,11 +207,11 @@ class _Enum:
             return bool(given.elts)
         return self._data_type is not None and len(given.elts) == 1
 
-    def _evaluate(self, at: int, node: ast.expr) -> Outcome:
+    def _evaluate(self, index: int, node: ast.expr) -> Outcome:
         if isinstance(node, ast.Constant):
             return Outcome(expressions.scalar(node.value), "stated")
         used: list[Outcome] = []
-        value = self._value(node, at, self._details.module, {}, used)
+        value = self._value(node, index, self._details.module, {}, used)
         basis: Basis = "stated" if expressions.is_literal(node) else "computed"
         if any(outcome.basis == "counted" for outcome in used):
             basis = "counted"
@@ -210,7 +220,7 @@ class _Enum:
     def _value(
         self,
         node: ast.expr,
-        at: int,
+        index: int,
         module: Module | None,
         arguments: Mapping[str, Value],
         used: list[Outcome],
@@ -220,11 +230,13 @@ class _Enum:
         def lookup(path: names.Path) -> Value:
             if len(path) == 1 and path[0] in arguments:
                 return arguments[path[0]]
-            sibling = self._sibling(path[0], at) if len(path) == 1 and not arguments else None
+            sibling = self._sibling(path[0], index) if len(path) == 1 and not arguments else None
             if sibling is not None:
-                outcome = self._as_written(sibling, is_alias=self.entries[at].expression == path[0])
+                outcome = self._as_written(
+                    sibling, is_alias=self.entries[index].expression == path[0]
+                )
             else:
-                outcome = self._referent(path, at, module)
+                outcome = self._referent(path, index, module)
             if outcome.value is None:
                 raise UnknownValueError(f"{'.'.join(path)} is unknown", outcome.doubt)
             used.append(outcome)
@@ -237,17 +249,19 @@ class _Enum:
             is_known = found or name == ("ord",)
             if not is_known or inner.keywords or len(used) > _MOST_STEPS:
                 raise UnknownValueError("only running the call would give the value")
-            given = [self._value(argument, at, module, arguments, used) for argument in inner.args]
+            given = [
+                self._value(argument, index, module, arguments, used) for argument in inner.args
+            ]
             if found is None:
                 return expressions.apply(ord, *given)
             home, (parameters, body) = found
             if len(parameters) != len(given):
                 raise UnknownValueError("only running the call would give the value")
-            return self._value(body, at, home, dict(zip(parameters, given, strict=True)), used)
+            return self._value(body, index, home, dict(zip(parameters, given, strict=True)), used)
 
         return expressions.evaluate(node, lookup, call)
 
-    def _auto(self, at: int) -> Outcome:
+    def _auto(self, index: int) -> Outcome:
         traits = self._lineage.traits
         if self._shape is not Shape.ENUM:
             raise UnknownValueError("auto() stands in no enum")
@@ -260,17 +274,17 @@ class _Enum:
         if "StrEnum" in traits:
             # Only source code shows that no `_generate_next_value_` is there.
             unproven = not self._in_order and not self._ruling.vouched
-            return Outcome(self.entries[at].name.lower(), "counted", unproven=unproven)
+            return Outcome(self.entries[index].name.lower(), "counted", unproven=unproven)
         if not self._in_order and not self._ruling.vouched:
             return Outcome(doubt=_NO_ORDER)
-        highest = self._highest_before(at)
-        self._autos[at] = 1 << highest.bit_length() if "Flag" in traits else highest + 1
-        return Outcome(expressions.scalar(self._autos[at]), "counted")
+        highest = self._highest_before(index)
+        self._autos[index] = 1 << highest.bit_length() if "Flag" in traits else highest + 1
+        return Outcome(expressions.scalar(self._autos[index]), "counted")
 
-    def _highest_before(self, at: int) -> int:
+    def _highest_before(self, index: int) -> int:
         """Since Python 3.11, auto() goes on from the highest value, not from the last."""
         numbers: list[int] = []
-        for earlier in reversed(range(at)):
+        for earlier in reversed(range(index)):
             if not self.entries[earlier].counts:
                 continue
             outcome = self._outcome(earlier)
@@ -302,7 +316,7 @@ class _Enum:
             outcome, value=value, basis="counted" if outcome.basis == "counted" else "computed"
         )
 
-    def _referent(self, path: names.Path, at: int, module: Module | None) -> Outcome:
+    def _referent(self, path: names.Path, index: int, module: Module | None) -> Outcome:
         is_unwrapped = len(path) > 2 and path[-1] == "value"
         found = self._program.owner(path[:-1] if is_unwrapped else path, module)
         if found is None:
@@ -311,27 +325,31 @@ class _Enum:
         # Without `.value` it is the other enum's member, which is a number only in an int enum.
         if other._shape is Shape.ENUM and not is_unwrapped:
             takes_integers = self._data_type is int or self._shape is not Shape.ENUM
-            inverts = "Flag" in other._lineage.traits and "~" in (self.entries[at].expression or "")
+            inverts = "Flag" in other._lineage.traits and "~" in (
+                self.entries[index].expression or ""
+            )
             if other._data_type is not int or not takes_integers or inverts:
                 raise UnknownValueError(f"{'.'.join(path)} is a member of an enum, and no number")
         return other._outcome(other.positions[member])
 
-    def _as_written(self, at: int, *, is_alias: bool) -> Outcome:
+    def _as_written(self, index: int, *, is_alias: bool) -> Outcome:
         """Within the class's body a name is still what it was given, before any conversion."""
-        outcome = self._outcome(at)
-        if at in self._converted and not is_alias:
-            raise UnknownValueError(f"{self.entries[at].name} is converted by the enum's class")
+        outcome = self._outcome(index)
+        if index in self._converted and not is_alias:
+            raise UnknownValueError(f"{self.entries[index].name} is converted by the enum's class")
         return outcome
 
-    def _sibling(self, name: str, at: int) -> int | None:
+    def _sibling(self, name: str, index: int) -> int | None:
         if self._shape not in (Shape.ENUM, Shape.CONSTANTS):
             return None  # A table's keys are no names, so its values cannot mean them.
         position = self.positions.get(name)
-        return None if position is None or (self._in_order and position >= at) else position
+        if position is None or (self._in_order and position >= index):
+            return None
+        return position
 
-    def _outcome(self, at: int) -> Outcome:
-        if at in self.outcomes:
-            return self.outcomes[at]
-        if at in self._started:
-            raise UnknownValueError(f"{self.entries[at].name} is part of a cycle")
-        raise NeededFirstError(partial(self.work_out, at))
+    def _outcome(self, index: int) -> Outcome:
+        if index in self.outcomes:
+            return self.outcomes[index]
+        if index in self._started:
+            raise UnknownValueError(f"{self.entries[index].name} is part of a cycle")
+        raise NeededFirstError(partial(self.work_out, index))

@@ -93,7 +93,9 @@ def dotted(node: ast.expr) -> Path:
     while isinstance(node, ast.Attribute):
         parts.append(node.attr)
         node = node.value
-    return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else ()
+    if not isinstance(node, ast.Name):
+        return ()
+    return (node.id, *reversed(parts))
 
 
 def _never_called(node: ast.Call) -> Value:

@@ -138,4 +138,6 @@ def _may_be_constant(entry: Entry) -> bool:
 
 
 def _unqualified(base: str) -> str:
-    return base if "[" in base else base.rpartition(".")[2]
+    if "[" in base:
+        return base
+    return base.rpartition(".")[2]

@@ -39,22 +39,24 @@ def parse_file(text: str) -> Parsed:
             with warnings.catch_warnings(action="ignore"):
                 return Parsed(ast.parse("\n".join(lines)), lines, faults)
         except SyntaxError as error:
-            at = min(error.lineno or 1, len(lines)) - 1
+            index = min(error.lineno or 1, len(lines)) - 1
         except (RecursionError, MemoryError, ValueError):
             break
         if any(map(_has_new_syntax, lines)):
             lines = list(map(_in_old_syntax, lines))
             continue
-        statement = _statement_around(lines, at)
-        lost = statement if at in patched or not lines[at].strip() else range(at, at + 1)
+        statement = _statement_around(lines, index)
+        lost = (
+            statement if index in patched or not lines[index].strip() else range(index, index + 1)
+        )
         is_news = not any(fault - 1 in statement for fault in faults)
         if is_news and any(_MAY_DEFINE.match(lines[row]) for row in lost):
-            faults.append(at + 1)
+            faults.append(index + 1)
         if lost is statement:
             lines[statement.start : statement.stop] = [""] * len(statement)
         else:
-            lines[at] = _stand_in(lines[at])
-        patched.add(at)
+            lines[index] = _stand_in(lines[index])
+        patched.add(index)
     return Parsed(ast.Module([], []), lines, faults or [1])
 
 
@@ -84,7 +86,7 @@ def _stand_in(line: str) -> str:
     return indent + ("def _():" if line.rstrip().endswith(":") else "_()")
 
 
-def _statement_around(lines: list[str], at: int) -> range:
-    start = next((row for row in range(at, -1, -1) if _TOP_LEVEL.match(lines[row])), 0)
-    later = range(at + 1, len(lines))
+def _statement_around(lines: list[str], index: int) -> range:
+    start = next((row for row in range(index, -1, -1) if _TOP_LEVEL.match(lines[row])), 0)
+    later = range(index + 1, len(lines))
     return range(start, next((row for row in later if _TOP_LEVEL.match(lines[row])), len(lines)))

@@ -66,9 +66,10 @@ def read_python(code: Code) -> Iterator[Finding]:
     """All that a file or a block of code holds."""
     folders = (code.path or "").rpartition(".")[0].split("/")
     # A package starts below `src`, and no module's name has a dot or a hyphen.
-    outside = [
-        at for at, name in enumerate(folders[:-1]) if name == "src" or not name.isidentifier()
-    ]
+    outside = []
+    for index, name in enumerate(folders[:-1]):
+        if name == "src" or not name.isidentifier():
+            outside.append(index)
     path = tuple(filter(None, folders[outside[-1] + 1 if outside else 0 :]))
     return _Reader(code, path).findings()
 
@@ -91,7 +92,8 @@ class _Reader:
             self._declare(path, 1, added, Shape.CONSTANTS)
         yield from self._found
         yield ModuleFile(self._module)
-        yield from (Unparsed(self._code.source.page, line) for line in self._parsed.faults)
+        for line in self._parsed.faults:
+            yield Unparsed(self._code.source.page, line)
         if self._code.path and "cdef" in self._code.text:
             yield from containers.c_declarations(self._parsed)
 
@@ -143,12 +145,12 @@ class _Reader:
     def _abridged_entries(self, node: ast.ClassDef, path: Path) -> Iterator[Entry]:
         """The entries, with a gap where a line of `...` or `# ...` stands before a member."""
         start, above, lines = 0, node.lineno, self._parsed.lines
-        for at, statement in enumerate(() if self._code.path else node.body):
+        for index, statement in enumerate(() if self._code.path else node.body):
             if isinstance(statement, ast.Assign | ast.AnnAssign):
                 if any(map(_OMISSION.fullmatch, lines[above : statement.lineno - 1])):
-                    yield from self._entries(node.body[start:at], path)
+                    yield from self._entries(node.body[start:index], path)
                     yield gap(WarningCode.MISSING_MEMBERS, "the code is abridged")
-                    start = at
+                    start = index
                 above = statement.end_lineno or above
             elif isinstance(statement, ast.FunctionDef) or _docstring(statement):
                 above = statement.end_lineno or above  # Dots within these leave no member out.
@@ -186,7 +188,10 @@ class _Reader:
             yield gap(_CONDITIONAL.code, _CONDITIONAL.reason)
         in_loop = isinstance(statement, ast.For | ast.While)
         for entry in entries:
-            yield replace(entry, doubt=_CONDITIONAL) if in_loop else entry
+            if in_loop:
+                yield replace(entry, doubt=_CONDITIONAL)
+            else:
+                yield entry
 
     def _assigned(
         self, targets: list[ast.expr], value: ast.expr, description: str | None, scope: Path
@@ -239,9 +244,9 @@ class _Reader:
 
     def _unpacked(self, targets: list[ast.expr], value: ast.expr, scope: Path) -> Iterator[Entry]:
         values = containers.items_of(value, len(targets))
-        for at, target in enumerate(targets):
+        for index, target in enumerate(targets):
             if isinstance(target, ast.Name) and values:
-                yield self._entry(target.id, target.lineno, values[at], scope)
+                yield self._entry(target.id, target.lineno, values[index], scope)
             elif isinstance(target, ast.Name):
                 written = Written(target.lineno)
                 yield Entry(target.id, spelled(value), doubt=_UNPACKED, written=written)
@@ -251,11 +256,10 @@ class _Reader:
         found = containers.read(node, self._module)
         if found is None or path[-1:] in (("__all__",), ("__slots__",), ("_ignore_",)):
             return False
-        entries = [
-            self._entry(name, line, value, ())
-            for name, line, value in found.rows
-            if not self._container(value, (*path, name)) and isinstance(value, _SCALARS)
-        ]
+        entries = []
+        for name, line, value in found.rows:
+            if not self._container(value, (*path, name)) and isinstance(value, _SCALARS):
+                entries.append(self._entry(name, line, value, ()))
         if path or found.shape is not Shape.ENUM:
             self._found.append(Extent(node.lineno, node.end_lineno or node.lineno))
             self._declare(path, node.lineno, entries, found.shape, bases=found.bases)
@@ -289,7 +293,9 @@ class _Reader:
         line = self._parsed.lines[node.lineno - 1].encode(errors="replace")
         text = line[node.col_offset : node.end_col_offset].decode(errors="replace")
         is_number = text.lstrip("+- ")[:1].isdigit()
-        return LiteralSpan(node.lineno, node.col_offset, text) if is_number else None
+        if not is_number:
+            return None
+        return LiteralSpan(node.lineno, node.col_offset, text)
 
     def _comment(self, statement: ast.stmt) -> str | None:
         """In a whole file, the comment behind an assignment, or else the `#:` lines above it."""
@@ -306,9 +312,9 @@ class _Reader:
         start = row
         while start and lines[start - 1].lstrip().startswith("#:"):
             start -= 1
-        return (
-            tidy(" ".join(line.lstrip()[2:] for line in lines[start:row])) if start < row else None
-        )
+        if start < row:
+            return tidy(" ".join(line.lstrip()[2:] for line in lines[start:row]))
+        return None
 
 
 def _neighbours(node: ast.ImportFrom) -> list[Neighbour]:
@@ -320,7 +326,9 @@ def _neighbours(node: ast.ImportFrom) -> list[Neighbour]:
 def _the_number(arguments: Sequence[ast.expr]) -> ast.expr | None:
     """The one argument that is no text. Of two, either may be the value."""
     numbers = [node for node in arguments if not isinstance(getattr(node, "value", 0), str)]
-    return numbers[0] if len(numbers) == 1 else None
+    if len(numbers) != 1:
+        return None
+    return numbers[0]
 
 
 def _inner_statements(node: ast.AST) -> Iterator[ast.stmt]:
@@ -333,8 +341,8 @@ def _inner_statements(node: ast.AST) -> Iterator[ast.stmt]:
 
 def _one_per_name(entries: Iterator[Entry]) -> list[Entry]:
     kept: dict[object, Entry] = {}
-    for at, entry in enumerate(entries):
-        first = kept.setdefault(entry.name or at, entry)
+    for index, entry in enumerate(entries):
+        first = kept.setdefault(entry.name or index, entry)
         if first.expression != entry.expression:
             kept[entry.name] = replace(first, doubt=_CONDITIONAL)
     return list(kept.values())

@@ -85,4 +85,6 @@ def _scalar(event: "ScalarEvent") -> bool | int | float | str | None:
         return int(text)
     if _OTHER_RADIX.fullmatch(text):
         return int(text, 0)
-    return float(text) if _FLOAT.fullmatch(text) else text
+    if _FLOAT.fullmatch(text):
+        return float(text)
+    return text

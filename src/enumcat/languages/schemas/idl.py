@@ -182,7 +182,9 @@ def _spelled(tokens: Sequence[_Token]) -> str:
 
 
 def _deprecation(options: str) -> str | None:
-    return "deprecated" if _IS_DEPRECATED.search(options) else None
+    if not _IS_DEPRECATED.search(options):
+        return None
+    return "deprecated"
 
 
 class _Numbers(Resolver):
@@ -222,7 +224,9 @@ class _Numbers(Resolver):
         if not ruling.may_count:
             return Outcome(doubt=NOT_COUNTED)
         number = integer_of(before.value)
-        return before if number is None else replace(before, value=number + 1, basis="counted")
+        if number is None:
+            return before
+        return replace(before, value=number + 1, basis="counted")
 
     def _literal(self, text: str) -> Outcome:
         found = _INTEGER.fullmatch(text)

@@ -107,11 +107,11 @@ def _named(node: _Node, place: _Place) -> _Place:
 
 def _items(items: list[Any], place: _Place) -> Iterator[tuple[Any, _Place]]:
     are_alternatives = place.pointer.endswith(("/oneOf", "/anyOf"))
-    for at, item in enumerate(items):
+    for index, item in enumerate(items):
         path = place.path
         if are_alternatives and isinstance(item, dict) and (title := _text(item.get("title"))):
             path = (*path, _identifier(title))
-        yield item, _Place(path, f"{place.pointer}/{at}")
+        yield item, _Place(path, f"{place.pointer}/{index}")
 
 
 def _children(node: _Node, place: _Place) -> Iterator[tuple[Any, _Place]]:
@@ -135,18 +135,18 @@ def _entries(node: _Node) -> Iterator[Entry]:
         return
     extension = node.get("x-ms-enum")
     listed = extension.get("values") if isinstance(extension, dict) else None
-    said = {str(item.get("value")): item for item in _objects(listed)}
+    text = {str(item.get("value")): item for item in _objects(listed)}
     names = [
-        _text(said.get(str(value), {}).get("name")) or _beside(node, _NAMES, values, at)
-        for at, value in enumerate(values)
+        _text(text.get(str(value), {}).get("name")) or _beside(node, _NAMES, values, index)
+        for index, value in enumerate(values)
     ]
     # Two values under one name would lose one of them.
     are_distinct = len(set(filter(None, names))) == len([*filter(None, names)])
-    for at, value in enumerate(values):
-        description = _text(said.get(str(value), {}).get("description"))
-        description = description or _beside(node, _DESCRIPTIONS, values, at)
+    for index, value in enumerate(values):
+        description = _text(text.get(str(value), {}).get("description"))
+        description = description or _beside(node, _DESCRIPTIONS, values, index)
         if value is not None:
-            yield _entry(value, names[at] if are_distinct else None, description)
+            yield _entry(value, names[index] if are_distinct else None, description)
 
 
 def _constant_alternatives(node: _Node) -> Iterator[Entry]:
@@ -169,27 +169,33 @@ def _entry(value: object, name: str | None, description: str | None) -> Entry:
     return Entry(name or (str(value) if is_plain_text else expression), expression, description)
 
 
-def _beside(node: _Node, keys: Sequence[str], values: list[Any], at: int) -> str | None:
+def _beside(node: _Node, keys: Sequence[str], values: list[Any], index: int) -> str | None:
     """What an extension says of one value, in a list as long as the values or in a map."""
     for key in keys:
         told = node.get(key)
         if isinstance(told, dict):
-            return _text(told.get(str(values[at])))
+            return _text(told.get(str(values[index])))
         if isinstance(told, list) and len(told) == len(values):
-            return _text(told[at])
+            return _text(told[index])
     return None
 
 
 def _objects(items: object) -> list[_Node]:
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+    if not isinstance(items, list):
+        return []
+    return [item for item in items if isinstance(item, dict)]
 
 
 def _text(value: object) -> str | None:
-    return tidy(value.encode(errors="replace").decode()) if isinstance(value, str) else None
+    if not isinstance(value, str):
+        return None
+    return tidy(value.encode(errors="replace").decode())
 
 
 def _deprecation(node: _Node) -> str | None:
-    return "deprecated" if node.get("deprecated") is True else None
+    if node.get("deprecated") is not True:
+        return None
+    return "deprecated"
 
 
 def _identifier(text: str) -> str:

@@ -116,7 +116,7 @@ class _Reader(TreeReader):
             name, value = parts(declarator)
             if type_name == "string[]" and parts(value):
                 items = value if value.type == "initializer_expression" else parts(value)[-1]
-                rows = [(str(at), item) for at, item in enumerate(parts(items))]
+                rows = [(str(index), item) for index, item in enumerate(parts(items))]
                 self.add_names(node, scope.enter(text_of(name)), rows)
             else:
                 entry = self.entry(node, name, value, type_name, is_public=_is_public(node))

@@ -129,11 +129,11 @@ class _Reader(TreeReader):
         for value in parts(spec.child_by_field_name("value")):
             if field_text(value, "type").endswith("]string"):
                 rows: list[tuple[str, Node | None]] = []
-                for at, item in enumerate(parts(value.child_by_field_name("body"))):
+                for index, item in enumerate(parts(value.child_by_field_name("body"))):
                     if item.type == "keyed_element":
                         rows.append((text_of(parts(item)[0]), parts(item)[-1]))
                     else:
-                        rows.append((str(at), item))
+                        rows.append((str(index), item))
                 if all(number.lstrip("-")[:1].isdigit() for number, _ in rows):
                     self.add_names(spec, Scope((field_text(spec, "name"),)), rows)
 

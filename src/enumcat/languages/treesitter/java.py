@@ -90,7 +90,7 @@ class _Reader(TreeReader):
         # Where no member has a number or a string, code can only go by the ordinals.
         has_ordinals = all(_carries_nothing(entry) for _, entry in members)
         if has_ordinals:
-            members = [(at, _with_ordinal(entry, n)) for n, (at, entry) in enumerate(members)]
+            members = [(index, _with_ordinal(entry, n)) for n, (index, entry) in enumerate(members)]
         self.add_enum(node, scope, members, is_unnumbered=is_counted or has_ordinals)
 
     def _member(self, node: Node, signatures: list[list[str]], is_counted: bool) -> Entry:
@@ -101,11 +101,10 @@ class _Reader(TreeReader):
             return self.entry(node, name, None)
         fitting = [types for types in signatures if len(types) == len(arguments)]
         types = fitting[0] if len(fitting) == 1 else [""] * len(arguments)
-        numbers = [
-            (argument, type_name)
-            for argument, type_name in zip(arguments, types, strict=True)
-            if argument.type not in _NO_NUMBERS and type_name in ("", *_TYPES)
-        ]
+        numbers = []
+        for argument, type_name in zip(arguments, types, strict=True):
+            if argument.type not in _NO_NUMBERS and type_name in ("", *_TYPES):
+                numbers.append((argument, type_name))
         if len(numbers) == 1:
             return self.entry(node, name, *numbers[0])
         text = string_of(arguments[0]) if len(arguments) == 1 else None
@@ -122,7 +121,7 @@ class _Reader(TreeReader):
         for declarator in node.children_by_field_name("declarator"):
             name, value = (declarator.child_by_field_name(field) for field in ("name", "value"))
             if value and value.type == "array_initializer":
-                rows = [(str(at), item) for at, item in enumerate(parts(value))]
+                rows = [(str(index), item) for index, item in enumerate(parts(value))]
                 self.add_names(node, scope.enter(text_of(name)), rows)
             elif name and value:
                 type_name, is_public = field_text(node, "type"), _is_public(node)

@@ -100,7 +100,9 @@ Visits: TypeAlias = Iterator[tuple[Node, Scope]]
 
 def text_of(node: Node | None) -> str:
     """The source of a node, if there is one."""
-    return (node.text or b"").decode() if node else ""
+    if not node:
+        return ""
+    return (node.text or b"").decode()
 
 
 def field_text(node: Node, field: str) -> str:
@@ -129,7 +131,9 @@ def line_of(node: Node) -> int:
 def string_of(node: Node | None) -> str | None:
     """What a string literal without escapes holds."""
     found = _PLAIN_STRING.fullmatch(text_of(node))
-    return found[2] if found else None
+    if not found:
+        return None
+    return found[2]
 
 
 class TreeReader:

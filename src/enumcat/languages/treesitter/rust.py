@@ -130,7 +130,7 @@ class _Reader(TreeReader):
             return
         array = parts(value)[-1] if value.type == "reference_expression" else value
         if array.type == "array_expression":
-            rows = [(str(at), item) for at, item in enumerate(parts(array))]
+            rows = [(str(index), item) for index, item in enumerate(parts(array))]
             self.add_names(node, scope.enter(text_of(name)), rows)
         elif node.type == "const_item":
             type_name = field_text(node, "type")
@@ -178,10 +178,10 @@ class _Reader(TreeReader):
             if len(item) > 2 and text_of(item[0]) == "const" and item[1].type == "identifier":
                 self.add_constant(self._macro_entry(item[1:], ""), tree, scope)
                 continue
-            for at, token in enumerate(item):
+            for index, token in enumerate(item):
                 if token.type != "token_tree" or token.children[0].type != "{":
                     continue
-                head = item[max(at - _LONGEST_HEAD, 0) : at]
+                head = item[max(index - _LONGEST_HEAD, 0) : index]
                 words = " ".join(
                     "." if word.type == "token_tree" else text_of(word) for word in head
                 )
@@ -219,7 +219,9 @@ class _Reader(TreeReader):
         entry = self.entry(name, name, None, type_name)
         entry = replace(entry, description=self.lines.description(start, tokens[-1].end_point))
         if "=" not in words[:-1] or not entry.written:
-            return entry if len(tokens) == 1 else replace(entry, doubt=NO_NUMBER)
+            if len(tokens) == 1:
+                return entry
+            return replace(entry, doubt=NO_NUMBER)
         equals = words.index("=")
         first = tokens[equals + 1]
         expression = self.source[first.start_byte : tokens[-1].end_byte].decode()
@@ -259,7 +261,9 @@ def _wire_name(variant: str, own_attributes: str, enum_attributes: str) -> str |
         return None
     style = _RENAME_ALL.search(enum_attributes)
     if not style:
-        return None if re.search("rename_all|_repr|untagged", enum_attributes) else variant
+        if re.search("rename_all|_repr|untagged", enum_attributes):
+            return None
+        return variant
     snake = re.sub(r"(?<!^)(?=[A-Z])", "_", variant).lower()
     return {
         "lowercase": variant.lower(),

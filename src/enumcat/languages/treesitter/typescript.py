@@ -117,7 +117,7 @@ class _Reader(TreeReader):
         if inner.type == "arrow_function":
             self._function(own, inner, scope)
         elif inner.type == "array":
-            rows = [(str(at), element) for at, element in enumerate(parts(inner))]
+            rows = [(str(index), element) for index, element in enumerate(parts(inner))]
             self.add_names(inner, scope.enter(own), rows)
         elif inner.type in ("object", "class") or (
             inner.type == "call_expression" and "{" in text_of(inner)
@@ -239,10 +239,14 @@ class _Values(TreeResolver):
         return super().search(name, context)
 
     def literal(self, value: int, suffix: str) -> Integer:
-        return Integer(value, _BIG) if suffix == "n" else _double(value)
+        if suffix == "n":
+            return Integer(value, _BIG)
+        return _double(value)
 
     def unwrap(self, node: Node, context: Context) -> Result | None:
-        return self.evaluate(parts(node)[0], context) if node.type in _TRANSPARENT else None
+        if node.type not in _TRANSPARENT:
+            return None
+        return self.evaluate(parts(node)[0], context)
 
     def unary(self, sign: str, operand: Integer, context: Context) -> Integer:
         value, kind = operand
@@ -254,7 +258,9 @@ class _Values(TreeResolver):
     def binary(self, sign: str, left: Integer, right: Integer, context: Context) -> Integer:
         first, second = left.value, right.value
         if sign == "**" and 0 <= second <= _BIG.bits and abs(first) < _SAFE:
-            return Integer(first**second, _BIG) if left.type else _double(first**second)
+            if left.type:
+                return Integer(first**second, _BIG)
+            return _double(first**second)
         if left.type:
             return Integer(exactly(sign, first, second), _BIG)
         if sign == ">>>":

@@ -168,7 +168,7 @@ class TreeResolver(Resolver):
         self._rulings = {id(enum): ruling for enum, ruling in zip(enums, rulings, strict=True)}
         found = []
         for enum in enums:
-            outcomes = [self._outcome(enum, at) for at in range(len(enum.entries))]
+            outcomes = [self._outcome(enum, index) for index in range(len(enum.entries))]
             found.append(unless_disputed(enum.entries, outcomes))
         return found
 
@@ -208,7 +208,7 @@ class TreeResolver(Resolver):
         if len(name) == 1 and name[0] in context.arguments:
             return context.arguments[name[0]]
         found = self._names().find(*self.search(name, context), context.file)
-        outcomes = [self._outcome(enum, at) for enum, at in found.things]
+        outcomes = [self._outcome(enum, index) for enum, index in found.things]
         if not outcomes or len({outcome.value for outcome in outcomes}) > 1:
             raise UnknownValueError(f"{name[-1]} is not defined in one way in the code at hand")
         outcome = outcomes[0]
@@ -274,48 +274,48 @@ class TreeResolver(Resolver):
 
     # Members.
 
-    def _outcome(self, enum: Declaration, at: int) -> Outcome:
+    def _outcome(self, enum: Declaration, index: int) -> Outcome:
         # A counted member needs the one before it, and there may be too many for recursion.
-        known, first = self._outcomes.setdefault(id(enum), {}), at
+        known, first = self._outcomes.setdefault(id(enum), {}), index
         while first and first not in known and not enum.entries[first].expression:
             first -= 1
-        for position in range(first, at + 1):
+        for position in range(first, index + 1):
             if position not in known:
                 known[position] = _CYCLE
                 known[position] = self._worked_out(enum, position)
-        return known[at]
+        return known[index]
 
-    def _worked_out(self, enum: Declaration, at: int) -> Outcome:
-        entry, ruling = enum.entries[at], self._rulings.get(id(enum)) or Ruling()
+    def _worked_out(self, enum: Declaration, index: int) -> Outcome:
+        entry, ruling = enum.entries[index], self._rulings.get(id(enum)) or Ruling()
         if entry.doubt:
             outcome = Outcome(doubt=entry.doubt)
         elif entry.expression is None:
-            outcome = self._count(enum, at, ruling)
+            outcome = self._count(enum, index, ruling)
         else:
             shown = (entry.expression, *entry.alternatives)
             readings = [self._read(enum, entry, text) for text in shown]
-            if entry.implicit and (counted := self._count(enum, at, ruling)).value is not None:
+            if entry.implicit and (counted := self._count(enum, index, ruling)).value is not None:
                 readings.append(counted)
             outcome = agree(entry.name, readings)
         if entry.unproven:
             outcome = outcome.derived_from([entry])
         return ruling.over(entry.name, outcome)
 
-    def _count(self, enum: Declaration, at: int, ruling: Ruling) -> Outcome:
+    def _count(self, enum: Declaration, index: int, ruling: Ruling) -> Outcome:
         if doubt := self.counts(enum):
             return Outcome(doubt=doubt)
         if not ruling.may_count:
             return Outcome(doubt=NOT_COUNTED)
         if not enum.form.is_countable and not ruling.vouched:
             return Outcome(doubt=HIDDEN)
-        previous = self._outcome(enum, at - 1) if at else Outcome(-1)
+        previous = self._outcome(enum, index - 1) if index else Outcome(-1)
         before = integer_of(previous.value)
         if before is None:
-            reason = f"the value before {enum.entries[at].name} is no number"
+            reason = f"the value before {enum.entries[index].name} is no number"
             return Outcome(doubt=previous.doubt or Doubt(WarningCode.UNKNOWN_VALUE, reason))
         kind = previous.type
-        if not at:
-            kind = self._read(enum, enum.entries[at], "0").type
+        if not index:
+            kind = self._read(enum, enum.entries[index], "0").type
         return Outcome(before + 1, "counted", unproven=previous.unproven, type=kind)
 
     def _read(self, enum: Declaration, entry: Entry, expression: str) -> Outcome:
@@ -347,9 +347,9 @@ class TreeResolver(Resolver):
             taken = set(map(_identity, self._wanted))
             helpers = [enum for enum in self._declared if _identity(enum) not in taken]
             members = (
-                ((*_lookup_of(enum).home, entry.name), _file_of(enum), (enum, at))
+                ((*_lookup_of(enum).home, entry.name), _file_of(enum), (enum, index))
                 for enum in (*self._wanted, *helpers)
-                for at, entry in enumerate(enum.entries)
+                for index, entry in enumerate(enum.entries)
                 if enum.shape not in (Shape.NAMES, Shape.STRINGS)
             )
             self._members = Names(members, self._findings)
@@ -391,17 +391,22 @@ def _identity(enum: Declaration) -> tuple[object, ...]:
 
 
 def _file_of(enum: Declaration) -> str:
-    return enum.in_file.file if enum.in_file else enum.source.page
+    if enum.in_file:
+        return enum.in_file.file
+    return enum.source.page
 
 
 def _without_private_members(enum: Declaration) -> Declaration:
     """What a type keeps to itself is counted but not listed, unless that is all it has."""
-    private = {
-        entry.name for entry in enum.entries if entry.written and not entry.written.is_public
-    }
+    private = set()
+    for entry in enum.entries:
+        if entry.written and not entry.written.is_public:
+            private.add(entry.name)
     if private >= enum.member_names:
         return enum
-    entries = (replace(e, listed=False) if e.name in private else e for e in enum.entries)
+    entries = (
+        replace(entry, listed=False) if entry.name in private else entry for entry in enum.entries
+    )
     return replace(enum, entries=tuple(entries))
 
 

@@ -27,8 +27,10 @@ class Exported(NamedTuple):
 
 def dialect_of(target: Target | Path) -> TargetRules:
     """The limits of a target's language."""
-    language = None if isinstance(target, Path) else _LANGUAGES.get(target)
-    return language.DIALECT if language else template.DIALECT
+    if isinstance(target, Path) or target not in _LANGUAGES:
+        return template.DIALECT
+    rules: TargetRules = _LANGUAGES[target].DIALECT
+    return rules
 
 
 # A licence may have been put above the mark, but no code.

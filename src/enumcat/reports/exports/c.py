@@ -50,17 +50,17 @@ def _enum(shaped: Shaped) -> Iterator[str]:
     enumerators = [constant for constant in shaped.constants if _is_int(constant.value)]
     macros = [constant for constant in shaped.constants if not _is_int(constant.value)]
     if enumerators:
-        yield f"enum {shaped.name} {{" if shaped.enum.name else "enum {"
-        yield from (
-            _line(f"    {enumerator.name} = {_literal(enumerator.value)},", enumerator)
-            for enumerator in enumerators
-        )
+        if shaped.enum.name:
+            yield f"enum {shaped.name} {{"
+        else:
+            yield "enum {"
+        for enumerator in enumerators:
+            yield _line(f"    {enumerator.name} = {_literal(enumerator.value)},", enumerator)
         yield "};"
     if macros:
         yield _comment("A C enumerator must be an int, so these members are macros.")
-        yield from (
-            _line(f"#define {macro.name} {_literal(macro.value)}", macro) for macro in macros
-        )
+        for macro in macros:
+            yield _line(f"#define {macro.name} {_literal(macro.value)}", macro)
 
 
 def _is_int(value: Value) -> bool:
@@ -70,21 +70,30 @@ def _is_int(value: Value) -> bool:
 def _literal(value: Value) -> str:
     if isinstance(value, str):
         safe = (
-            chr(b) if 32 <= b < 127 and chr(b) not in '"\\?' else f"\\{b:03o}"
-            for b in value.encode()
+            chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\?' else f"\\{byte:03o}"
+            for byte in value.encode()
         )
         return f'"{"".join(safe)}"'
     if isinstance(value, float):
         return f"({value!r})"
     assert not isinstance(value, Bytes)  # `_fits` has ruled it out.
-    suffix = "" if INT.holds(value) else "LL" if LONG.holds(value) else "ULL"
+    if INT.holds(value):
+        suffix = ""
+    elif LONG.holds(value):
+        suffix = "LL"
+    else:
+        suffix = "ULL"
     if value in (INT.lowest, LONG.lowest):  # The digits alone would be of a wider type.
         return f"({value + 1}{suffix} - 1)"
-    return f"({value}{suffix})" if value < 0 and suffix else f"{int(value)}{suffix}"
+    if value < 0 and suffix:
+        return f"({value}{suffix})"
+    return f"{int(value)}{suffix}"
 
 
 def _line(code: str, constant: ShapedMember) -> str:
-    return f"{code} {_comment(constant.comment)}" if constant.comment else code
+    if constant.comment:
+        return f"{code} {_comment(constant.comment)}"
+    return code
 
 
 def _comment(text: str) -> str:

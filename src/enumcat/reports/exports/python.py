@@ -28,7 +28,8 @@ def write(enums: Sequence[Shaped], origin: str) -> Iterator[str]:
         yield from ("", "", f"# {shaped.comment}", f"class {shaped.name}({_bases(shaped)}):")
         for name, value, comment, _ in shaped.constants:
             yield f"    {name} = {value!r}" + (f"  #: {comment}" if comment else "")
-        yield from (f"    # {omission}" for omission in shaped.omissions)
+        for omission in shaped.omissions:
+            yield f"    # {omission}"
         if not shaped.constants:
             yield "    pass"
 
@@ -37,6 +38,10 @@ def _bases(shaped: Shaped) -> str:
     numbers = [integer_of(constant.value) for constant in shaped.constants]
     if None not in numbers:
         combinable = is_flags(shaped.enum) and all((number or 0) >= 0 for number in numbers)
-        return "enum.IntFlag" if combinable else "enum.IntEnum"
+        if combinable:
+            return "enum.IntFlag"
+        return "enum.IntEnum"
     strings = all(isinstance(constant.value, str) for constant in shaped.constants)
-    return "str, enum.Enum" if strings else "enum.Enum"
+    if strings:
+        return "str, enum.Enum"
+    return "enum.Enum"

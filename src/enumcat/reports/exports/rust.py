@@ -48,12 +48,13 @@ def _common_type(shaped: Shaped) -> IntType | None:
     if not known or len(known) < len(numbers):
         return None
     declared = type_named(texts(shaped.enum.underlying_type or ""))
-    kind = (
-        declared
-        if declared and declared.bits > 1 and all(map(declared.holds, known))
-        else narrowest(known)
-    )
-    return None if kind == INT128 else kind
+    if declared and declared.bits > 1 and all(map(declared.holds, known)):
+        kind = declared
+    else:
+        kind = narrowest(known)
+    if kind == INT128:
+        return None
+    return kind
 
 
 def _enum(shaped: Shaped, kind: IntType) -> Iterator[str]:
@@ -66,9 +67,8 @@ def _enum(shaped: Shaped, kind: IntType) -> Iterator[str]:
         f"#[repr({_name(kind)})]",
     )
     yield f"pub enum {shaped.name} {{"
-    yield from (
-        _line(f"{variant.name} = {variant.value},", variant) for variant in variants.values()
-    )
+    for variant in variants.values():
+        yield _line(f"{variant.name} = {variant.value},", variant)
     yield "}"
     if aliases := [
         constant for constant in shaped.constants if variants[constant.value] is not constant
@@ -90,7 +90,8 @@ def _try_from(name: str, number: str, variants: Iterable[ShapedMember]) -> Itera
     yield f"    type Error = {number};"
     yield f"    fn try_from(value: {number}) -> {_RESULT}<Self, {number}> {{"
     yield f"        {_RESULT}::Ok(match value {{"
-    yield from (f"            {variant.value} => {name}::{variant.name}," for variant in variants)
+    for variant in variants:
+        yield f"            {variant.value} => {name}::{variant.name},"
     yield f"            _ => return {_RESULT}::Err(value),"
     yield from ("        })", "    }", "}")
 
@@ -100,13 +101,19 @@ def _module(shaped: Shaped, kind: IntType | None) -> Iterator[str]:
     yield from (_ALLOW, f"pub mod {shaped.name} {{")
     for constant in shaped.constants:
         yield _line(f"pub const {constant.name}: {_typed(constant.value, kind)};", constant)
-    yield from (f"    // {omission}" for omission in shaped.omissions)
+    for omission in shaped.omissions:
+        yield f"    // {omission}"
     yield "}"
 
 
 def _typed(value: Value, kind: IntType | None) -> str:
     if isinstance(value, str):
-        safe = (c if " " <= c <= "~" and c not in '"\\' else f"\\u{{{ord(c):x}}}" for c in value)
+        safe = (
+            character
+            if " " <= character <= "~" and character not in '"\\'
+            else f"\\u{{{ord(character):x}}}"
+            for character in value
+        )
         return f'&str = "{"".join(safe)}"'
     if isinstance(value, bool):
         return f"bool = {str(value).lower()}"
@@ -123,4 +130,6 @@ def _name(kind: IntType) -> str:
 
 
 def _line(code: str, constant: ShapedMember) -> str:
-    return f"    {code} // {constant.comment}" if constant.comment else f"    {code}"
+    if constant.comment:
+        return f"    {code} // {constant.comment}"
+    return f"    {code}"

@@ -113,15 +113,23 @@ def _is_a_scope(enum: Enum) -> bool:
 def _type_name(enum: Enum, *, unique: bool) -> str:
     if not enum.name:
         return "_".join(
-            (*names.split(enum.scope)[-1:], "Anonymous", *(m.name for m in enum.members[:1]))
+            (
+                *names.split(enum.scope)[-1:],
+                "Anonymous",
+                *(member.name for member in enum.members[:1]),
+            )
         )
-    return names.last(enum.name) if unique else "_".join(names.split(enum.name))
+    if unique:
+        return names.last(enum.name)
+    return "_".join(names.split(enum.name))
 
 
 def _identifier(name: str) -> str:
     """Names that start with an underscore are reserved in C, and special in a Python enum."""
     plain = re.sub(r"[^A-Za-z0-9_]", "_", name)
-    return plain if plain[:1].isalpha() else "X" + plain
+    if plain[:1].isalpha():
+        return plain
+    return "X" + plain
 
 
 def _comment(member: Member, claimed: str) -> str:
@@ -171,7 +179,9 @@ def without_prefix(enum: Enum, reserved: AbstractSet[str], prefixes: Sequence[st
 
     def shortened(name: str) -> str:
         rest = min((name.removeprefix(prefix) for prefix in prefixes), key=len, default=name)
-        return rest if rest[:1].isalpha() and rest not in taken else name
+        if rest[:1].isalpha() and rest not in taken:
+            return rest
+        return name
 
     members = (
         replace(
@@ -211,4 +221,6 @@ def prefix_in_export(enum: Enum, usual: str, words: AbstractSet[str]) -> str:
             votes[member.name[:start]] += rest in words or f"{own}_{rest}" in words
     prefix, count = votes.most_common(1)[0]
     # One member alone has no prefix dropped, so one vote for a prefix is only chance.
-    return prefix if count > votes[usual] and (count > 1 or not prefix) else usual
+    if count > votes[usual] and (count > 1 or not prefix):
+        return prefix
+    return usual

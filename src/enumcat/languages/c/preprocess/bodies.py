@@ -77,9 +77,9 @@ class _Preprocessor:
         """Append a text. `files` are those that led to it, and last its own."""
         tokens = list(tokenize(text))
         words = [token.text for token in tokens]
-        at = done = 0
-        while at < len(tokens):
-            token, end = tokens[at], at + 1
+        index = done = 0
+        while index < len(tokens):
+            token, end = tokens[index], index + 1
             if self._is_live:
                 self.pieces.append(text[done : token.start])
             if token.kind == "directive":
@@ -90,7 +90,7 @@ class _Preprocessor:
                 self._expand(text[token.start : tokens[end - 1].end])
             elif self._is_live:
                 self._emit([token.text])
-            at, done = end, tokens[end - 1].end
+            index, done = end, tokens[end - 1].end
 
     @property
     def _is_live(self) -> bool:
@@ -100,7 +100,9 @@ class _Preprocessor:
         if name in self._local:
             return self._local[name]
         state = self._macros.state(name, self._place)
-        return UNDEFINED if name in self._defaults and not state.definitions else state
+        if name in self._defaults and not state.definitions:
+            return UNDEFINED
+        return state
 
     def _is_expanded(self, name: str) -> bool:
         at_member = self._depth == 0 and not self._in_initialiser
@@ -212,13 +214,13 @@ def _one_per_name(entries: list[Entry]) -> tuple[Entry, ...]:
     result: list[Entry] = []
     first: dict[str, int] = {}
     for entry in entries:
-        at = first.setdefault(entry.name, len(result)) if entry.branches else len(result)
-        if not entry.name or at == len(result):
+        index = first.setdefault(entry.name, len(result)) if entry.branches else len(result)
+        if not entry.name or index == len(result):
             result.append(entry)
             continue
         reason = _reason(entry.branches[-1])
-        if not _same_initialiser(entry, result[at]):
-            result[at] = replace(result[at], doubt=Doubt(WarningCode.UNDECIDED_IF, reason))
+        if not _same_initialiser(entry, result[index]):
+            result[index] = replace(result[index], doubt=Doubt(WarningCode.UNDECIDED_IF, reason))
         result.append(gap(WarningCode.UNDECIDED_IF, reason))
     return tuple(result)
 

@@ -67,7 +67,9 @@ def all_of(truths: Iterable[bool | None]) -> bool | None:
 
 def negated(truth: bool | None) -> bool | None:
     """`not`, of what may be unknown."""
-    return None if truth is None else not truth
+    if truth is None:
+        return None
+    return not truth
 
 
 def variants(definitions: Iterable[Macro]) -> list[Macro]:
@@ -97,11 +99,11 @@ def _truth(tokens: list[str], states: States) -> bool | None:
 
 def _split(tokens: list[str], sign: str) -> Iterator[list[str]]:
     start = depth = 0
-    for at, token in enumerate(tokens):
+    for index, token in enumerate(tokens):
         depth += (token == "(") - (token == ")")
         if depth == 0 and token == sign:
-            yield tokens[start:at]
-            start = at + 1
+            yield tokens[start:index]
+            start = index + 1
     yield tokens[start:]
 
 
@@ -118,7 +120,10 @@ def _value(tokens: list[str], states: States) -> int:
 
     expanded = expand(list(_without_defined(tokens, states)), definition)
     # The preprocessor works in the widest types.
-    widened = [t + "L" if t[0].isdigit() and "l" not in t.lower() else t for t in expanded]
+    widened = [
+        token + "L" if token[0].isdigit() and "l" not in token.lower() else token
+        for token in expanded
+    ]
     return expression.evaluate(widened, _limit).value
 
 

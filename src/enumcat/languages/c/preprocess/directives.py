@@ -49,7 +49,9 @@ class Macro(Evidence, frozen=True):
 
     @property
     def constant_language(self) -> str | None:
-        return registry.C if self.listing and self.parameters is None else None
+        if self.listing and self.parameters is None:
+            return registry.C
+        return None
 
 
 class Undefinition(Evidence, frozen=True):
@@ -122,7 +124,9 @@ def macro_in(definition: str, page: str = "", place: Place | None = None) -> Mac
 
 def parameter_names(listed: str | None) -> tuple[str, ...] | None:
     """A macro's `parameters`, from the text between its brackets if it has any."""
-    return None if listed is None else tuple(listed.replace(",", " ").split())
+    if listed is None:
+        return None
+    return tuple(listed.replace(",", " ").split())
 
 
 def test_of(word: str, argument: str) -> str:
@@ -131,7 +135,9 @@ def test_of(word: str, argument: str) -> str:
         return "1"
     if word.endswith("ndef"):
         return f"!defined({argument})"
-    return f"defined({argument})" if word.endswith("def") else argument
+    if word.endswith("def"):
+        return f"defined({argument})"
+    return argument
 
 
 def branches_after(
@@ -147,4 +153,6 @@ def branches_after(
         condition = last.condition if word == "else" else f"#{word} {argument}"
         tests = (*last.tests, test_of(word, argument))
         return (*outer, Branch(last.group, last.arm + 1, condition, tests))
-    return tuple(outer) if word == "endif" else None
+    if word != "endif":
+        return None
+    return tuple(outer)

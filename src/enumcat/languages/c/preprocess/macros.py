@@ -83,8 +83,12 @@ class Macros:
 
         The definitions in the file `outside` are left out.
         """
-        definitions = [m for m in self.definitions(name) if not m.place or m.place.file != outside]
-        placed = [(m, self._is_reached(m.place)) for m in definitions if m.place]
+        definitions = [
+            macro
+            for macro in self.definitions(name)
+            if not macro.place or macro.place.file != outside
+        ]
+        placed = [(macro, self._is_reached(macro.place)) for macro in definitions if macro.place]
         live = tuple(macro for macro, is_reached in placed if is_reached is not False)
         is_open = bool(placed) and not any(is_reached for _, is_reached in placed)
         if len(live) < len(placed):  # The documented one may be the one that is ruled out.
@@ -144,7 +148,11 @@ class Macros:
     def is_compiled(self, place: Place, given: Place | None = None) -> bool | None:
         """Whether all conditions around a place hold. Those around `given` are taken to."""
         granted = given.branches if given and given.file == place.file else ()
-        if any(a.group == b.group and a.arm != b.arm for a in granted for b in place.branches):
+        if any(
+            ours.group == branch.group and ours.arm != branch.arm
+            for ours in granted
+            for branch in place.branches
+        ):
             return False
         return all_of(
             self._is_taken(place, depth)
@@ -215,7 +223,9 @@ class Macros:
             body = platform.PREDEFINED.get(name)
         else:
             return None
-        return UNDEFINED if body is None else State((Macro(name, None, body),), conditional=True)
+        if body is None:
+            return UNDEFINED
+        return State((Macro(name, None, body),), conditional=True)
 
     def _at_start(self, own: list[_Event], place: Place) -> State:
         """A file that defines a macro expects to be the first to, as with a guard or a default."""
@@ -226,10 +236,16 @@ class Macros:
         if is_guard:
             return UNDEFINED
         name = definitions[0].name
-        elsewhere = [m for m in self.definitions(name) if m.place and m.place.file != place.file]
+        elsewhere = [
+            macro
+            for macro in self.definitions(name)
+            if macro.place and macro.place.file != place.file
+        ]
         has_rival = len(variants([*elsewhere, definitions[0]])) > 1
         is_open = has_rival or platform.may_be_the_systems(name) or self._lacks_an_include(place)
-        return OPEN if is_open else UNDEFINED
+        if is_open:
+            return OPEN
+        return UNDEFINED
 
     def _lacks_an_include(self, place: Place) -> bool:
         header = self._headers.get(place.file)
@@ -244,15 +260,18 @@ class Macros:
         if by_file.keys() == {place.file}:
             return None
         reach = self._reach(place)
-        states = [
-            (self._after(events, self._at_start(events, events[0][0]), None), reach[file])
-            for file, events in by_file.items()
-            if file in reach and file != place.file
-        ]
+        states = []
+        for file, events in by_file.items():
+            if file in reach and file != place.file:
+                states.append(
+                    (self._after(events, self._at_start(events, events[0][0]), None), reach[file])
+                )
         if not states:
             return None
         state = reduce(State.either, (state for state, _ in states))
-        return state if any(is_sure for _, is_sure in states) else state.either(OPEN)
+        if any(is_sure for _, is_sure in states):
+            return state
+        return state.either(OPEN)
 
     def _after(self, events: list[_Event], state: State, given: Place | None) -> State:
         conditional = state.conditional
@@ -285,11 +304,10 @@ class Macros:
     def _reach(self, place: Place) -> dict[str, bool]:
         """The files that are included before a place, each with whether that is sure."""
         header = self._headers.get(place.file)
-        direct = (
-            [include for include in header.includes if include.place.offset < place.offset]
-            if header
-            else []
-        )
+        if header:
+            direct = [include for include in header.includes if include.place.offset < place.offset]
+        else:
+            direct = []
         key = place.file, len(direct)
         if key not in self._reaches:
             reach: dict[str, bool] = {}

@@ -60,7 +60,8 @@ class Definition(NamedTuple):
 
     def declaration(self, form: Form, source: Source, scope: str | None = None) -> Declaration:
         """The definition as a finding."""
-        scope = scope if self.head.name else self.member_scope or scope
+        if not self.head.name:
+            scope = self.member_scope or scope
         enum = self.head.declaration(forms.LIST if self.entries is None else form, source, scope)
         return replace(enum, entries=self.entries or ())
 
@@ -168,8 +169,6 @@ def _until_closed(tokens: Iterator[Token]) -> tuple[list[Token], Token | None]:
 
 def _member_scope(body: list[Token]) -> str | None:
     atoms, _ = read_atoms(body[:_LONGEST_HEAD])
-    return (
-        spelled_name(atoms[0].tokens).rpartition("::")[0] or None
-        if atoms and not atoms[0].called
-        else None
-    )
+    if atoms and not atoms[0].called:
+        return spelled_name(atoms[0].tokens).rpartition("::")[0] or None
+    return None

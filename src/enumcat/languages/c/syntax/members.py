@@ -48,13 +48,13 @@ class Item(Struct):
 def split_items(tokens: Sequence[Token], source: str, *, is_whole: bool) -> list[Item]:
     """The items of an enum's body. In a file that `is_whole`, a comment leaves nothing out."""
     splitter = _Splitter(tokens, source, is_whole)
-    for at, token in enumerate(tokens):
+    for index, token in enumerate(tokens):
         if token.kind == "directive":
             splitter.directive(token)
         elif token.kind == "comment":
-            splitter.comment(at)
+            splitter.comment(index)
         else:
-            splitter.code(at)
+            splitter.code(index)
     return splitter.items
 
 
@@ -71,9 +71,9 @@ class _Splitter:
         self._depth = 0
         self._template_end = -1
 
-    def code(self, at: int) -> None:
-        token = self._tokens[at]
-        separates = self._depth == 0 and at > self._template_end
+    def code(self, index: int) -> None:
+        token = self._tokens[index]
+        separates = self._depth == 0 and index > self._template_end
         if separates and token.text in _ELLIPSES:
             self._leave_out("the code is abridged")
         elif separates and token.text == ",":
@@ -81,16 +81,16 @@ class _Splitter:
                 self._leave_out("there is an empty place between commas")
             self._open, self._anchor = None, token
         else:
-            if separates and _lacks_its_comma(self._open, self._tokens[at : at + 2]):
+            if separates and _lacks_its_comma(self._open, self._tokens[index : index + 2]):
                 self._open = None
             self._depth += (token.text in "([{") - (token.text in ")]}")
-            if token.text == "<" and at > self._template_end:
-                self._template_end = _template_end(self._tokens, at)
+            if token.text == "<" and index > self._template_end:
+                self._template_end = _template_end(self._tokens, index)
             self._append(token)
 
-    def comment(self, at: int) -> None:
-        token = self._tokens[at]
-        after = self._tokens[at + 1] if at + 1 < len(self._tokens) else None
+    def comment(self, index: int) -> None:
+        token = self._tokens[index]
+        after = self._tokens[index + 1] if index + 1 < len(self._tokens) else None
         anchor = self._anchor if self.items else None
         trailing = anchor is not None and trails(token, anchor, after, self._source)
         between_items = self._open is None or (self._depth == 0 and after and after.text == ",")
@@ -151,13 +151,13 @@ def _are_alternatives(first: tuple[Branch, ...], second: tuple[Branch, ...]) -> 
 def _template_end(tokens: Sequence[Token], start: int) -> int:
     """The index of the `>` that closes `Name<A, B>`, or -1 if this `<` is a comparison."""
     depth = 0
-    for at in range(start, min(start + _TEMPLATE_REACH, len(tokens))):
-        text = tokens[at].text
+    for index in range(start, min(start + _TEMPLATE_REACH, len(tokens))):
+        text = tokens[index].text
         if text == "=" or tokens[start - 1].kind != "name":
             break
         depth += {"<": 1, ">": -1, ">>": -2}.get(text, 0)
         if depth <= 0:
-            return at
+            return index
     return -1
 
 
@@ -205,16 +205,16 @@ def read_atoms(tokens: Sequence[Token]) -> tuple[list[Atom], Sequence[Token]]:
 
 def _end_of_name(tokens: Sequence[Token], words: list[str], start: int) -> int:
     """The index past `a::Box< T >::b`."""
-    end = at = start + 1
+    end = index = start + 1
     depth = 0
-    while at < len(words) and (depth or words[at] in ("<", "::")):
-        depth += {"<": 1, ">": -1, ">>": -2}.get(words[at], 0)
-        if depth == 0 and words[at] == "::" and at + 1 < len(words):
-            if tokens[at + 1].kind != "name":
+    while index < len(words) and (depth or words[index] in ("<", "::")):
+        depth += {"<": 1, ">": -1, ">>": -2}.get(words[index], 0)
+        if depth == 0 and words[index] == "::" and index + 1 < len(words):
+            if tokens[index + 1].kind != "name":
                 break
-            at += 1
-            end = at + 1
-        at += 1
+            index += 1
+            end = index + 1
+        index += 1
     return end
 
 
@@ -224,7 +224,8 @@ def _entries(item: Item) -> Iterator[Entry]:
         return
     atoms, rest = read_atoms(item.tokens)
     macros = next(
-        (at for at in range(len(atoms)) if not _makes_members(atoms[at : at + 2])), len(atoms)
+        (index for index in range(len(atoms)) if not _makes_members(atoms[index : index + 2])),
+        len(atoms),
     )
     for macro in (atom.name for atom in atoms[:macros]):
         hole = gap(

@@ -150,7 +150,8 @@ class _Reader:
             elif mark.lastgroup == "sign":
                 self._sign(mark)
         if "operator" in self._text:
-            yield from (Overload(*found) for found in _OVERLOAD.findall(self._text))
+            for found in _OVERLOAD.findall(self._text):
+                yield Overload(*found)
         if self._code.path:
             yield Header(self._file, self._code.path, self._text, tuple(self._includes))
 
@@ -287,7 +288,9 @@ class _Reader:
         local = outer._replace(is_local=True)
         if self._opener is None:
             is_linkage = self._text[max(brace - 20, 0) : brace].rstrip().endswith(('"C"', '"C++"'))
-            return outer if is_linkage else local
+            if is_linkage:
+                return outer
+            return local
         head = self._text[self._opener : min(brace, self._opener + _LONGEST_CLASS_HEAD)]
         atoms, rest = read_atoms(code_tokens(head))
         atoms = [atom for atom in atoms if atom.name != "final"]
@@ -396,4 +399,6 @@ def _spelled(macro: re.Match[str]) -> str:
     )
     # An `NS_ERROR_ENUM` names its error domain in the place of a type.
     kind = "long" if "_ERROR_ENUM" in macro[0] else macro["type"]
-    return macro[0] if is_definition else f"enum {macro['name'] or ''} : {kind}"
+    if is_definition:
+        return macro[0]
+    return f"enum {macro['name'] or ''} : {kind}"

@@ -150,7 +150,9 @@ class _Enum:
     def _beside_macros(self, entry: Entry, outcome: Outcome) -> Outcome:
         """A macro of a member's own name must agree with it, since C code sees the macro."""
         macros, place = self._site.macros, self._details.place
-        namesakes = [m for m in macros.definitions(entry.name) if self._may_replace_member(m)]
+        namesakes = [
+            macro for macro in macros.definitions(entry.name) if self._may_replace_member(macro)
+        ]
         if not namesakes:
             return outcome
         readings = [self._read(entry, macro.body or "")[0] for macro in namesakes]
@@ -281,9 +283,11 @@ class _Enum:
             return False
         others = [token for token in tokens if token not in self._known]
         owners = (
-            at for name in others for at in self._site.scopes.owners((name,), self._index).found
+            index
+            for name in others
+            for index in self._site.scopes.owners((name,), self._index).found
         )
-        used = {names.last(self._site.enums[at]._declaration.name) for at in owners}
+        used = {names.last(self._site.enums[index]._declaration.name) for index in owners}
         return not types.isdisjoint({*used, *tokens})
 
     def _is_member(self, name: str) -> bool:
@@ -291,7 +295,9 @@ class _Enum:
 
     def _aliased(self, entry: Entry) -> str | None:
         path = tuple((entry.expression or "").strip("() ").replace(" ", "").split("::"))
-        return path[-1] if path[-1] and self._is_own(path) else None
+        if path[-1] and self._is_own(path):
+            return path[-1]
+        return None
 
 
 def expanded_initialiser(

@@ -53,7 +53,8 @@ def evaluate(tokens: Sequence[str], lookup: NumberOfName) -> Number:
 def is_literal(tokens: Sequence[str]) -> bool:
     """Whether the expression is one literal, with at most a sign and brackets."""
     core = [token for token in tokens if token not in ("(", ")")]
-    core = core[1:] if core[:1] in (["-"], ["+"]) else core
+    if core[:1] in (["-"], ["+"]):
+        core = core[1:]
     return len(core) == 1 and (core[0][0].isdigit() or core[0].endswith("'"))
 
 
@@ -168,7 +169,9 @@ class _Parser:
         return kind
 
     def _peek(self) -> str:
-        return self._tokens[self._at] if self._at < len(self._tokens) else ""
+        if self._at < len(self._tokens):
+            return self._tokens[self._at]
+        return ""
 
     def _take(self) -> str:
         self._at += 1

@@ -53,7 +53,14 @@ def type_named(tokens: Sequence[str]) -> IntType | None:
     """The type that these tokens spell, if it is one that the standard fixes."""
     words = [word for word in tokens if word not in ("const", "std", "::")]
     if words and _KEYWORDS.issuperset(words):
-        bits = 8 if "char" in words else 16 if "short" in words else 64 if "long" in words else 32
+        if "char" in words:
+            bits = 8
+        elif "short" in words:
+            bits = 16
+        elif "long" in words:
+            bits = 64
+        else:
+            bits = 32
         return IntType(bits, signed="unsigned" not in words)
     if len(words) != 1:
         return None
@@ -86,7 +93,11 @@ def narrowest(numbers: Iterable[int]) -> IntType:
     """The first of `int`, `unsigned`, `long` and `unsigned long` that holds all the numbers."""
     values = [0, *numbers]
     low, high = min(values), max(values)
-    fitting = (t for t in (INT, UNSIGNED, LONG, UNSIGNED_LONG) if t.holds(low) and t.holds(high))
+    fitting = (
+        kind
+        for kind in (INT, UNSIGNED, LONG, UNSIGNED_LONG)
+        if kind.holds(low) and kind.holds(high)
+    )
     return next(fitting, INT128)
 
 
@@ -125,7 +136,9 @@ def _unit(match: re.Match[str]) -> int:
     try:
         if digits := hexadecimal or short or long:
             return int(digits, 16)
-        return int(octal, 8) if octal else ord(plain or _ESCAPES[escape])
+        if octal:
+            return int(octal, 8)
+        return ord(plain or _ESCAPES[escape])
     except (KeyError, ValueError):
         raise UnknownValueError(f"`{match[0]}` is no escape that C knows") from None
 

@@ -39,7 +39,9 @@ class MemberTypes:
         # An enum refuses what its type cannot hold, but a variable is converted in silence.
         if self._is_variable and self._opaque and not 0 <= number <= CHAR.highest:
             raise UnknownValueError("the constant's type is not known, and may change the value")
-        return self._fixed.convert(number) if self._fixed else number
+        if self._fixed:
+            return self._fixed.convert(number)
+        return number
 
     @property
     def declared(self) -> IntType | None:
@@ -50,7 +52,9 @@ class MemberTypes:
 
     def can_hold(self, number: int) -> bool:
         """Whether counting may reach the number."""
-        return self._fixed.holds(number) if self._fixed else number <= UNSIGNED_LONG.highest
+        if self._fixed:
+            return self._fixed.holds(number)
+        return number <= UNSIGNED_LONG.highest
 
     def inside(self, number: int | None, initialiser: Types) -> Types:
         """A member's types before the closing brace."""
@@ -59,7 +63,7 @@ class MemberTypes:
         if declared := self._declared(number):
             return declared
         first, second = (
-            t.promoted() if t.holds(number) else narrowest([number]) for t in initialiser
+            kind.promoted() if kind.holds(number) else narrowest([number]) for kind in initialiser
         )
         as_c = INT if INT.holds(number) else first
         return {"c": (as_c, as_c), "c++": (first, second)}.get(self._dialect or "", (as_c, second))
@@ -73,8 +77,15 @@ class MemberTypes:
         if self._whole is None:
             self._whole = narrowest(integer_of(outcome.value) or 0 for outcome in outcomes)
         # gcc gives a wide C enum an unsigned type unless a member is negative.
-        unsigned = self._whole == LONG and all((integer_of(o.value) or 0) >= 0 for o in outcomes)
-        as_c = INT if INT.holds(number) else UNSIGNED_LONG if unsigned else self._whole
+        unsigned = self._whole == LONG and all(
+            (integer_of(outcome.value) or 0) >= 0 for outcome in outcomes
+        )
+        if INT.holds(number):
+            as_c = INT
+        elif unsigned:
+            as_c = UNSIGNED_LONG
+        else:
+            as_c = self._whole
         return as_c, self._whole
 
     def _declared(self, number: int) -> Types | None:
@@ -83,4 +94,6 @@ class MemberTypes:
         if self._opaque:
             return narrowest([number]), LONG if number < 0 else UNSIGNED_LONG
         # A scoped enum is an `int` unless it says otherwise, which older generators do not print.
-        return (narrowest([number]),) * 2 if self._scoped else None
+        if not self._scoped:
+            return None
+        return (narrowest([number]),) * 2

@@ -40,7 +40,8 @@ class Scopes:
     def owners(self, path: Path, user: int) -> Owners:
         """The enums, other than `user`, that `path` may mean in an initialiser of `user`."""
         scope = self._enums[user].enclosing_scope if path[0] else ()
-        path = path if path[0] else path[1:]
+        if not path[0]:
+            path = path[1:]
         for size in range(len(scope), -1, -1):
             found = self._by_path.get(scope[:size] + path, []) or self._inherited(path, user, size)
             if nearest := self._nearest(found, user, size):
@@ -48,18 +49,21 @@ class Scopes:
                 return Owners(nearest, is_hidden)
         # `Other::A` may come through a `using`, or the pages may leave its outer scopes off.
         others = self._by_tail.get(path[-2:], []) if len(path) > 1 else []
-        return Owners([i for i in others if i != user and _fits(self._enums[i], path)])
+        return Owners(
+            [index for index in others if index != user and _fits(self._enums[index], path)]
+        )
 
     def _inherited(self, path: Path, user: int, depth: int) -> list[int]:
         """The enums with such a member in the direct base classes of one of the user's scopes."""
         around = c_details(self._enums[user]).enclosing_code
         scope = self._enums[user].enclosing_scope[: depth - 1]
         found = []
-        for base in around.bases(depth) if around and depth else ():
-            for size in range(len(scope), -1, -1):
-                if owners := self._by_path.get(scope[:size] + names.split(base) + path):
-                    found += owners
-                    break
+        if around and depth:
+            for base in around.bases(depth):
+                for size in range(len(scope), -1, -1):
+                    if owners := self._by_path.get(scope[:size] + names.split(base) + path):
+                        found += owners
+                        break
         return found
 
     def _is_hidden(self, path: Path, user: int, depth: int) -> bool | None:
@@ -72,15 +76,19 @@ class Scopes:
             return around.may_declare(path[0], depth) or (has_rival and around.may_borrow(depth))
         if path[0] in re.findall(r"\w+", names.template_arguments(enum.name or enum.scope)):
             return True
-        return None if has_rival else False
+        if has_rival:
+            return None
+        return False
 
     def _nearest(self, found: list[int], user: int, depth: int) -> list[int]:
         ours = self._enums[user]
-        found = [i for i in found if i != user and not _comes_later(self._enums[i], ours)]
+        found = [
+            index for index in found if index != user and not _comes_later(self._enums[index], ours)
+        ]
         if 0 < depth == len(ours.enclosing_scope):  # A template's specialisations share no member.
-            found = [i for i in found if self._arguments(i) == self._arguments(user)]
-        in_file = [i for i in found if _file(self._enums[i]) == _file(ours)]
-        documented = [i for i in found if self._enums[i].form.documents]
+            found = [index for index in found if self._arguments(index) == self._arguments(user)]
+        in_file = [index for index in found if _file(self._enums[index]) == _file(ours)]
+        documented = [index for index in found if self._enums[index].form.documents]
         return in_file or documented or found
 
     def _arguments(self, index: int) -> str:
@@ -91,7 +99,9 @@ class Scopes:
 
 def home_of_members(enum: Declaration) -> Path:
     """The scope in which an enum's members are declared."""
-    return names.split(enum.name) if c_details(enum).scoped else enum.enclosing_scope
+    if c_details(enum).scoped:
+        return names.split(enum.name)
+    return enum.enclosing_scope
 
 
 def _comes_later(other: Declaration, user: Declaration) -> bool:
@@ -104,7 +114,9 @@ def _comes_later(other: Declaration, user: Declaration) -> bool:
 
 def _file(enum: Declaration) -> str:
     place = c_details(enum).place
-    return place.file if place else enum.source.page
+    if place:
+        return place.file
+    return enum.source.page
 
 
 def _scopes_that_reach(enum: Declaration) -> list[Path]:
