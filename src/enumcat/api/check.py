@@ -57,20 +57,20 @@ def check(
     attempts: dict[_Key, Finding] = {}
     if fix or diff:
         for task in tasks:
-            others = _other_libraries(workspace, task)
-            attempts |= {
-                _key(fixe): fixe for fixe in _fix(task, codebase, others, unsafe=unsafe_fixes)
-            }
-    result = _checked(tasks, codebase)
+            others = peers.all_but(task.upstream.library)
+            for attempt in _fix(task, codebase, others, unsafe=unsafe_fixes):
+                attempts[_key(attempt)] = attempt
+    result = _checked(tasks, codebase, workspace)
     if not diff:
         codebase.write()
-    findings = list(unknown_libraries(codebase, tasks, workspace.config.library))
+    findings = []
     for finding in result.findings:
-        attempt = attempts.pop(_key(finding), None)
-        findings.append(replace(finding, unfixed=attempt.unfixed) if attempt else finding)
+        if _key(finding) in attempts:
+            finding = replace(finding, unfixed=attempts.pop(_key(finding)).unfixed)
+        findings.append(finding)
     return replace(
         result,
-        findings=tuple(sorted(findings, key=_worst_first)),
+        findings=tuple(findings),
         fixed=tuple(attempt for attempt in attempts.values() if not attempt.unfixed),
         patch="".join(codebase.patch()) if diff else None,
     )
@@ -82,11 +82,11 @@ def check_bindings(workspace: Workspace, series: Mapping[str, Catalogue], releas
     earlier = [series[name] for name in order[: order.index(release)]]
     task = _task(workspace, series[release], [], _Peers(workspace))
     tasks = [task._replace(upstream=Upstream(series[release], earlier))]
-    return _checked(tasks, _codebase(tasks))
+    return _checked(tasks, _codebase(tasks), workspace)
 
 
 class _Peers:
-    """The libraries that have `bindings`. Each is opened only if a finding may be its business."""
+    """The configured libraries. Each is opened only if a finding or a fix may be its business."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -97,13 +97,21 @@ class _Peers:
         if library is None or not self._workspace.path.is_file():
             return []
         path = os.path.realpath(file)
-        others = [name for name, files in self._files.items() if name != library and path in files]
-        for name in set(others) - self._upstreams.keys():
-            held = self._workspace.config.library[name].bindings_release
-            self._upstreams[name] = Upstream(self._workspace.release_of(name, held))
         if library not in self._files:
             return []
-        return [self._upstreams[name] for name in others]
+        others = [name for name, files in self._files.items() if name != library and path in files]
+        return list(map(self._upstream, others))
+
+    def all_but(self, library: str | None) -> list[Upstream]:
+        """The other libraries that are stored, whatever their bindings."""
+        stored = set(self._workspace.libraries()) - {library}
+        return [self._upstream(name) for name in self._workspace.config.library if name in stored]
+
+    def _upstream(self, name: str) -> Upstream:
+        if name not in self._upstreams:
+            held = self._workspace.config.library[name].bindings_release
+            self._upstreams[name] = Upstream(self._workspace.release_of(name, held))
+        return self._upstreams[name]
 
     @cached_property
     def _files(self) -> dict[str, set[str]]:
@@ -119,13 +127,15 @@ def _codebase(tasks: Sequence[Task]) -> Codebase:
     return Codebase(list(filter(checked_language, files)))
 
 
-def _checked(tasks: Sequence[Task], codebase: Codebase) -> Check:
+def _checked(tasks: Sequence[Task], codebase: Codebase, workspace: Workspace) -> Check:
     comparisons = [compare(task, codebase) for task in tasks]
     results = [comparison.result for comparison in comparisons]
     idle = tuple(reason for result in results for reason in result.idle)
     if len(idle) == len(tasks):
         raise InputError("\n".join(idle))
-    findings = (finding for result in results for finding in result.findings)
+    findings = list(unknown_libraries(codebase, tasks, workspace.config.library))
+    for result in results:
+        findings += result.findings
     unguarded = tuple(unmirrored(codebase, comparisons))
     return Check(
         pairs=tuple(pair for result in results for pair in result.pairs),
@@ -185,12 +195,6 @@ def _bindings(workspace: Workspace, library: str | None, label: str) -> list[str
             find_files(str(root / pattern) for pattern in listed(settings.bindings)),
         )
     ]
-
-
-def _other_libraries(workspace: Workspace, task: Task) -> list[Upstream]:
-    stored = set(workspace.libraries()) - {task.upstream.library}
-    names = [name for name in workspace.config.library if name in stored]
-    return [Upstream(workspace.release_of(name, None)) for name in names]
 
 
 def _fix(

@@ -146,11 +146,11 @@ class Judge:
         if mirror.is_removed:
             finding = self._made("removed-member", "breaking", mirror)
             return replace(finding, renamed_to=mirror.enum.successor(member))
+        if is_right(mirror):
+            return None
         if not mirror.is_compared:
             remedy = _OWN_VALUE if mirror.value is None else _UPSTREAM_VALUE
             return replace(self._made("unverified", "risky", mirror), remedy=remedy)
-        if is_right(mirror):
-            return None
         is_soft = member.is_unproven or member.name in mirror.enum.markers
         return self._made("wrong-value", "risky" if is_soft else "breaking", mirror)
 

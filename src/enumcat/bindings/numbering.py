@@ -15,7 +15,7 @@ def is_apart(found: Candidate) -> bool:
     """Whether the values differ in a way that insertions, removals and slips do not explain."""
     pairs = _pairs(found)
     offsets = _offsets(pairs)
-    if not any(offsets) or _agreed_earlier(found):
+    if not any(offsets) or _had_earlier_numbers(found):
         return False
     if found.score - found.naming < 1 or (found.naming is Naming.OTHER and len(pairs) < 4):
         return True  # So few members show no pattern.
@@ -33,7 +33,7 @@ def mostly_agrees(found: Candidate) -> bool:
     """Whether more than half of the values are upstream's."""
     pairs = _pairs(found)
     same = sum(ours.value_like(m.value_or_guess) == m.value_or_guess for ours, m in pairs)
-    return 2 * same > len(pairs) or _agreed_earlier(found)
+    return 2 * same > len(pairs) or _had_earlier_numbers(found)
 
 
 def is_lookup(pairs: Iterable[tuple[Constant, Member]]) -> bool:
@@ -47,7 +47,7 @@ def _pairs(found: Candidate) -> list[tuple[Constant, Member]]:
     return [(found.family.constants[ours], found.enum.members[index]) for ours, index in matches]
 
 
-def _agreed_earlier(found: Candidate) -> bool:
+def _had_earlier_numbers(found: Candidate) -> bool:
     """Whether the constants had the numbers of an earlier release, and so are a mirror."""
     pairs = _pairs(found)
     for earlier in found.enum.past:

@@ -1,7 +1,7 @@
 """A catalogue, indexed by every way in which a binding may spell its names."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from enumcat.bindings.spelling import Words, common_suffix, core, telling, usual_prefixes
@@ -111,7 +111,10 @@ class Pool(Original):
 
 
 class Upstream:
-    """All enums of a release, and those of earlier ones that are gone."""
+    """All enums of a release, and those of earlier ones that are gone.
+
+    Each index is made on first use, since a binding that keeps upstream's names needs only one.
+    """
 
     def __init__(self, catalogue: Catalogue, earlier: Sequence[Catalogue] = ()) -> None:
         self.library = catalogue.library
@@ -120,17 +123,6 @@ class Upstream:
         least = max(len(self.enums) / 4, min(len(self.enums), 2))
         self.library_words = {word for word, count in heads.items() if count >= least}
         self.library_words.update(names.words(catalogue.library or ""))
-        self.by_name: dict[str, list[tuple[Original, int]]] = {}
-        """The members whose names carry a prefix, and so mean the same wherever they stand."""
-        self.by_stem: dict[str, list[Original]] = {}
-        self.by_title: dict[str, list[Original]] = {}
-        self.by_string: dict[str, list[Original]] = {}
-        self.by_spelling: dict[str, list[tuple[Original, int]]] = {}
-        """Members with long names by their words, with and without the library's prefix."""
-        for enum in self.enums:
-            self._index(enum)
-        for pool in self._pools():
-            self._index_stems(pool)
 
     def named(self, name: str) -> list[Original]:
         """The enums of a name or a typedef, or else those with a member of that name."""
@@ -144,19 +136,17 @@ class Upstream:
 
     @cached_property
     def _by_last_name(self) -> dict[str, list[Original]]:
-        index: dict[str, list[Original]] = {}
-        for enum in self.enums:
-            for name in {*(path[-1] for path in names.paths_of(enum.enum)), *enum.places}:
-                index.setdefault(name, []).append(enum)
-        return index
+        return _indexed(self.enums, _last_names)
 
     def _pools(self) -> Iterator[Pool]:
         homes: dict[str, list[tuple[Original, int]]] = {}
         for enum in self.enums:
-            for index, words in enumerate(enum.words if enum.enum.kind == "constants" else ()):
-                if words[1:]:
-                    homes.setdefault(words[0], []).append((enum, index))
-        return (Pool(word, own) for word, own in homes.items() if len({e for e, _ in own}) > 1)
+            for position, words in enumerate(enum.words):
+                if enum.enum.kind == "constants" and len(words) > 1:
+                    homes.setdefault(words[0], []).append((enum, position))
+        for word, members in homes.items():
+            if len({enum for enum, _ in members}) > 1:
+                yield Pool(word, members)
 
     def titles(self, enum: Original) -> set[str]:
         """What a binding may call an enum: by its name or its members' prefix."""
@@ -168,32 +158,70 @@ class Upstream:
                 found.add("".join(telling(words)))
         return found - {"", "k", "e"}
 
-    def _index(self, enum: Original) -> None:
-        if not enum.enum.scoped:
-            self._index_names(enum)
-        self._index_stems(enum)
-        for title in self.titles(enum):
-            self.by_title.setdefault(title, []).append(enum)
-        for string in enum.strings:
-            self.by_string.setdefault(string, []).append(enum)
+    @cached_property
+    def by_name(self) -> dict[str, list[tuple[Original, int]]]:
+        """The members whose names carry a prefix, and so mean the same wherever they stand."""
+        index: dict[str, list[tuple[Original, int]]] = {}
+        for enum, position in self._with_a_prefix():
+            index.setdefault(enum.members[position].name, []).append((enum, position))
+        return index
 
-    def _index_names(self, enum: Original) -> None:
-        prefixes = set(self.library_words)
-        if enum.size > 1:
-            prefixes.update(prefix[0] for prefix in enum.prefixes if prefix)
-        is_global = enum.enum.kind == "constants" and not enum.enum.scope
-        for index, words in enumerate(enum.words):
-            if len(words) < 2 or len(words[0]) < 2 or not (is_global or words[0] in prefixes):
-                continue
-            self.by_name.setdefault(enum.members[index].name, []).append((enum, index))
+    @cached_property
+    def by_spelling(self) -> dict[str, list[tuple[Original, int]]]:
+        """Those with long names by their words, with and without the library's prefix."""
+        index: dict[str, list[tuple[Original, int]]] = {}
+        for enum, position in self._with_a_prefix():
+            words = enum.words[position]
             spellings = [words, words[1:]] if words[0] in self.library_words else [words]
             for spelling in spellings:
                 if len(spelling) >= _LONG_NAME:
-                    self.by_spelling.setdefault("".join(spelling), []).append((enum, index))
+                    index.setdefault("".join(spelling), []).append((enum, position))
+        return index
 
-    def _index_stems(self, enum: Original) -> None:
-        for stem in {stem for table in enum.stems.values() for stem in table}:
-            self.by_stem.setdefault(stem, []).append(enum)
+    @cached_property
+    def by_stem(self) -> dict[str, list[Original]]:
+        """The enums by their members' names without a prefix."""
+        return _indexed([*self.enums, *self._pools()], _all_stems)
+
+    @cached_property
+    def by_title(self) -> dict[str, list[Original]]:
+        """The enums by all that a binding may call them."""
+        return _indexed(self.enums, self.titles)
+
+    @cached_property
+    def by_string(self) -> dict[str, list[Original]]:
+        """The enums by those of their values that are strings."""
+        return _indexed(self.enums, lambda enum: enum.strings)
+
+    def _with_a_prefix(self) -> Iterator[tuple[Original, int]]:
+        for enum in self.enums:
+            if enum.enum.scoped:
+                continue
+            own = {prefix[0] for prefix in enum.prefixes if prefix and enum.size > 1}
+            is_global = enum.enum.kind == "constants" and not enum.enum.scope
+            for position, words in enumerate(enum.words):
+                if len(words) < 2 or len(words[0]) < 2:
+                    continue
+                if is_global or words[0] in own or words[0] in self.library_words:
+                    yield enum, position
+
+
+def _indexed(
+    enums: Iterable[Original], keys_of: Callable[[Original], Iterable[str]]
+) -> dict[str, list[Original]]:
+    index: dict[str, list[Original]] = {}
+    for enum in enums:
+        for key in keys_of(enum):
+            index.setdefault(key, []).append(enum)
+    return index
+
+
+def _last_names(enum: Original) -> set[str]:
+    return {path[-1] for path in names.paths_of(enum.enum)}.union(enum.places)
+
+
+def _all_stems(enum: Original) -> set[str]:
+    return set().union(*enum.stems.values())
 
 
 def _is_named(enum: Enum, name: str) -> bool:
