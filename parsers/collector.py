@@ -63,12 +63,12 @@ class Collector:
         site = f"{location} {generator.name} {_root_folder(page, match)}"
         found = [_placed(finding, site, role) for finding in self._parse(generator, page)]
         self.findings += found
-        if generator.title:
-            self._generated.add(page.name)
-        if generator.title and any(is_enum(item) and item.form.documents for item in found):
-            self._reference_sites.setdefault(location, site)
-        elif not generator.title:
+        if generator.title is None:
             self._note_stranger(page, location)
+        else:
+            self._generated.add(page.name)
+            if any(enum.form.documents for enum in filter(is_enum, found)):
+                self._reference_sites.setdefault(location, site)
         is_code = page.name in self._source_files or generator.crawler.is_listing(page.name)
         if not (is_code or role or self._select):
             self._mentions[page.name] = mentioned_enums(page, has_reference=bool(generator.title))

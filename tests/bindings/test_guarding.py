@@ -51,6 +51,8 @@ def findings(files, upstream=UPSTREAM):
             "KILN_FLAGS_READ",
         ),
         ("a.py", "from enum import StrEnum\nclass Glaze(StrEnum):\n  MATT = 'matte'", "MATT"),
+        ("A.java", 'enum Glaze { @JsonProperty("matte") MATT, HIGH_GLOSS }', "MATT"),
+        ("a.cs", 'enum Glaze { [EnumMember(Value = "matte")] Matt }', "Matt"),
         ("a.go", 'package a\ntype Glaze string\nconst GlazeMatt Glaze = "mat"', "GlazeMatt"),
         (
             "a.rs",

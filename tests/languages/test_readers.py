@@ -123,6 +123,16 @@ impl Mode { const A: u8 = 3; const B: u8 = Self::A * 2; }
     )
 
 
+def test_a_member_of_a_macros_enum_may_name_its_siblings():
+    code = "c_enum! { pub enum kind { A = 1, B = 2, ALL = A | B } }"
+    assert constants("rs", code)["kind.ALL"] == 3
+
+
+def test_typescript_has_fractions_and_escapes():
+    code = r"""enum E { A = -0.5, B = "a\n\u00e9\\n", C = "\x41", D = 'it\'s' }"""
+    assert constants("ts", code) == {"E.A": -0.5, "E.B": "a\né\\n", "E.C": None, "E.D": "it's"}
+
+
 def test_rust_macros_and_newtypes():
     code = """
 bitflags! {

@@ -107,7 +107,7 @@ def test_a_location_that_is_missing_or_idle_is_named(cli):
         2,
         "enumcat: error: values_from: cannot read gone: no such file or directory\n",
     )
-    assert "values_from sdk settles nothing" in cli("extract", "p.txt", "--values-from", "sdk").err
+    assert "values_from sdk gives no value" in cli("extract", "p.txt", "--values-from", "sdk").err
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.errors import MissingError
-from enumcat.catalogue.model import Catalogue, Enum, Member, integer_of
+from enumcat.catalogue.model import Catalogue, Enum, Member, Value, integer_of
 
 _WIDTHS = (8, 16, 32, 64)
 # As in `3 << 5` or `(0x03u << MODE_SHIFT)`.
@@ -117,23 +117,19 @@ def is_flags(enum: Enum) -> bool:
         return True
     if _has_a_field(enum) or _counts_past_a_bit(enum):
         return False
-    bits, others = set(), set()
-    shifted, combined = set(), set()
-    for member in enum.members:
-        number = integer_of(member.value_or_guess) or 0
-        if "|" in (member.expression or ""):
-            combined.add(member.value_or_guess)
-        if "<<" in (member.expression or ""):
-            shifted.add(member.value_or_guess)
-        if number > 0 and number.bit_count() == 1:
-            bits.add(number)
-        elif number > 0:
-            others.add(number)
+    numbers = {integer_of(member.value_or_guess) or 0 for member in enum.members}
+    bits = {number for number in numbers if number > 0 and number.bit_count() == 1}
+    others = {number for number in numbers if number > 0} - bits
+    shifted, combined = _values_written_with("<<", enum), _values_written_with("|", enum)
     if bits & shifted:
         return len(bits) > 1
     # 1, 2, 3, 4 is counting, unless the page spells the 3 as a combination.
     fewest_bits = 2 if combined else 3
     return len(bits) >= fewest_bits and 2 * len(others - combined) < len(bits) - 1
+
+
+def _values_written_with(sign: str, enum: Enum) -> set[Value | None]:
+    return {member.value_or_guess for member in enum.members if sign in (member.expression or "")}
 
 
 def _counts_past_a_bit(enum: Enum) -> bool:

@@ -248,7 +248,7 @@ def _check(commands: "_Commands") -> None:
     command.add_argument("--fix", action="store_true", help="rewrite proven mirrors in place")
     command.add_argument("--unsafe-fixes", action="store_true", help="fix without proof too")
     command.add_argument("--diff", action="store_true", help="show the fixes; write nothing")
-    _verbose(command, "list what mirrors what")
+    _verbose(command, "list what mirrors what, and what is not guarded")
     _output(command)
 
 

@@ -1,6 +1,6 @@
 """The plug-in for C and C++."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -162,22 +162,10 @@ class _Resolver(Resolver):
         if "#" not in details.body and not any(map(self._may_hide_a_macro, enum.entries)):
             return enum.entries
         text, is_proven = preprocessed(details.body, details.place, self._macros)
-        before = {entry.name: entry for entry in enum.entries if entry.name}
+        entries = read_entries(list(tokenize(text)), text, is_whole=details.is_whole)
         guarded = {entry.name: entry for entry in enum.entries if entry.name and entry.branches}
-        unproven = {entry.name for entry in enum.entries if entry.unproven}
-        entries = []
-        for entry in read_entries(list(tokenize(text)), text, is_whole=details.is_whole):
-            twin = before.get(entry.name)
-            is_spelled_out = twin is not None and bool(entry.expression)
-            entry = replace(
-                entry,
-                conditional=entry.name in guarded and not entry.branches,
-                unproven=entry.name in unproven or not (is_proven or is_spelled_out),
-            )
-            if twin and not entry.description:
-                entry = replace(entry, description=twin.description)
-            entries.append(entry)
-        return self._with_absent(entries, enum, guarded)
+        compiled = list(_with_marks(entries, enum, guarded, is_proven=is_proven))
+        return self._with_absent(compiled, enum, guarded)
 
     def _with_absent(
         self, compiled: list[Entry], enum: Declaration, guarded: dict[str, Entry]
@@ -214,6 +202,22 @@ class _Resolver(Resolver):
 
     def _may_hide_a_macro(self, entry: Entry) -> bool:
         return not entry.name or bool(entry.suffix or self._macros.definitions(entry.name))
+
+
+def _with_marks(
+    entries: Sequence[Entry], raw: Declaration, guarded: Container[str], *, is_proven: bool
+) -> Iterator[Entry]:
+    """The entries of a preprocessed body, with what was known of them before."""
+    descriptions = {entry.name: entry.description for entry in raw.entries if entry.name}
+    unproven = {entry.name for entry in raw.entries if entry.unproven}
+    for entry in entries:
+        is_spelled_out = entry.name in descriptions and bool(entry.expression)
+        yield replace(
+            entry,
+            description=entry.description or descriptions.get(entry.name),
+            conditional=entry.name in guarded and not entry.branches,
+            unproven=entry.name in unproven or not (is_proven or is_spelled_out),
+        )
 
 
 def _completed(enum: Declaration, source_of: SourceOf) -> Declaration:

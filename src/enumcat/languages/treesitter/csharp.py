@@ -20,6 +20,7 @@ from enumcat.languages.treesitter.reading import (
     field_text,
     parts,
     text_of,
+    with_wire_name,
     within,
 )
 from enumcat.languages.treesitter.values import Context, Integer, Result, TreeResolver, exactly
@@ -95,11 +96,12 @@ class _Reader(TreeReader):
     def _enum(self, node: Node, body: Node, scope: Scope) -> None:
         type_name = next((base[-1] for base in _bases(node)), None)
         self.evidence.append(SameType(self.file, field_text(node, "name"), type_name or "int"))
-        members = [
-            (part, self.entry(part, name, part.child_by_field_name("value")))
-            for part in parts(body)
-            if part.type == "enum_member_declaration" and (name := part.child_by_field_name("name"))
-        ]
+        members = []
+        for part in parts(body):
+            name = part.child_by_field_name("name")
+            if name and part.type == "enum_member_declaration":
+                entry = self.entry(part, name, part.child_by_field_name("value"))
+                members.append((part, with_wire_name(entry, part)))
         attributes = "".join(text_of(part) for part in parts(node) if part.type == "attribute_list")
         flags = bool(_FLAGS.search(attributes))
         self.add_enum(node, scope, members, type_name=type_name, flags=flags)

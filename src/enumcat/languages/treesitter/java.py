@@ -28,6 +28,7 @@ from enumcat.languages.treesitter.reading import (
     parts,
     string_of,
     text_of,
+    with_wire_name,
     within,
 )
 from enumcat.languages.treesitter.values import Context, Integer, Result, TreeResolver, exactly
@@ -98,7 +99,7 @@ class _Reader(TreeReader):
         name = node.child_by_field_name("name") or node
         arguments = parts(node.child_by_field_name("arguments"))
         if is_counted:
-            return self.entry(node, name, None)
+            return with_wire_name(self.entry(node, name, None), node)
         fitting = [types for types in signatures if len(types) == len(arguments)]
         types = fitting[0] if len(fitting) == 1 else [""] * len(arguments)
         numbers = []

@@ -35,6 +35,12 @@ _ABRIDGED = gap(WarningCode.MISSING_MEMBERS, "the code is abridged")
 _DEFINES_A_CONSTANT = re.compile(rb"\benum\s|\bconst\s++(?:\(|\w++\s*+[:=])|\b[A-Z]\w*+\s*+=[^=]")
 _ENUM_HEAD = re.compile(rb"\benum\s++(\w++)[^{};=]{0,200}+\{")
 _FUNCTION_BODIES = ("block", "statement_block", "constructor_body")
+# As in `@JsonProperty("fast")` or `[EnumMember(Value = "fast")]`.
+_WIRE_NAME = re.compile(
+    r"""\b (?: Json\w*(?:Property|Name) | Json | SerializedName | EnumMember | XmlEnumValue )
+        \( \s*+ (?: (?:[Vv]alue|name) \s*+ = \s*+ )? " ([^"\\]*+) " \s*+ [,)]""",
+    re.VERBOSE,
+)
 _PLAIN_STRING = re.compile(r"""(["'])([^"'\\]*)\1""")
 
 
@@ -134,6 +140,15 @@ def string_of(node: Node | None) -> str | None:
     if not found:
         return None
     return found[2]
+
+
+def with_wire_name(entry: Entry, member: Node) -> Entry:
+    """The entry with the string that an annotation gives its member in JSON, if one does."""
+    annotations = [part for part in parts(member) if part.type in ("modifiers", "attribute_list")]
+    found = _WIRE_NAME.search("".join(map(text_of, annotations)))
+    if found is None or entry.written is None:
+        return entry
+    return replace(entry, written=replace(entry.written, carries=found[1]))
 
 
 class TreeReader:

@@ -207,6 +207,9 @@ class _Reader(TreeReader):
             since = item[-1].end_byte
         if members:
             inner = scope.enter(name, is_seen=False)
+            if keyword == "enum":  # Such macros mostly make a plain constant of each member.
+                module, home = (*self.root, *scope.sees), (*self.root, *inner.path)
+                self.evidence.append(Import(self.file, module, "*", home))
             self.add_enum(
                 body, inner, members, type_name=type_name or None, flags=keyword != "enum"
             )

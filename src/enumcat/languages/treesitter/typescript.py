@@ -232,6 +232,7 @@ class _Values(TreeResolver):
     statement = "let _ = ", ";"
     leading_zero_is_octal = True
     has_characters = False
+    has_fractions = True
 
     def search(self, name: names.Path, context: Context) -> tuple[names.Path, list[names.Path]]:
         if name[0] == "this" and name[1:]:

@@ -38,7 +38,10 @@ from enumcat.languages.treesitter.reading import (
 
 _NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)\w+)*")
 _INTEGER = re.compile(r"(0[xX][\da-fA-F_]+|0[bBoO][\d_]+|\d[\d_]*)([iu]\w+|[uUlL]{0,2}|n)")
-_STRING = re.compile(r""""([^"\\]*)"|'([^'\\]*)'|`([^`\\$]*)`""")
+# These escapes mean in Python what they do in all the others.
+_ESCAPE = r"""\\[nrt\\'"]|\\u(?![dD][89a-fA-F])[\da-fA-F]{4}"""
+_STRING = re.compile(rf""""(?:[^"\\\n]|{_ESCAPE})*+"|'(?:[^'\\\n]|{_ESCAPE})*+'|`[^`\\$]*+`""")
+_FRACTION = re.compile(r"-?(?:0|[1-9]\d{0,14})\.\d{1,15}")
 _CHARACTER = re.compile(r"""b?'([^'\\]|\\[0abfnrtv\\'"]|\\x[\da-fA-F]{2}|\\u[\da-fA-F]{4})'""")
 _CYCLE = Outcome(doubt=Doubt(WarningCode.UNKNOWN_VALUE, "the value depends on itself"))
 _MOST_STEPS = 1000  # Of names and calls for one value. Functions may call each other without end.
@@ -88,6 +91,8 @@ class TreeResolver(Resolver):
     """What must stand before and behind an expression for the grammar to read it."""
     leading_zero_is_octal: ClassVar[bool] = False
     has_characters: ClassVar[bool] = True
+    has_fractions: ClassVar[bool] = False
+    """An enum's member may be `1.5`."""
 
     def __init__(self, language: str, parser: Parser, findings: Sequence[Finding]) -> None:
         self._parser = parser
@@ -241,8 +246,8 @@ class TreeResolver(Resolver):
         if self.has_characters and (character := _CHARACTER.fullmatch(text)):
             # These escapes mean in Python what they do in all the others.
             return self.literal(ord(ast.literal_eval(f"'{character[1]}'")), "")
-        if string := _STRING.fullmatch(text):
-            return string[0][1:-1]
+        if _STRING.fullmatch(text):
+            return re.sub(_ESCAPE, _unescaped, text[1:-1])
         if _NAME.fullmatch(text):
             return self.named(names.split(text), context)
         return None
@@ -319,6 +324,8 @@ class TreeResolver(Resolver):
         return Outcome(before + 1, "counted", unproven=previous.unproven, type=kind)
 
     def _read(self, enum: Declaration, entry: Entry, expression: str) -> Outcome:
+        if self.has_fractions and _FRACTION.fullmatch(expression):
+            return Outcome(float(expression), "stated")
         written = entry.written
         type_name = (written and written.type_name) or enum.underlying_type or ""
         position = written.position if written else 0
@@ -369,6 +376,10 @@ class TreeResolver(Resolver):
             if isinstance(found, SameType):
                 aliases.setdefault(found.name, []).append(found)
         return aliases
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return escape[0].encode().decode("unicode_escape")
 
 
 def _basis(expression: str, used: list[Outcome]) -> Basis:
