@@ -71,7 +71,9 @@ class Collector:
                 self._reference_sites.setdefault(location, site)
         is_code = page.name in self._source_files or generator.crawler.is_listing(page.name)
         if not (is_code or role or self._select):
-            self._mentions[page.name] = mentioned_enums(page, has_reference=bool(generator.title))
+            self._mentions[page.name] = mentioned_enums(
+                page, has_reference=bool(generator.title), says_enum=generator.always_says_enum
+            )
         self.formats[page.name] = generator.name
         if match.generator:
             self._generators.add(match.generator)
@@ -112,7 +114,7 @@ class Collector:
         """A warning for each page that calls something an enum, which no reader has found."""
         known = set()
         for enum in filter(is_enum, self.findings):
-            if enum.form.role is not Role.SOURCE:
+            if enum.form.role is not Role.SOURCE and not self._is_twin(enum.source.page):
                 known |= {names.last(enum.name), enum.details.alias, *enum.member_names}
         for page, mentioned in sorted(self._mentions.items()):
             if lost := sorted(mentioned - known):

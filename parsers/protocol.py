@@ -145,6 +145,8 @@ class Generator(Protocol):
     title: str | None = None
     """What people call the generator. None for a reader of anybody's pages."""
     crawler: Crawler = Crawler()
+    always_says_enum: bool = False
+    """Its HTML has that word in the line of each enum, so a search for missed ones can be quick."""
 
     def detect(self, page: Page) -> Match | None:
         """Whether the page is this generator's. It is asked of every page, so only scan text."""

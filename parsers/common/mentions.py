@@ -1,124 +1,163 @@
 """What a page calls an enum, found without knowing its generator.
 
 Readers know layouts, and new layouts keep coming. Each name here that no reader accounts for
-becomes a warning, so that an enum is either read or named.
+becomes a warning, so that an enum is either read or named. The signs are looked for in the text
+that a page shows, which looks the same whatever has made it.
 """
 
-import html
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from enumcat.catalogue import names
-from enumcat.parsers.page import Page, offsets_in
+from enumcat.parsers.common.skimming import Skimmed, skim, skim_around
+from enumcat.parsers.page import Page
 
-_REACH = 5000  # How far before the word its heading, its term or its block of code may start.
-_GAP = r"(?:\s|&nbsp;|&\#160;|<[^<>]{1,400}+>)"
-_NAME = r"(?P<name>[A-Za-z_](?:[\w.]|::|<wbr/?>)*+)"
-# As in `enum class Mode : int {`, with any markup between the words.
-_BEFORE_ITS_BRACE = re.compile(
-    rf"""(?<![\w./-]) enum (?:{_GAP}++(?:class|struct)\b)? {_GAP}++ {_NAME}
-         {_GAP}*+ (?: : (?:{_GAP}|[\w:]){{1,60}}+ )? \{{""",
+_CLUES = (
+    "enum",
+    "Enum",
+    "ENUM",
+    "枚举",
+    "Bases:",
+    "const (",
+    ">class<",
+    ">class ",
+    "\nclass ",
+)
+_NAME = r"(?:\w++(?:::|\.))*+(?P<name>[A-Za-z_]\w*+)"
+_KEYWORD = r"enum(?:\s(?:class|struct)\b)?"
+_MODIFIERS = r"(?:(?:typedef|export|declare|const|pub|public|static|final)\ )*+"
+
+# As in `enum class Mode : int {`.
+_DEFINITION = re.compile(rf"(?<![\w./-]){_KEYWORD}\s++{_NAME}\s*+(?::[\s\w:]{{1,60}}+)?\{{")
+# As in `typedef enum { A, B } mode_t;` and `LIB_ENUM(Mode) {`.
+_TYPEDEF = re.compile(r"typedef enum[^A-Z_{};]{0,60}+\{[^{}]{0,100000}+\}\s*+(?P<name>\w++)\s*+;")
+_BY_A_MACRO = re.compile(r"ENUM\w*+\((?P<name>[A-Za-z_]\w*+)\)\s*+\{")
+# As in Go's `Fast Mode = iota`.
+_TYPED_CONSTANTS = re.compile(r"const \((?:\s*+//.*)*+\s*+\w++ ++(?P<name>[A-Z]\w*+)\s")
+# A line of its own, as in `enum Mode : int`.
+_SIGNATURE = re.compile(rf"\n(?:#++ )?{_MODIFIERS}{_KEYWORD} {_NAME}(?: ?: [\w: ]++)?(?=\n| ?\{{)")
+# A heading, as in `Enum Mode` or `Mode Enum Reference`.
+_TITLES = (
+    re.compile(rf"\n#++ (?:Enum|Enumeration)(?: [Cc]lass)?:? {_NAME}(?: ?Copy .*)?(?=\n)"),
+    re.compile(rf"\n#++ {_NAME} (?:[Ee]num|Enumeration)(?: (?:Class|Reference))*+(?=\n)"),
+)
+_SECTION_OF_ENUMS = re.compile(r"\n(#++) (?:Enum(?:eration)?s|Enumerated Types|枚举)(?=\n)")
+
+# A line that is only a name, or the signature of a class.
+_SUBJECT = re.compile(
+    rf"""\n (?: (?P<level>\#++)\ )?
+         (?P<keyword> (?:final\ )? (?:class|exception|type|enum|flag)\ )?
+         (?P<whole> {_NAME} ) (?P<parameters> \(.* )? (?=\n (?P<bases>Bases:)? )""",
     re.VERBOSE,
 )
-_TERM = re.compile(r"<dt\b(?:[^<]++|<(?!/?d[td]\b)){0,200}+")
-_SIGNATURE = re.compile(r"enum (?:class |struct )?([\w:.]++)(?: : [\w: ]++)?\W*+")
-_MADE_BY_A_MACRO = re.compile(r"ENUM\w*+\(([A-Za-z_]\w*+)\)\s*+\{")
-_BASES = re.compile(r"Bases:(?:[^<\n]|<(?!/p>)|(?<=[>:,])\n){0,2000}+")
-_ENUM_BASE = re.compile(r"Bases: ?(?:[\w.]++ ?, ?)*?(?:enum\.)?(?:Int|Str)?(?:Enum|Flag)\b")
-_HEADING = re.compile(r"<h[1-6](?:[^<]++|<(?!/h[1-6])){0,60}+</h")
-_MARKDOWN_HEADING = re.compile(r" {0,3}#{1,6} .*")
-# As in `Enum Mode` or `Mode Enum Reference`.
-_TITLE = re.compile(
-    r"""(?: (?:[Ee]num|Enumeration) (?:\ [Cc]lass)? :? \ (?P<after>[A-Za-z_][\w:.]*+)
-          | (?P<before>[A-Za-z_][\w:.]*+(?<![:.]))
-            \ (?:[Ee]num|Enumeration) (?:\ (?:Class|Reference))*+ )
-        \W*+ (?:Copy\ item\ path|Const)?""",
+_ENUM_BASE = r"\w*(?:Enum|Flag)\b"
+_ENUM_PARAMETERS = re.compile(rf"\((?:value(?:=[^,]*+)?, names=|\*values|[\w., ]*{_ENUM_BASE}\))")
+# How the text below an enum's name may start.
+_OPENING = re.compile(
+    rf"""(?:\n.*)?? \n (?: (?:Bases:|Inherits) [\w.,\ ]* {_ENUM_BASE}
+                         | (?:(?:An|The|This)\ )? [Ee]num(?:eration)? (?: \.\n | \ (?:of|for|that) )
+                         | The\ \w++\ enum\ is | Members:\n | .{{0,60}}的枚举 )""",
     re.VERBOSE,
 )
-_UNSHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>", re.DOTALL)
-_COMMENT = re.compile(r"\s*+(?://|/?\*\s)")
-_ANCHOR = re.compile(r'<(?:dt|h\d)\b[^<>]*?\bid="([\w.]++)"')
-_TAG = re.compile(r"<[^<>]*+>?")
+# The text of a class may say it more loosely, as in `A subclass of enum.IntEnum`.
+_LOOSE_OPENING = re.compile(r"\n(?:\S++ ){0,3}?[Ee]num(?:eration)?\b(?! members?| values?| is)")
+_MEMBER = re.compile(r"= (?:enum\.)?auto\(\)|<(\w++)\.\w++: ")
+_BARE_CONSTANT = re.compile(r"\n(?:#++ )?[A-Z][A-Z\d_]++(?: = .*)?(?=\n)")
+_ASSIGNED = re.compile(r"\n\w++ = ")
+_FEWEST_CONSTANTS = 2
 
 
-def mentioned_enums(page: Page, *, has_reference: bool) -> set[str]:
-    """The last part of each name. Where a generator writes a reference, code is only an example."""
-    text = page.text
-    keywords, titles = page.offsets("enum"), page.offsets("Enum")
-    found: list[str] = []
-    if not has_reference and (keywords or titles or page.has("ENUM")):
-        text = _UNSHOWN.sub("", text)
-        keywords, titles = offsets_in(text, "enum"), offsets_in(text, "Enum")
-        found += _MADE_BY_A_MACRO.findall(text)
-    if keywords or titles:
-        found += _declared(text, keywords, skips_code=has_reference)
-        found += _in_signatures(text, keywords)
-        found += _derived(text, sorted(keywords + titles))
-        found += _headed(text, sorted(keywords + titles), page)
-    return {names.last(_TAG.sub("", name)) for name in found} - {""}
+def mentioned_enums(page: Page, *, has_reference: bool, says_enum: bool = False) -> set[str]:
+    """The last part of each name.
+
+    Where a generator writes a reference, code is only an example, unless a heading names it too.
+    If the generator always `says_enum` of one, only the lines with that word need a look.
+    """
+    if says_enum:
+        text = skim_around(page, page.offsets("enum") + page.offsets("Enum"))
+    elif page.has(*_CLUES):
+        text = skim(page)
+    else:
+        return set()
+    found = {*_signatures(text.prose), *_titles(text.prose, page.name), *_classes(text.prose)}
+    found.update(_in_sections_of_enums(text.prose))
+    if has_reference:
+        in_code = {*_definitions(text.code), *_signatures(text.code), *_classes(text.code)}
+        return found | (in_code & _headed(text))
+    return found | {*_definitions(text.prose), *_definitions(text.code), *_classes(text.code)}
 
 
-def _declared(text: str, keywords: list[int], *, skips_code: bool) -> Iterator[str]:
-    for offset in keywords:
-        found = _BEFORE_ITS_BRACE.match(text, offset)
-        if found is None:
-            continue
-        before = text[max(offset - _REACH, 0) : offset]
-        is_comment = _COMMENT.match(_TAG.sub("", before.rpartition("\n")[2]))
-        if not is_comment and not (skips_code and _is_in_code(before)):
+def _definitions(text: str) -> Iterator[str]:
+    for pattern in (_DEFINITION, _TYPEDEF, _BY_A_MACRO, _TYPED_CONSTANTS):
+        for found in pattern.finditer(text):
+            line = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+            if not line.lstrip().startswith(("//", "/* ", "* ")):
+                yield found["name"]
+
+
+def _signatures(text: str) -> Iterator[str]:
+    for found in _SIGNATURE.finditer(text):
+        if found["name"] != "anonymous":
             yield found["name"]
 
 
-def _is_in_code(before: str) -> bool:
-    line = before.rpartition("\n")[2]
-    return before.rfind("<pre") > before.rfind("</pre") or 'class="line"' in line or "<code" in line
-
-
-def _in_signatures(text: str, keywords: list[int]) -> Iterator[str]:
-    after_tags = [offset for offset in keywords if text[offset - 1] == ">"]
-    for term in _around(text, after_tags, "<dt", _TERM):
-        if signature := _SIGNATURE.fullmatch(_shown(term[0])):
-            yield signature[1]
-
-
-def _derived(text: str, offsets: list[int]) -> Iterator[str]:
-    """The classes with a line such as `Bases: str, Enum`, by the anchor above it."""
-    for line in _around(text, offsets, "Bases:", _BASES):
-        if _ENUM_BASE.match(_shown(line[0])):
-            yield from _ANCHOR.findall(text, max(line.start() - _REACH, 0), line.start())[-1:]
-
-
-def _headed(text: str, offsets: list[int], page: Page) -> Iterator[str]:
+def _titles(text: str, page: str) -> Iterator[str]:
     """A plain word, as in `Enum Support`, counts only if the page is named after it."""
-    if page.is_html:
-        headings = [found[0] for found in _around(text, offsets, "<h", _HEADING)]
-    else:
-        headings = list(filter(_MARKDOWN_HEADING.match, text.split("\n")))
-    for heading in headings:
-        title = _TITLE.fullmatch(_shown(heading.replace("<code", " <")))
-        if title is None:
-            continue
-        name = title["after"] or title["before"]
-        if names.is_spelled_like_a_type(name) or _is_named_after(page.name, name):
-            yield name
+    last_word = re.split(r"\W", page.rpartition(".")[0].lower())[-1]
+    for pattern in _TITLES:
+        for found in pattern.finditer(text):
+            if names.is_spelled_like_a_type(found["name"]) or found["name"].lower() == last_word:
+                yield found["name"]
 
 
-def _is_named_after(page: str, name: str) -> bool:
-    stem = page.rpartition(".")[0].lower()
-    return re.split(r"\W", stem)[-1] == name.lower()
+def _in_sections_of_enums(text: str) -> Iterator[str]:
+    for section in _SECTION_OF_ENUMS.finditer(text):
+        level = len(section[1])
+        following = re.compile(rf"\n#{{1,{level}}} ").search(text, section.end())
+        end = following.start() + 1 if following else len(text)
+        for subject in _subjects_in(text[section.end() : end]):
+            is_next_level = len(subject["level"] or "") == level + 1
+            if subject["keyword"] or (is_next_level and _is_a_type(subject)):
+                yield subject["name"]
 
 
-def _around(
-    text: str, offsets: list[int], opener: str, element: re.Pattern[str]
-) -> Iterator[re.Match[str]]:
-    """Each element of some kind in which one of the offsets lies. They come in rising order."""
-    for previous, offset in pairwise([0, *offsets]):
-        start = text.rfind(opener, max(offset - _REACH, previous), offset)
-        if start >= 0 and (found := element.match(text, start)) and found.end() > offset:
+def _classes(text: str) -> Iterator[str]:
+    """The classes and headings that their own text shows to be enums."""
+    subjects = list(_subjects_in(text))
+    ends = [*(subject.start() + 1 for subject in subjects[1:]), len(text)]
+    for subject, end in zip(subjects, ends, strict=False):
+        if _is_an_enum(subject, text[subject.end() : end]):
+            yield subject["name"]
+
+
+def _is_an_enum(subject: re.Match[str], body: str) -> bool:
+    parameters = subject["parameters"] or ""
+    is_class = subject["keyword"] or subject["bases"]
+    if not is_class:
+        return not parameters and _is_a_type(subject) and bool(_OPENING.match(body))
+    if _ENUM_PARAMETERS.match(parameters) or _OPENING.match(body) or _LOOSE_OPENING.match(body):
+        return True
+    if any(member[1] in (None, subject["name"]) for member in _MEMBER.finditer(body)):
+        return True
+    if parameters == "(value)" and _ASSIGNED.search(body):
+        return True
+    shows_bases = parameters not in ("", "(value)") or subject["bases"]
+    return not shows_bases and len(_BARE_CONSTANT.findall(body)) >= _FEWEST_CONSTANTS
+
+
+def _is_a_type(subject: re.Match[str]) -> bool:
+    """A module's name has dots too, but ends in a plain word."""
+    is_plain_word = subject["name"].strip("_").isalpha() and subject["name"].islower()
+    return names.is_spelled_like_a_type(subject["whole"]) and not is_plain_word
+
+
+def _subjects_in(text: str) -> Iterator[re.Match[str]]:
+    """Each class, and each heading that is a name. A constant's heading belongs to its class."""
+    for found in _SUBJECT.finditer(text):
+        if found["keyword"] or found["bases"] or (found["level"] and not found["name"].isupper()):
             yield found
 
 
-def _shown(markup: str) -> str:
-    text = re.sub(r"[`*]|^ *+#++", "", _TAG.sub("", markup))
-    return " ".join(html.unescape(text).split())
+def _headed(text: Skimmed) -> set[str]:
+    """The names that a heading or a signature is about."""
+    return {subject["name"] for subject in _subjects_in(text.prose)}

@@ -210,13 +210,17 @@ def _joins_pieces(cell: Element) -> bool:
 def _valued_items(element: Element) -> Members | None:
     entries = []
     for item in element.iterchildren("li"):
-        found = _VALUED_ITEM.fullmatch(prose(item) or "")
+        found = _VALUED_ITEM.fullmatch(prose(item, _is_a_list) or "")
         if found is None:
             return None
         entries.append(row(found[1], found[2], None))
     if not entries:
         return None
     return Members(tuple(entries), is_table=True, says_enum=True)
+
+
+def _is_a_list(element: Element) -> bool:
+    return element.tag == "ul"
 
 
 def _items(element: Element) -> Iterator[Entry]:
@@ -226,7 +230,8 @@ def _items(element: Element) -> Iterator[Entry]:
             description = prose(body)
         yield row(signature(term, is_note), None, description)
     for item in element.iterchildren("li"):
-        found = _ITEM.fullmatch(prose(item) or "")
+        is_a_menu = item.find("a") is not None and item.find("ul/li/a") is not None
+        found = None if is_a_menu else _ITEM.fullmatch(prose(item) or "")
         # Any sentence starts with a word, so a name must be set apart or spelled like one.
         if found and ("_" in found[1] or _STARTS_SET_APART(item)):
             yield row(found[1], None, found[2])

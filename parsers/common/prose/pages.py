@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from enumcat.catalogue.findings import Finding, is_enum
 from enumcat.catalogue.forms import Form
@@ -24,6 +25,7 @@ _LAYOUT = re.compile(
 )
 
 
+@lru_cache(maxsize=1)  # It is asked once to recognise a page, and once to read it.
 def may_have_tables(page: Page) -> bool:
     """Whether the page may show or announce an enum outside its code."""
     has_word = page.has("enum", "Enum", "枚举")

@@ -26,6 +26,7 @@ from enumcat.parsers.page import Page
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "a")
 _LABELS = ("doc-labels", "doc-properties", "headerlink")
+_SOURCE_FILE = re.compile(r"Source code in (\w[\w/.-]*)\.pyi?")
 _ITEM = re.compile(r"(\w+)\s*(?:\(.*?\))?\s*[–—:-]*\s*(.*)")
 
 
@@ -69,7 +70,7 @@ def _class(name: str, heading: Element | None, contents: Element, source: Source
         NAME,
         description=prose(contents, lambda part: part is bases or part in parts or _is_apart(part)),
         deprecated=_deprecation(heading, contents),
-        origin=Origin(identity=name),
+        origin=_origin(name, contents),
         details=ClassDetails(
             bases=_bases_in_heading(heading) if bases is None else bases_in(bases),
             overrides=tuple(_hooks(contents)),
@@ -77,6 +78,17 @@ def _class(name: str, heading: Element | None, contents: Element, source: Source
     )
     entries = [*_attributes(contents), *(entry for part in parts for entry in _described(part))]
     return with_source(shown, entries, _source(contents, shown))
+
+
+def _origin(name: str, contents: Element) -> Origin:
+    """A module that imports an enum may show it again, but with the file that defines it."""
+    for summary in contents.iterfind("details/summary"):
+        if file := _SOURCE_FILE.fullmatch(prose(summary) or ""):
+            module = names.split(file[1].removesuffix("/__init__").replace("/", "."))
+            scope = names.split(name)[:-1]
+            is_at_home = names.ends_with(module, scope) or module[-1] in scope[:-1]
+            return Origin(name, fingerprint=file[1], inherited=not is_at_home)
+    return Origin(name)
 
 
 def _hooks(contents: Element) -> Iterator[str]:

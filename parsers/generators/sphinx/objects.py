@@ -1,6 +1,7 @@
 """The markup that all of Sphinx's domains share: a `<dl>` with signatures and a body."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 
 from enumcat.parsers.common.markup import Element, has_class, prose, signature
@@ -10,13 +11,20 @@ _DOMAINS = ("c", "cpp", "py")
 
 def kind_of(element: Element) -> tuple[str, str]:
     """An object's domain and type, such as (cpp, enum), or two empty strings for anything else."""
-    classes = element.get("class", "").split() if element.tag == "dl" else []
+    if element.tag != "dl":
+        return "", ""
+    return _kind_by_classes(element.get("class", ""))
+
+
+@lru_cache(maxsize=64)
+def _kind_by_classes(attribute: str) -> tuple[str, str]:
+    classes = attribute.split()
     if len(classes) > 1 and classes[0] in _DOMAINS:
         return classes[0], classes[1]
     # Before Sphinx 3, the Python domain did not name itself.
     if classes in (["class"], ["attribute"], ["method"]):
-        return ("py", classes[0])
-    return ("", "")
+        return "py", classes[0]
+    return "", ""
 
 
 def signature_of(term: Element) -> str:
@@ -71,7 +79,8 @@ def deprecation_of(body: Element | None) -> str | None:
 
 
 def _is_link(element: Element) -> bool:
-    return has_class(element, "headerlink") or has_class(element, "viewcode-link")
+    classes = element.get("class", "")
+    return "headerlink" in classes or "viewcode-link" in classes
 
 
 def _is_not_prose(element: Element) -> bool:

@@ -1,7 +1,8 @@
 """Classes in Sphinx's Python domain. Which of them are enums is decided for the whole site."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -34,15 +35,16 @@ def classes(page: Page, parser: str) -> Iterator[Declaration]:
     beside = by_hand.tables_beside(page.tree)
     is_native = page.has("Members:")
     for block in page.tree.iter("dl"):
-        kind, term = objects.kind_of(block), block.find("dt")
-        if term is None:
+        kind = objects.kind_of(block)
+        if kind not in (*_CLASSES, *_ATTRIBUTES) or (term := block.find("dt")) is None:
             continue
         source = Source(page.name, term.get("id"), parser)
         if kind in _CLASSES:
             found = _class(block, term, source, page, is_native=is_native)
             yield _with_tables(found, block, beside.get(source.anchor or "", []))
         elif _stands_beside_its_class(block, term):
-            owner, entries = term.get("id", "").rpartition(".")[0], tuple(_attributes(block))
+            owner = term.get("id", "").rpartition(".")[0]
+            entries = tuple(_described(entry, block) for entry in _attributes(block))
             yield Declaration(
                 owner,
                 entries,
@@ -56,10 +58,10 @@ def classes(page: Page, parser: str) -> Iterator[Declaration]:
 
 def _stands_beside_its_class(block: Element, term: Element) -> bool:
     """autosummary can give each attribute a page of its own. Data mostly belongs to a module."""
-    kind, owner = objects.kind_of(block), names.split(term.get("id"))[-2:-1]
-    if kind not in _ATTRIBUTES or not owner or objects.parent_of(block) is not None:
+    if objects.parent_of(block) is not None:
         return False
-    return kind == _ATTRIBUTES[0] or owner[0][0].isupper()
+    owner = names.last(term.get("id", "").rpartition(".")[0])
+    return bool(owner) and (objects.kind_of(block) == _ATTRIBUTES[0] or owner[0].isupper())
 
 
 def _with_tables(found: Declaration, block: Element, beside: list[Element]) -> Declaration:
@@ -78,26 +80,31 @@ def _class(
     block: Element, term: Element, source: Source, page: Page, *, is_native: bool
 ) -> Declaration:
     body, name = block.find("dd"), _name(block)
-    attributes: list[Entry] = []
-    for child in objects.children(body):
-        if objects.kind_of(child) in _ATTRIBUTES:
-            attributes += _attributes(child)
+    children = list(objects.children(body))
+    members = [child for child in children if objects.kind_of(child) in _ATTRIBUTES]
+    attributes = {member: list(_attributes(member)) for member in members}
+    entries = list(chain.from_iterable(attributes.values()))
     description = objects.description_of(body) or ""
+    details = _details(block, term, description, entries, has_own_new=_has_own_new(children))
+    # Most classes are plainly no enums, and their attributes' text is the bulk of a page.
+    if details.looks_like_enum or details.bases or _has_constants(entries) or _listings(term, page):
+        entries = [_described(entry, member) for member in members for entry in attributes[member]]
     enum = Declaration(
         name,
-        one_per_name([*attributes, *_listed_in_text(body, is_native=is_native)]),
+        one_per_name([*entries, *_listed_in_text(body, is_native=is_native)]),
         forms.LIST,
         source,
         NAME,
         description=re.split(r"(?:^| )Members:(?: |$)", description)[0] or None,
         deprecated=objects.deprecation_of(body),
-        details=_details(block, term, description, attributes),
+        details=details,
     )
-    return replace(enum, origin=Origin(identity=name, related=_listing(term, enum, page)))
+    related = _listings(term, page) if _may_be_an_enum(enum) else ()
+    return replace(enum, origin=Origin(identity=name, related=related))
 
 
 def _details(
-    block: Element, term: Element, description: str, attributes: list[Entry]
+    block: Element, term: Element, description: str, attributes: list[Entry], *, has_own_new: bool
 ) -> ClassDetails:
     parameters = ""
     if shown := signatures.CLASS.search(objects.signature_of(term)):
@@ -110,7 +117,7 @@ def _details(
     is_enum = signatures.looks_like_enum(_name(block), parameters, description, attributes)
     details = ClassDetails(
         bases=bases,
-        overrides=(UNSEEN_NEW,) if _has_own_new(block.find("dd")) else (),
+        overrides=(UNSEEN_NEW,) if has_own_new else (),
         looks_like_enum=is_enum or objects.kind_of(block) in _ENUMS,
         evaluated=is_enum,
     )
@@ -136,28 +143,29 @@ def _bases_in_signature(parameters: str) -> tuple[str, ...]:
     return listed
 
 
-def _has_own_new(body: Element | None) -> bool:
-    methods = (child for child in objects.children(body) if objects.kind_of(child)[1] == "method")
-    for method in methods:
-        for term in method.iter("dt"):
-            if term.get("id", "").endswith(".__new__"):
-                return True
+def _has_own_new(children: list[Element]) -> bool:
+    for child in children:
+        if any(term.get("id", "").endswith(".__new__") for term in child.iterchildren("dt")):
+            return objects.kind_of(child)[1] == "method"
     return False
 
 
-def _listing(term: Element, shown: Declaration, page: Page) -> tuple[str, ...]:
-    """The page that `[source]` leads to, unless the class shows that it is no enum."""
+def _may_be_an_enum(shown: Declaration) -> bool:
     details = class_details(shown)
-    has_constants = any(entry.expression or entry.name.isupper() for entry in shown.entries)
-    hinted = details.looks_like_enum or re.search("Enum|Flag", " ".join(details.bases))
-    if not (hinted or has_constants or (shown.entries and not details.bases)):
-        return ()
-    targets = (link.get("href", "") for link in term.iter("a"))
-    return tuple(
-        page.name_of(target)
-        for target in targets
-        if viewcode.is_listing(target) and "://" not in target
-    )
+    if details.looks_like_enum or re.search("Enum|Flag", " ".join(details.bases)):
+        return True
+    return _has_constants(shown.entries) or (bool(shown.entries) and not details.bases)
+
+
+def _has_constants(entries: Iterable[Entry]) -> bool:
+    return any(entry.expression or entry.name.isupper() for entry in entries)
+
+
+def _listings(term: Element, page: Page) -> tuple[str, ...]:
+    """The page that `[source]` leads to."""
+    targets = [link.get("href", "") for link in term.iter("a")]
+    own = [target for target in targets if viewcode.is_listing(target) and "://" not in target]
+    return tuple(map(page.name_of, own))
 
 
 def _name(block: Element) -> str:
@@ -184,11 +192,15 @@ def _lists_bases(paragraph: Element) -> bool:
 
 
 def _attributes(block: Element) -> Iterator[Entry]:
-    body = block.find("dd")
-    description, deprecated = objects.description_of(body), objects.deprecation_of(body)
     for term in block.findall("dt"):
         if entry := signatures.attribute(objects.signature_of(term)):
-            yield replace(entry, description=description, deprecated=deprecated)
+            yield entry
+
+
+def _described(entry: Entry, block: Element) -> Entry:
+    body = block.find("dd")
+    description, deprecated = objects.description_of(body), objects.deprecation_of(body)
+    return replace(entry, description=description, deprecated=deprecated)
 
 
 def _native_members(body: Element) -> Iterator[Entry]:

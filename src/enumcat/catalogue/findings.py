@@ -162,9 +162,9 @@ class Origin(Struct, frozen=True):
     identity: str | None = None
     """The generator's own id for the enum, the same on every page that shows it."""
     fingerprint: str | None = None
-    """A digest of the enum's whole name, which copies keep even where they lose its scope."""
+    """What the copies of an enum share under other scopes: its file, or a digest of its name."""
     inherited: bool = False
-    """The page shows a copy of a base class's enum."""
+    """The page shows a copy: of a base class's enum, or of one that a module re-exports."""
     related: tuple[str, ...] = ()
     """Pages that say more about the enum: its details, its source listing."""
     language_is_guess: bool = False

@@ -30,6 +30,7 @@ _STANDARD = {
 }
 _HARMLESS = ("int", "str", "float", "bytes", "object", "Generic", "ABC", "Protocol")
 _NAMED_LIKE_ENUM = re.compile(r"Enum$|^Flags?$|IntFlags?$|Choices$")
+_INSTANCE = re.compile(r"[A-Z]\w*[a-z]\w*\(")
 INHERITED_ATTRIBUTES = frozenset({"name", "value", "real", "imag", "numerator", "denominator"})
 _NOT_A_MEMBER = re.compile(
     r"lambda\b|(?:\w+\.)*(?:nonmember|property|cached_property|staticmethod|classmethod|DynamicClassAttribute)\("
@@ -211,6 +212,25 @@ def only_members(enum: Declaration) -> Declaration:
     )
     has_members = any(entry.listed or entry.counts for entry in entries)
     return replace(enum, entries=entries if has_members else ())
+
+
+def without_descriptors(enum: Declaration, lineage: Lineage) -> Declaration:
+    """Among integers, an object is more likely a descriptor than a member. A warning names it."""
+    if lineage.traits.isdisjoint(("int", "Flag")) or OWN_VALUE in lineage.traits:
+        return enum
+    objects: list[str] = []
+    for entry in enum.entries:
+        expression = entry.expression or ""
+        if entry.listed and (_INSTANCE.match(expression) or expression in objects):
+            objects.append(entry.name)
+    if not objects or 2 * len(objects) >= len(enum.member_names):
+        return enum
+    entries = []
+    for entry in enum.entries:
+        entries.append(replace(entry, listed=entry.listed and entry.name not in objects))
+    reason = f"what looks like a descriptor is left out ({', '.join(objects)})"
+    entries.append(replace(gap(WarningCode.MISSING_MEMBERS, reason), counts=False))
+    return replace(enum, entries=tuple(entries))
 
 
 def with_source_details(enum: Declaration, source: Declaration) -> Declaration:

@@ -11,7 +11,13 @@ from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum
 from enumcat.languages.outcome import Outcome
 from enumcat.languages.protocol import Code, Language, Resolver, Ruling, SourceOf
-from enumcat.languages.python.classes import Classes, checked, only_members, with_source_details
+from enumcat.languages.python.classes import (
+    Classes,
+    checked,
+    only_members,
+    with_source_details,
+    without_descriptors,
+)
 from enumcat.languages.python.details import NAME, class_details
 from enumcat.languages.python.enums import resolve_python
 from enumcat.languages.python.modules import ModuleFile
@@ -87,7 +93,11 @@ class _Resolver(Resolver):
     def checked(self, enum: Declaration, source: Declaration | None, ruling: Ruling) -> Declaration:
         if source:
             enum = checked(enum, source)
-        if class_details(enum).evaluated or self._classes.lineage(enum).keeps_initialisers:
+        if class_details(enum).evaluated:
+            return enum
+        lineage = self._classes.lineage(enum)
+        enum = without_descriptors(enum, lineage)
+        if lineage.keeps_initialisers:
             return enum
         return replace(enum, entries=tuple(replace(entry, unproven=True) for entry in enum.entries))
 
