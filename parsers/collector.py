@@ -13,6 +13,7 @@ from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
 from enumcat.languages.registry import SCHEMA_SUFFIXES, by_suffix
+from enumcat.parsers.common.inventory import enums_in
 from enumcat.parsers.common.markup import narrowed
 from enumcat.parsers.common.mentions import mentioned_enums
 from enumcat.parsers.common.signing import signers
@@ -45,6 +46,7 @@ class Collector:
         """For each generator that has no reader, its pages that speak of enums."""
         self._mentions: dict[str, set[str]] = {}
         """For each page, the names of what it calls enums."""
+        self._in_inventories: dict[str, set[str]] = {}
         self._forced = generator_named(parser) if parser else None
         self._select = select
 
@@ -62,7 +64,6 @@ class Collector:
         # One folder may hold several builds, each with its own settings.
         site = f"{location} {generator.name} {_root_folder(page, match)}"
         found = [_placed(finding, site, role) for finding in self._parse(generator, page)]
-        self.findings += found
         if generator.title is None:
             self._note_stranger(page, location)
         else:
@@ -71,12 +72,19 @@ class Collector:
                 self._reference_sites.setdefault(location, site)
         is_code = page.name in self._source_files or generator.crawler.is_listing(page.name)
         if not (is_code or role or self._select):
-            self._mentions[page.name] = mentioned_enums(
-                page, has_reference=bool(generator.title), says_enum=generator.always_says_enum
-            )
+            mentions = mentioned_enums(page, generator)
+            self._mentions[page.name] = mentions.called | mentions.likely
+            found = [_as_mentioned(finding, mentions.called) for finding in found]
+        self.findings += found
         self.formats[page.name] = generator.name
         if match.generator:
             self._generators.add(match.generator)
+
+    def add_inventory(self, name: str, data: bytes) -> None:
+        """Take note of the enums that an `objects.inv` names."""
+        for page, enum in enums_in(data):
+            path = posixpath.join(posixpath.dirname(name), page)
+            self._in_inventories.setdefault(path, set()).add(enum)
 
     def judged(self) -> Iterator[Finding]:
         """The findings. Beside a generator's reference, a source file is only an example.
@@ -117,6 +125,7 @@ class Collector:
             if enum.form.role is not Role.SOURCE and not self._is_twin(enum.source.page):
                 known |= {names.last(enum.name), enum.details.alias, *enum.member_names}
         for page, mentioned in sorted(self._mentions.items()):
+            mentioned = mentioned | self._in_inventories.get(page, set())
             if lost := sorted(mentioned - known):
                 known |= mentioned
                 yield unread_enums(page, lost, "is called an enum", "are called enums")
@@ -170,6 +179,13 @@ class Collector:
         for finding in generator.parse(selected):
             if not _is_evidence(finding):
                 yield finding
+
+
+def _as_mentioned(finding: Finding, called_enums: set[str]) -> Finding:
+    """A reader may see a class, and yet miss that its page calls it an enum."""
+    if called_enums and is_enum(finding) and names.last(finding.name) in called_enums:
+        return replace(finding, details=finding.details.called_an_enum())
+    return finding
 
 
 def _root_folder(page: Page, match: Match) -> str:

@@ -111,7 +111,7 @@ def _read_members(members: Iterable[_Member], page_filter: PageFilter) -> None:
         name = member.name.removeprefix(top + "/") if top else member.name
         if page_filter.wants(name) and (stream := member.open()):
             data = _bounded(stream, f"{name} in {page_filter.location}")
-            page_filter.take_among_others(page_filter.page(name, *unwrapped(data)))
+            page_filter.take_file(name, data)
         page_filter.progress(done, len(pages))
 
 

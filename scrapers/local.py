@@ -63,7 +63,7 @@ def _read_folder(folder: Path, page_filter: PageFilter) -> None:
         except OSError as error:
             page_filter.skip(page_filter.prefix + name, f"cannot read {name}: {cause_of(error)}")
             continue
-        page_filter.take_among_others(page_filter.page(name, *unwrapped(data)))
+        page_filter.take_file(name, data)
         page_filter.progress(done, len(files))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from enumcat.catalogue.urls import Url, with_secrets
+from enumcat.parsers.common.inventory import INVENTORY
 from enumcat.parsers.registry import is_in_asset_folder
 
 _ASSET = re.compile(
@@ -35,8 +36,8 @@ def is_asset(name: str) -> bool:
 
 
 def may_be_read(name: str) -> bool:
-    """Whether a file in a folder or an archive may be a page, source code or a schema."""
-    stem = name.removesuffix(".json")
+    """Whether a file in a folder or an archive may be a page, code, a schema or an inventory."""
+    stem = name.removesuffix(".json").removesuffix(INVENTORY)
     return not is_asset(stem) and not name.endswith(_SEARCH_DATA)
 
 

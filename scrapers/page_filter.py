@@ -13,8 +13,10 @@ from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.settings import Settings
 from enumcat.parsers.collector import Collector
+from enumcat.parsers.common.inventory import INVENTORY
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import is_listing, is_plain_data
+from enumcat.scrapers.containers import unwrapped
 
 # A list for an X-macro may have any other suffix, and a C++ header none.
 _PROSE = re.compile(
@@ -65,6 +67,13 @@ class PageFilter:
         if is_plain_data(page):
             raise InputError(f"{self.location} is JSON, but neither a schema nor documentation")
         self._add(page)
+
+    def take_file(self, name: str, data: bytes) -> None:
+        """Read one file of a folder or an archive."""
+        if name.endswith(INVENTORY):
+            self.collector.add_inventory(self.prefix + name, data)
+        else:
+            self.take_among_others(self.page(name, *unwrapped(data)))
 
     def take_among_others(self, page: Page) -> None:
         """Read one page of many. If it is broken, that costs only this page."""

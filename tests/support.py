@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from pathlib import Path
 import pytest
 
 import enumcat
+from enumcat.catalogue import names
+from enumcat.parsers import registry
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES, SITES, SOURCES = (ROOT / "fixtures" / name for name in ("pages", "sites", "sources"))
@@ -34,6 +37,18 @@ def read(*pages, **options):
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), named)
         return enumcat.extract(folder, **options)
+
+
+def lost_without_its_reader(site, monkeypatch):
+    """How many named enums a site has, and those that no warning names once its reader is off."""
+    enums = [enum for enum in enumcat.extract(site).enums if enum.name and enum.members]
+    with monkeypatch.context() as patch:
+        for parser in {enum.source.parser for enum in enums}:
+            patch.setattr(type(registry.generator_named(parser)), "parse", lambda *_: iter(()))
+        catalogue = enumcat.extract(site)
+    named = set(re.findall(r"\w+", " ".join(warning.message for warning in catalogue.warnings)))
+    lost = [enum.name for enum in enums if named.isdisjoint({names.last(enum.name), enum.typedef})]
+    return len(enums), lost
 
 
 def write_files(folder, files):

@@ -1,14 +1,19 @@
 """`objects.inv`, which Sphinx and mkdocstrings both write."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from urllib.parse import unquote
 
+from enumcat.catalogue import names
 from enumcat.parsers.common.packed import inflated
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Crawler, Lead, Need
 
 _LINE = re.compile(r"(?<=\s)(\w++:[\w-]++) ++-?\d++ (.*)")
+INVENTORY = "objects.inv"
+
+_ENUM_ROLES = re.compile(r"c(?:pp)?:enum|py:(?:enum|flag)")
 _ROLES = re.compile(r"c(?:pp)?:enum\w*|c:type|py:(?:class|enum|flag)")
 
 
@@ -24,7 +29,7 @@ class InventoryCrawler(Crawler):
     index_title = "an objects.inv"
 
     def indexes(self, page: Page) -> Sequence[str]:
-        return ("objects.inv",)
+        return (INVENTORY,)
 
     def read_index(self, data: bytes) -> list[Lead] | None:
         """The pages with objects that may be enums, then the others. None if it is not whole."""
@@ -40,6 +45,15 @@ class InventoryCrawler(Crawler):
         return leads + [
             Lead(page, Need.LINK, unlikely=True) for page in prose if page not in likely
         ]
+
+
+def enums_in(data: bytes) -> Iterator[tuple[str, str]]:
+    """The page and the name of each entry that an inventory calls an enum."""
+    for item in _items(data) or ():
+        name = names.last(item.name)
+        if _ENUM_ROLES.fullmatch(item.role) and name.isidentifier():
+            is_a_folder = item.page.endswith("/") or not item.page
+            yield unquote(item.page) + ("index.html" if is_a_folder else ""), name
 
 
 def _may_be_of_an_enum(item: _Item, classes: set[str]) -> bool:

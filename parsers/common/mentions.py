@@ -6,23 +6,15 @@ that a page shows, which looks the same whatever has made it.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from enumcat.catalogue import names
-from enumcat.parsers.common.skimming import Skimmed, skim, skim_around
+from enumcat.parsers.common.skimming import skim, skim_around
 from enumcat.parsers.page import Page
+from enumcat.parsers.protocol import Generator
 
-_CLUES = (
-    "enum",
-    "Enum",
-    "ENUM",
-    "枚举",
-    "Bases:",
-    "const (",
-    ">class<",
-    ">class ",
-    "\nclass ",
-)
+_CLUES = ("enum", "Enum", "ENUM", "枚举", "Bases:", "const (", ">class<", ">class ", "\nclass ")
 _NAME = r"(?:\w++(?:::|\.))*+(?P<name>[A-Za-z_]\w*+)"
 _KEYWORD = r"enum(?:\s(?:class|struct)\b)?"
 _MODIFIERS = r"(?:(?:typedef|export|declare|const|pub|public|static|final)\ )*+"
@@ -44,7 +36,7 @@ _TITLES = (
 _SECTION_OF_ENUMS = re.compile(r"\n(#++) (?:Enum(?:eration)?s|Enumerated Types|枚举)(?=\n)")
 
 # A line that is only a name, or the signature of a class.
-_SUBJECT = re.compile(
+_NAME_LINE = re.compile(
     rf"""\n (?: (?P<level>\#++)\ )?
          (?P<keyword> (?:final\ )? (?:class|exception|type|enum|flag)\ )?
          (?P<whole> {_NAME} ) (?P<parameters> \(.* )? (?=\n (?P<bases>Bases:)? )""",
@@ -61,30 +53,39 @@ _OPENING = re.compile(
 )
 # The text of a class may say it more loosely, as in `A subclass of enum.IntEnum`.
 _LOOSE_OPENING = re.compile(r"\n(?:\S++ ){0,3}?[Ee]num(?:eration)?\b(?! members?| values?| is)")
-_MEMBER = re.compile(r"= (?:enum\.)?auto\(\)|<(\w++)\.\w++: ")
+_LAST_BASE = re.compile(rf"\nBases: (?:[\w.]++, )*+{_NAME}\n")
+_MEMBER = re.compile(r"\n(?:#++ )?\w++ = (?:(?:enum\.)?auto\(\)|<(\w++)\.\w++: )")
 _BARE_CONSTANT = re.compile(r"\n(?:#++ )?[A-Z][A-Z\d_]++(?: = .*)?(?=\n)")
 _ASSIGNED = re.compile(r"\n\w++ = ")
 _FEWEST_CONSTANTS = 2
 
 
-def mentioned_enums(page: Page, *, has_reference: bool, says_enum: bool = False) -> set[str]:
-    """The last part of each name.
+class Mentions(NamedTuple):
+    """The last part of each name."""
 
-    Where a generator writes a reference, code is only an example, unless a heading names it too.
-    If the generator always `says_enum` of one, only the lines with that word need a look.
-    """
-    if says_enum:
+    called: set[str]
+    """What the page calls an enum."""
+    likely: set[str]
+    """Classes of bare constants, whose bases it does not show."""
+
+
+def mentioned_enums(page: Page, generator: Generator) -> Mentions:
+    """Where a generator writes a reference, code is only an example, unless a heading names it."""
+    if generator.always_says_enum:
         text = skim_around(page, page.offsets("enum") + page.offsets("Enum"))
     elif page.has(*_CLUES):
         text = skim(page)
     else:
-        return set()
-    found = {*_signatures(text.prose), *_titles(text.prose, page.name), *_classes(text.prose)}
-    found.update(_in_sections_of_enums(text.prose))
-    if has_reference:
-        in_code = {*_definitions(text.code), *_signatures(text.code), *_classes(text.code)}
-        return found | (in_code & _headed(text))
-    return found | {*_definitions(text.prose), *_definitions(text.code), *_classes(text.code)}
+        return Mentions(set(), set())
+    subjects = list(_subjects_in(text.prose))
+    called = {*_signatures(text.prose), *_titles(text.prose, page.name), *_enums_among(subjects)}
+    called.update(_in_sections_of_enums(text.prose))
+    in_code = {*_definitions(text.code), *_enums_among(_subjects_in(text.code))}
+    if generator.title:
+        called |= in_code & {subject.name for subject in subjects}
+    else:
+        called |= in_code.union(_definitions(text.prose))
+    return Mentions(called, {subject.name for subject in subjects if _has_bare_constants(subject)})
 
 
 def _definitions(text: str) -> Iterator[str]:
@@ -116,48 +117,84 @@ def _in_sections_of_enums(text: str) -> Iterator[str]:
         following = re.compile(rf"\n#{{1,{level}}} ").search(text, section.end())
         end = following.start() + 1 if following else len(text)
         for subject in _subjects_in(text[section.end() : end]):
-            is_next_level = len(subject["level"] or "") == level + 1
-            if subject["keyword"] or (is_next_level and _is_a_type(subject)):
-                yield subject["name"]
+            if subject.is_class or (subject.level == level + 1 and _is_no_rubric(subject)):
+                yield subject.name
 
 
-def _classes(text: str) -> Iterator[str]:
-    """The classes and headings that their own text shows to be enums."""
-    subjects = list(_subjects_in(text))
-    ends = [*(subject.start() + 1 for subject in subjects[1:]), len(text)]
-    for subject, end in zip(subjects, ends, strict=False):
-        if _is_an_enum(subject, text[subject.end() : end]):
-            yield subject["name"]
+def _is_no_rubric(subject: "_Subject") -> bool:
+    from enumcat.parsers.common.prose.titles import Subject, read_title
+
+    return subject.is_a_type or (
+        subject.name.istitle() and read_title(subject.name).kind is Subject.NAME
+    )
 
 
-def _is_an_enum(subject: re.Match[str], body: str) -> bool:
-    parameters = subject["parameters"] or ""
-    is_class = subject["keyword"] or subject["bases"]
-    if not is_class:
-        return not parameters and _is_a_type(subject) and bool(_OPENING.match(body))
-    if _ENUM_PARAMETERS.match(parameters) or _OPENING.match(body) or _LOOSE_OPENING.match(body):
+class _Subject(NamedTuple):
+    """A class, or a heading or a term that is a name."""
+
+    name: str
+    level: int
+    """That of a heading, or 0."""
+    is_class: bool
+    is_a_type: bool
+    parameters: str
+    body: str
+
+
+def _subjects_in(text: str) -> Iterator[_Subject]:
+    lines = list(filter(_starts_a_subject, _NAME_LINE.finditer(text)))
+    ends = [*(line.start() + 1 for line in lines[1:]), len(text)]
+    for line, end in zip(lines, ends, strict=False):
+        # A module's name has dots too, but ends in a plain word.
+        is_plain_word = line["name"].strip("_").isalpha() and line["name"].islower()
+        yield _Subject(
+            name=line["name"],
+            level=len(line["level"] or ""),
+            is_class=line["keyword"] not in (None, "type ") or bool(line["bases"]),
+            is_a_type=names.is_spelled_like_a_type(line["whole"]) and not is_plain_word,
+            parameters=line["parameters"] or "",
+            body=text[line.end() : end],
+        )
+
+
+def _starts_a_subject(line: re.Match[str]) -> bool:
+    """A constant's heading belongs to its class."""
+    if line["keyword"] or line["bases"] or line["parameters"] == "(enum)":
         return True
-    if any(member[1] in (None, subject["name"]) for member in _MEMBER.finditer(body)):
+    return bool(line["level"]) and not line["name"].isupper()
+
+
+def _enums_among(subjects: Iterable[_Subject]) -> Iterator[str]:
+    """Those that are called enums, and the classes that derive from one of them."""
+    found = set()
+    derived: dict[str, list[str]] = {}
+    for subject in subjects:
+        if _is_called_an_enum(subject):
+            found.add(subject.name)
+        elif base := _LAST_BASE.match(subject.body):
+            derived.setdefault(base["name"], []).append(subject.name)
+    yield from found
+    for name in found:
+        yield from derived.get(name, ())
+
+
+def _is_called_an_enum(subject: _Subject) -> bool:
+    parameters, body = subject.parameters, subject.body
+    if not subject.is_class:
+        return parameters == "(enum)" or (
+            not parameters and subject.is_a_type and bool(_OPENING.match(body))
+        )
+    if _ENUM_PARAMETERS.match(parameters) or _OPENING.match(body):
         return True
-    if parameters == "(value)" and _ASSIGNED.search(body):
+    if parameters in ("", "(value)") and _LOOSE_OPENING.match(body):
         return True
-    shows_bases = parameters not in ("", "(value)") or subject["bases"]
-    return not shows_bases and len(_BARE_CONSTANT.findall(body)) >= _FEWEST_CONSTANTS
+    return any(member[1] in (None, subject.name) for member in _MEMBER.finditer(body))
 
 
-def _is_a_type(subject: re.Match[str]) -> bool:
-    """A module's name has dots too, but ends in a plain word."""
-    is_plain_word = subject["name"].strip("_").isalpha() and subject["name"].islower()
-    return names.is_spelled_like_a_type(subject["whole"]) and not is_plain_word
-
-
-def _subjects_in(text: str) -> Iterator[re.Match[str]]:
-    """Each class, and each heading that is a name. A constant's heading belongs to its class."""
-    for found in _SUBJECT.finditer(text):
-        if found["keyword"] or found["bases"] or (found["level"] and not found["name"].isupper()):
-            yield found
-
-
-def _headed(text: Skimmed) -> set[str]:
-    """The names that a heading or a signature is about."""
-    return {subject["name"] for subject in _subjects_in(text.prose)}
+def _has_bare_constants(subject: _Subject) -> bool:
+    if not subject.is_class or subject.body.startswith("\nBases:"):
+        return False
+    if subject.parameters == "(value)" and _ASSIGNED.search(subject.body):
+        return True
+    is_bare = subject.parameters in ("", "(value)")
+    return is_bare and len(_BARE_CONSTANT.findall(subject.body)) >= _FEWEST_CONSTANTS

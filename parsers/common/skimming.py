@@ -20,7 +20,7 @@ _ANY_TAGS = re.compile(r"<[A-Za-z/!][^<>]*+>(?: *+<[A-Za-z/!][^<>]*+>)*+")
 _FENCED_CODE = re.compile(r"\n *+(?:```|~~~)[^\n]*+\n(.*?)(?:\n *+(?:```|~~~)|\Z)", re.DOTALL)
 _MARKDOWN = re.compile(
     r"""\]\([^()\n]*+\) | \{[#.][^{}\n]*+\}      # a link's target, or an anchor
-      | \\?\[source | [`"\[\]\\] | \*\* | ^-\ """,
+      | \\?\[source | [`"\[\]\\] | \*\* | ^\ *+-\ """,
     re.MULTILINE | re.VERBOSE,
 )
 _NO_WORDS = ("|", "[source]", "class-attribute", "instance-attribute", *"¶§¤🔗⚓\uf0c1\ufe0e")
@@ -45,7 +45,8 @@ def skim(page: Page) -> Skimmed:
     if page.is_html:
         return _skim_html(page.text)
     pieces = _FENCED_CODE.split("\n" + _UNSHOWN.sub("", page.text))
-    prose = _MARKDOWN.sub("", _INLINE_TAGS.sub("", "\n".join(pieces[::2])))
+    prose = _INLINE_TAGS.sub("", "\n".join(pieces[::2]))
+    prose = _MARKDOWN.sub("", _ANY_TAGS.sub("\n", prose))
     return Skimmed(_tidied(prose), _tidied("\n".join(pieces[1::2])))
 
 

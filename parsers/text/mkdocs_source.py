@@ -42,7 +42,11 @@ def source_block(body: list[Line], found: Declaration) -> tuple[Declaration | No
 
 
 def _read(text: str, found: Declaration) -> Declaration | None:
-    return next(read_classes(text, forms.CODE, found.source), None)
+    """The source may hold nested classes too."""
+    for declaration in read_classes(text, forms.CODE, found.source):
+        if declaration.name == names.last(found.name):
+            return declaration
+    return None
 
 
 def _lines(body: list[Line], start: int) -> tuple[str, int]:

@@ -201,6 +201,8 @@ class Queue:
             data = self._crawl.file(self._crawl.root + root + name)
             if data and (leads := generator.crawler.read_index(data)):
                 self._add_index(leads, root)
+                page_filter = self._crawl.page_filter
+                page_filter.collector.add_inventory(page_filter.prefix + root + name, data)
                 if generator.crawler.index_is_whole or self._is_by_indexes:
                     self._indexed += (root,)
                 else:

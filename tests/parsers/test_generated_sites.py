@@ -108,6 +108,7 @@ def test_python_pages_as_text(generator, tool):
         key: None if key[0] in unknown else value for key, value in truth.items() if key not in lost
     }
     assert {key: ours[key] for key in expected} == expected
+    assert "Canvas" not in {owner for owner, _ in ours}
     assert member(catalogue, "MICRON").description == "A millionth of a metre."
 
 

@@ -1,14 +1,12 @@
 """An enum is either read or named in a warning."""
 
-import re
+import zlib
 from pathlib import Path
 
 import pytest
 
 import enumcat
-from enumcat.catalogue import names
-from enumcat.parsers import registry
-from support import SITES, codes, read, values
+from support import SITES, codes, lost_without_its_reader, read, values
 
 SPHINX = '<html><head><script src="_static/doctools.js"></script></head><body>'
 
@@ -17,17 +15,14 @@ def warned(catalogue):
     return " ".join(w.message for w in catalogue.warnings if w.code == "unreadable-enum")
 
 
-@pytest.mark.parametrize("site", ["doxygen-lumen-2.0", "breathe-shown", "mkdocs-source"])
+ALL_SITES = sorted([*SITES.iterdir(), *SITES.with_name("renderings").iterdir()])
+
+
+@pytest.mark.parametrize("site", ALL_SITES, ids=lambda path: path.name)
 def test_with_its_reader_switched_off_each_enum_of_a_site_is_named(site, monkeypatch):
-    whole = enumcat.extract(SITES / site)
-    # Only a reader can follow a base class of the library's own.
-    direct = [e for e in whole.enums if all(re.search("Enum|Flag", base) for base in e.bases[-1:])]
-    expected = {names.last(enum.name) for enum in direct if enum.name and enum.members}
-    reader = type(registry.generator_named(whole.enums[0].source.parser))
-    monkeypatch.setattr(reader, "parse", lambda self, page: iter(()))
-    said = warned(enumcat.extract(SITES / site))
-    assert expected
-    assert {name for name in expected if name not in said} == set()
+    found, lost = lost_without_its_reader(site, monkeypatch)
+    assert found
+    assert lost == []
 
 
 @pytest.mark.parametrize(
@@ -36,10 +31,98 @@ def test_with_its_reader_switched_off_each_enum_of_a_site_is_named(site, monkeyp
         "<html><h2>Enumeration KilnMode</h2><p>Low or high.</p>",
         "<html><dl><dt><b>enum</b> KilnMode</dt><dd>Low or high.</dd></dl>",
         "```c\nKILN_ENUM(KilnMode) { LOW, HIGH };\n```",
+        '<html><div class="prototype"><span>enum</span> KilnMode</div>',
+        "<html><h3>KilnMode</h3><p>An enumeration of ways to fire.</p>",
+        "<html><h3>KilnMode</h3><p>Bases: <a>str</a>, <a>Enum</a></p>",
+        "<html><dl><dt>class kiln.KilnMode(enum.IntFlag)</dt><dd>Low or high.</dd></dl>",
+        "<html><h2>Enumerations</h2><h3>KilnMode</h3><p>Low or high.</p><h2>Other</h2><h3>KilnDoor</h3>",
+        "<html><h2>class KilnMode</h2><dl><dt>LOW</dt><dt>HIGH</dt></dl>",
     ],
 )
 def test_what_is_called_an_enum_is_named(page):
-    assert "KilnMode" in warned(read(page))
+    assert warned(read(page)).startswith("KilnMode ")
+
+
+def test_an_inventorys_enum_is_named_unless_its_page_is_not_there(serve):
+    entries = b"KilnMode cpp:enum 1 a.html#$ -\nKilnDoor cpp:enum 1 b.html#$ -\n"
+    Path("site").mkdir()
+    Path("site/objects.inv").write_bytes(
+        b"# Sphinx inventory version 2\n#\n#\n#\n" + zlib.compress(entries)
+    )
+    for name in ("index", "a"):
+        Path(f"site/{name}.html").write_text(f"{SPHINX}<h1>KilnMode</h1>{name}")
+    assert warned(enumcat.extract("site")).startswith("KilnMode is called an enum")
+    Path("site/b.html").write_text(f"{SPHINX}<h1>KilnDoor</h1>")
+    assert enumcat.extract(serve(Path("site")).url).warnings == enumcat.extract("site").warnings
+
+
+def python_class(signature, text, *members):
+    rows = "".join(f'<dl class="py attribute"><dt>{member}</dt></dl>' for member in members)
+    return f'{SPHINX}<dl class="py class"><dt id="m.Mode">class {signature}</dt><dd>{text}{rows}</dd></dl>'
+
+
+@pytest.mark.parametrize(
+    ("page", "members"),
+    [
+        (python_class("m.Mode", "<p>Mirrors the C enum.</p>", "Low", "Top"), ["Low", "Top"]),
+        (python_class("m.Mode(value)", "<p>How it fires.</p>", "low", "top"), ["low", "top"]),
+        (python_class("m.Mode(value)", "<p>Holds one.</p>", "value", "unit"), []),
+        (python_class("m.Mode(value)", "", "LOW", "TOP", "is_hot"), ["LOW", "TOP"]),
+        (
+            python_class(
+                "m.Mode(*args, **kwargs)",
+                "<p>An enumeration of modes</p><ul><li>Low</li></ul><p>And:</p><ul><li>Top</li></ul>",
+            ),
+            ["Low", "Top"],
+        ),
+        (
+            python_class("m.Mode", "<p>Bases: <a>Enum</a></p>")
+            + '<dl class="py attribute"><dt id="Mode.LOW">Mode.LOW = 1</dt></dl>',
+            ["LOW"],
+        ),
+        (
+            f'{SPHINX}<dl class="py data"><dt id="m.Mode">m.Mode(enum)</dt><dd><table>'
+            "<tr><th>Mode</th><th>Description</th></tr><tr><td>LOW</td><td>Low.</td></tr></table></dd></dl>",
+            ["LOW"],
+        ),
+        (
+            SPHINX
+            + "".join(f'<dl class="py attribute"><dt id="m.axes.{n}">{n}</dt></dl>' for n in "XY"),
+            [],
+        ),
+    ],
+    ids=["mention", "value", "holder", "property", "bullets", "short id", "data", "module"],
+)
+def test_classes_that_hide_their_bases(page, members):
+    catalogue = read({"a.html": page})
+    assert list(values(catalogue)) == members
+    assert warned(catalogue) == ""
+
+
+def test_a_class_that_is_called_an_enum_is_named_though_its_reader_doubts_it():
+    page = python_class("m.Mode(name, code)", "<p>An enumeration of modes.</p>", "low")
+    assert warned(read({"a.html": page})).startswith("Mode may be an enum")
+
+
+def test_what_looks_like_a_descriptor_is_named_and_not_listed():
+    code = "from enum import *\nclass P(IntFlag):\n A = 1\n B = 2\n C = 4\n ALL = AnyBit()\n EVERY = ALL\n"
+    catalogue = read({"a.py": code})
+    assert values(catalogue) == {"A": 1, "B": 2, "C": 4}
+    assert "(ALL, EVERY)" in catalogue.warnings[0].message
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [("k/modes.py", ["k.modes.Mode"]), ("k/door.py", ["k.door.Mode", "k.modes.Mode"])],
+)
+def test_a_reexported_enum_is_listed_once(file, expected):
+    block = (
+        '<html><div class="doc doc-object doc-class"><h2 id="k.{}.Mode">Mode</h2><div class="doc-contents">'
+        "<p>Bases: Enum</p><details><summary>Source code in {}</summary>"
+        "<pre>class Mode(Enum):\n    LOW = 1</pre></details></div></div>"
+    )
+    pages = {"a.html": block.format("door", file), "b.html": block.format("modes", "k/modes.py")}
+    assert [enum.name for enum in read(pages).enums] == expected
 
 
 def test_a_class_of_constants_on_an_unseen_base_is_named():

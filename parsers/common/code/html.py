@@ -36,7 +36,9 @@ class CodeHtml(Generator):
     name = "code-html"
 
     def detect(self, page: Page) -> Match | None:
-        may_hold_enums = page.has("enum", "Enum", "<pre") or may_have_tables(page)
+        may_hold_enums = page.has("enum", "Enum", "<pre", ">class ", ">class<") or may_have_tables(
+            page
+        )
         if not may_hold_enums:
             return None
         return Match(Strength.CODE)

@@ -232,8 +232,8 @@ def _items(element: Element) -> Iterator[Entry]:
     for item in element.iterchildren("li"):
         is_a_menu = item.find("a") is not None and item.find("ul/li/a") is not None
         found = None if is_a_menu else _ITEM.fullmatch(prose(item) or "")
-        # Any sentence starts with a word, so a name must be set apart or spelled like one.
-        if found and ("_" in found[1] or _STARTS_SET_APART(item)):
+        # Any sentence starts with a word, so a name must be alone, set apart or spelled like one.
+        if found and ("_" in found[1] or not found[2] or _STARTS_SET_APART(item)):
             yield row(found[1], None, found[2])
         else:
             yield row("", None, None)

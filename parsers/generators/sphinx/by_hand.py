@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from enumcat.catalogue import names
 from enumcat.catalogue.findings import Entry
 from enumcat.languages.python.public import ClassDetails
 from enumcat.parsers.common.markup import Element, prose
-from enumcat.parsers.common.prose.members import Members, members_in
+from enumcat.parsers.common.prose.members import members_in
 from enumcat.parsers.common.prose.titles import Subject, mentions_enums, read_title
 from enumcat.parsers.generators.sphinx import objects
 
@@ -21,12 +22,20 @@ _CALLED_ENUM = re.compile(
          \b(?!\ is\b|\ members?\b|\ values?\ (?:of|that)\b)""",
     re.VERBOSE,
 )
+# What signatures show as the parameters of an enum, native ones included.
+_OF_AN_ENUM = ("", "value", "*args,**kwargs")
+_LISTS = "(dd | dd/div | dd/blockquote/div)/*[self::table or self::dl or self::ul]"
 _CLASS_LINKS = "a[starts-with(@href, '#')][contains(@href, '.')][code]/@href"
 _HEADINGS = "h1 | h2 | h3 | h4 | h5 | h6"
 
 
-def judged(details: ClassDetails, block: Element, entries: Sequence[Entry]) -> ClassDetails:
-    """The details of a class that takes no arguments, with what its text and headings say."""
+def judged(
+    details: ClassDetails, block: Element, parameters: str, entries: Sequence[Entry]
+) -> ClassDetails:
+    """The details of a class that shows no bases, with what its text and headings say."""
+    parameters = parameters.strip("() ").replace(" ", "")
+    if parameters not in _OF_AN_ENUM:
+        return details
     opening = _first_sentence(block)
     if called := _CALLED_ENUM.match(opening):
         bases = (f"enum.{called['base']}",) if called["base"] else ()
@@ -36,21 +45,42 @@ def judged(details: ClassDetails, block: Element, entries: Sequence[Entry]) -> C
     headings = list(_headings_above(block))
     if any(read_title(heading).kind is Subject.ENUMS for heading in headings):
         return replace(details, looks_like_enum=True)
+    if parameters == "value" and _has_only_bare_names(block, entries):
+        return replace(details, looks_like_enum=True)
     # A passing mention is enough only for a class of nothing but constants.
-    has_only_constants = bool(entries) and all(entry.name.isupper() for entry in entries)
+    has_only_constants = bool(entries) and all(entry.name[0].isupper() for entry in entries)
     is_mentioned = any(map(mentions_enums, [opening, *headings]))
     return replace(details, looks_like_enum=has_only_constants and is_mentioned)
 
 
-def members_in_body(block: Element) -> Members | None:
-    """The first table of names in an object's own text, or a list of them in capitals."""
-    for element in block.xpath("dd/table | dd/div/table | dd/dl | dd/ul"):
+def _has_only_bare_names(block: Element, entries: Sequence[Entry]) -> bool:
+    """A plain class that takes a `value` would keep it, or have methods."""
+    has_only_attributes = len(list(objects.children(block.find("dd")))) == len(entries)
+    return (
+        len(entries) > 1 and has_only_attributes and all(entry.name != "value" for entry in entries)
+    )
+
+
+def members_in_body(block: Element, name: str | None = None) -> tuple[Entry, ...]:
+    """The first table of names in an object's own text, or else all its lists of constants."""
+    listed: list[Entry] = []
+    for element in block.xpath(_LISTS):
         members = None if objects.kind_of(element)[0] else members_in(element)
-        if members is None or not members.names_are_headed or members.has_foreign_columns:
+        if members is None or members.has_foreign_columns:
             continue
-        if members.is_table or all(entry.name.isupper() for entry in members.entries):
-            return members
-    return None
+        is_headed_by_name = members.headings[:1] == (names.last(name).lower().removesuffix("s"),)
+        if members.is_table and (members.names_are_headed or is_headed_by_name):
+            return members.entries
+        if not members.is_table and _are_constants(members.entries, element, block):
+            listed += members.entries
+    return tuple(listed)
+
+
+def _are_constants(entries: Sequence[Entry], listed: Element, block: Element) -> bool:
+    """A list of plain words, such as `Raises`, counts only below the words `An enumeration`."""
+    if listed.tag == "ul" and _CALLED_ENUM.match(_first_sentence(block)):
+        return all(entry.name[:1].isupper() for entry in entries)
+    return all(entry.name.isupper() for entry in entries)
 
 
 def tables_beside(root: Element) -> dict[str, list[Element]]:

@@ -162,8 +162,8 @@ def _members(block: Element, term: Element) -> tuple[tuple[Entry, ...], Form]:
     if entries:
         return tuple(entries), forms.SUMMARY if _is_from_breathe(term, body) else forms.LIST
     constants = tuple(_constants(block))
-    if not constants and (table := by_hand.members_in_body(block)):
-        return table.entries, forms.LIST
+    if not constants and (listed := by_hand.members_in_body(block)):
+        return listed, forms.LIST
     return constants, forms.TABLE
 
 

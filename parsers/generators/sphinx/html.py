@@ -19,7 +19,7 @@ _OWN_PAGES = re.compile(
     r"(?:search|genindex(?:-\w+)?|py-modindex)(?:\.\w+|/)?(?:\?.*)?|_modules/.*"
 )
 _IN_C = re.compile(r"""class=["']?c(?:pp)? (?:enum|type|macro)""")
-_IN_PYTHON = re.compile(r"""class=["']?(?:py )?(?:enum|class|exception|attribute|flag)""")
+_IN_PYTHON = re.compile(r"""class=["']?(?:py )?(?:enum|class|exception|attribute|flag|data)""")
 
 
 class _Crawler(InventoryCrawler):

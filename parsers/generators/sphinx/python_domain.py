@@ -34,16 +34,18 @@ def classes(page: Page, parser: str) -> Iterator[Declaration]:
     """The classes of a page."""
     beside = by_hand.tables_beside(page.tree)
     is_native = page.has("Members:")
+    class_names: list[str] = []
     for block in page.tree.iter("dl"):
         kind = objects.kind_of(block)
         if kind not in (*_CLASSES, *_ATTRIBUTES) or (term := block.find("dt")) is None:
             continue
         source = Source(page.name, term.get("id"), parser)
-        if kind in _CLASSES:
+        if kind in _CLASSES or _is_an_enum_as_data(block, term):
             found = _class(block, term, source, page, is_native=is_native)
+            class_names.append(found.name or "")
             yield _with_tables(found, block, beside.get(source.anchor or "", []))
         elif _stands_beside_its_class(block, term):
-            owner = term.get("id", "").rpartition(".")[0]
+            owner = _owner_of(term, class_names)
             entries = tuple(_described(entry, block) for entry in _attributes(block))
             yield Declaration(
                 owner,
@@ -54,6 +56,20 @@ def classes(page: Page, parser: str) -> Iterator[Declaration]:
                 details=ClassDetails(),
                 origin=Origin(owner),
             )
+
+
+def _is_an_enum_as_data(block: Element, term: Element) -> bool:
+    """An enum that a function makes may be documented as `Mode(enum)`."""
+    is_data = objects.kind_of(block) == ("py", "data")
+    return is_data and objects.signature_of(term).endswith("(enum)")
+
+
+def _owner_of(attribute: Element, classes_above: list[str]) -> str:
+    """An attribute's id may lack the module that its class has."""
+    owner = attribute.get("id", "").rpartition(".")[0]
+    if classes_above and classes_above[-1].endswith(f".{owner}"):
+        return classes_above[-1]
+    return owner
 
 
 def _stands_beside_its_class(block: Element, term: Element) -> bool:
@@ -70,10 +86,10 @@ def _with_tables(found: Declaration, block: Element, beside: list[Element]) -> D
     is_enum = details.looks_like_enum or re.search("Enum|Flag", " ".join(details.bases))
     if not is_enum or any(entry.name not in INHERITED_ATTRIBUTES for entry in found.entries):
         return found
-    tables = filter(None, [by_hand.members_in_body(block), *map(members_in, beside)])
-    return replace(
-        found, entries=one_per_name(entry for table in tables for entry in table.entries)
-    )
+    entries = list(by_hand.members_in_body(block, found.name))
+    for table in filter(None, map(members_in, beside)):
+        entries += table.entries
+    return replace(found, entries=one_per_name(entries))
 
 
 def _class(
@@ -115,15 +131,16 @@ def _details(
     else:
         bases = _bases_in_signature(parameters)
     is_enum = signatures.looks_like_enum(_name(block), parameters, description, attributes)
+    is_declared = objects.kind_of(block) in _ENUMS or _is_an_enum_as_data(block, term)
     details = ClassDetails(
         bases=bases,
         overrides=(UNSEEN_NEW,) if has_own_new else (),
-        looks_like_enum=is_enum or objects.kind_of(block) in _ENUMS,
+        looks_like_enum=is_enum or is_declared,
         evaluated=is_enum,
     )
-    if bases or details.looks_like_enum or parameters.strip("() "):
+    if bases or details.looks_like_enum:
         return details
-    return by_hand.judged(details, block, attributes)
+    return by_hand.judged(details, block, parameters, attributes)
 
 
 def _listed_in_text(body: Element | None, *, is_native: bool) -> Iterator[Entry]:

@@ -151,6 +151,10 @@ class Details(Struct, frozen=True):
         """The parts of its scope that the compiler, and so the documentation, spells otherwise."""
         return frozenset()
 
+    def called_an_enum(self) -> Self:
+        """These details, for something that its page calls an enum."""
+        return self
+
     def merged(self, others: Sequence["Details"]) -> Self:
         """These details, filled in from those of less complete sightings."""
         return self

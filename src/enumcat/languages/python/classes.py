@@ -30,6 +30,7 @@ _STANDARD = {
 }
 _HARMLESS = ("int", "str", "float", "bytes", "object", "Generic", "ABC", "Protocol")
 _NAMED_LIKE_ENUM = re.compile(r"Enum$|^Flags?$|IntFlags?$|Choices$")
+_ENOUGH_TO_TELL = 8  # So many classes on one page would not all lack bases.
 _INSTANCE = re.compile(r"[A-Z]\w*[a-z]\w*\(")
 INHERITED_ATTRIBUTES = frozenset({"name", "value", "real", "imag", "numerator", "denominator"})
 _NOT_A_MEMBER = re.compile(
@@ -63,9 +64,11 @@ class Classes:
         for declaration in classes:
             self._by_name.setdefault(names.last(declaration.name), []).append(declaration)
         self._lineages: dict[int, Lineage] = {}
-        self._bases = {
-            names.last(base) for declaration in classes for base in class_details(declaration).bases
-        }
+        self._bases: set[str] = set()
+        self._by_page: dict[str, list[Declaration]] = {}
+        for declaration in classes:
+            self._bases.update(map(names.last, class_details(declaration).bases))
+            self._by_page.setdefault(declaration.source.page, []).append(declaration)
 
     def is_base(self, declaration: Declaration) -> bool:
         """Whether some documented class derives from a class of this name."""
@@ -79,15 +82,27 @@ class Classes:
         return "Enum" in lineage.traits or (details.looks_like_enum and open_question)
 
     def may_be_enum(self, declaration: Declaration) -> bool:
-        """Whether it holds nothing but constants, and what it derives from is not shown."""
+        """Whether its page calls it one or it holds only constants, and its bases leave it open."""
         details = class_details(declaration)
+        is_open = not details.bases or self.lineage(declaration).foreign
+        if not is_open or self.is_enum(declaration):
+            return False
+        if details.is_called_enum:
+            return True
         own = [entry for entry in declaration.entries if not entry.name.startswith("_")]
-        if not all(map(_is_bare_constant, own)):
+        is_a_module = names.last(declaration.name).islower()
+        if is_a_module or not all(map(_is_bare_constant, own)):
             return False
         if details.bases:
-            return len(own) > 2 and self.lineage(declaration).foreign
-        # Where other classes show their bases, one that shows none has none.
-        return len(own) > 1 and not declaration.form.is_code and not self._bases
+            return len(own) > 2
+        return len(own) > 1 and not declaration.form.is_code and self._hides_bases(declaration)
+
+    def _hides_bases(self, declaration: Declaration) -> bool:
+        """Where other classes show their bases, one that shows none has none."""
+        neighbours = self._by_page[declaration.source.page]
+        if len(neighbours) < _ENOUGH_TO_TELL:
+            return not self._bases
+        return not any(class_details(neighbour).bases for neighbour in neighbours)
 
     def lineage(self, declaration: Declaration) -> Lineage:
         """Follow the bases as far as the site documents them."""
@@ -183,7 +198,10 @@ def _add_parent(lineage: Lineage, parent: Declaration, above: Lineage) -> None:
 def only_members(enum: Declaration) -> Declaration:
     """The enum, with the attributes that are no members neither listed nor counted."""
     valued = [entry.name for entry in enum.entries if entry.expression]
-    shouting = bool(valued) and not any(name.islower() for name in valued)
+    # Among members in capitals, a name in lower case without a value is a property.
+    is_in_capitals = sum(map(str.isupper, enum.member_names)) > 1
+    if valued:
+        is_in_capitals = not any(name.islower() for name in valued)
     # An enum may well have a member `real`, but then it shows no `denominator`.
     inherited = INHERITED_ATTRIBUTES if "denominator" in enum.member_names else ("name", "value")
     ignored = {
@@ -203,7 +221,7 @@ def only_members(enum: Declaration) -> Declaration:
             return False
         if entry.expression:
             return not _NOT_A_MEMBER.match(entry.expression)
-        return name not in inherited and not (shouting and name.islower())
+        return name not in inherited and not (is_in_capitals and name.islower())
 
     # Members' initialisers may still use the others.
     entries = tuple(

@@ -54,6 +54,9 @@ class ClassDetails(Details, frozen=True):
     def may_be_reexported(self) -> bool:
         return True
 
+    def called_an_enum(self) -> Self:
+        return replace(self, is_called_enum=True)
+
     def merged(self, others: Sequence[Details]) -> Self:
         sightings: list[ClassDetails] = [
             self,
