@@ -49,7 +49,7 @@ fuzz: $(VENV)/.dev  ## Run the property tests for much longer, with a new seed. 
 	HYPOTHESIS_PROFILE=fuzz $(BIN)/pytest tests/test_fuzz.py
 	SEEDS=$${SEEDS:-40} $(BIN)/pytest tests/test_awkward_sources.py
 
-fixtures: $(VENV)/.dev  ## Run the real generators again. Needs doxygen, npm, w3m and pandoc.
+fixtures: $(VENV)/.dev  ## Run the real generators again. Needs doxygen, docfx, npm, w3m and pandoc.
 	$(INSTALL) -e '.[dev,generators]'
 	$(BIN)/python fixtures/regenerate.py
 

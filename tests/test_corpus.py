@@ -8,7 +8,7 @@ import tarfile
 import pytest
 
 import enumcat
-from support import ENUMCAT, SHARED, needs_shared, outline
+from support import ENUMCAT, SHARED, lost_without_its_reader, needs_shared, outline
 
 pytestmark = [needs_shared, pytest.mark.slow]
 
@@ -22,7 +22,7 @@ OUT_OF_REACH = {"sphinx-linux.tar.xz": 21}
 
 WITH_AN_INDEX = ("exhale", "mcss", "mkdoxy", "gidocgen", "gtkdoc", "pydoc-", "qtnetwork", "sphinx")
 HOLDS = "every floor holds"
-# The one other key counts values as settled that rest on a base class which its site does not show.
+# The one other key asks for values that depend on a base class which its site does not show.
 LAYOUTS = ("cases", "code-", "doxygen", "griffe", "pymmcore", "sphinx")
 
 
@@ -63,6 +63,17 @@ def test_the_scores(tool, arguments, verdict):
     done = subprocess.run(command, capture_output=True, text=True)
     assert verdict in done.stdout, done.stdout
     assert done.returncode == 0
+
+
+def test_with_their_readers_switched_off_hardly_any_enum_is_lost_in_silence(monkeypatch):
+    """Those that are left are flags that are structs, and tables that no word calls enums."""
+    total, lost = 0, []
+    for folder in ("corpus", "wild", "generators", "ecosystems"):
+        for archive in sorted((SHARED / folder).glob("*.tar.xz")):
+            if not archive.name.startswith("schemas"):
+                count, unnamed = lost_without_its_reader(archive, monkeypatch)
+                total, lost = total + count, lost + unnamed
+    assert len(lost) < 0.02 * total, lost
 
 
 def test_each_site_by_url_equals_its_folder_for_a_share_of_its_pages(tmp_path, serve):

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from enumcat.catalogue import forms
 from enumcat.catalogue.decoding import decode
 from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin
+from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Source
 from enumcat.languages.outcome import NO_NUMBER
 from enumcat.parsers.common.links import links
@@ -77,7 +80,13 @@ class RustdocHtml(Generator):
     def parse(self, page: Page) -> Iterator[Finding]:
         if page.name.endswith(".rs.html"):
             yield from self._listing(page)
-        elif (title := _TITLE.search(page.head)) and (members := _members(page)) is not None:
+        elif (title := _TITLE.search(page.head)) is None:
+            return
+        elif page.has('id="aliased-type"') and page.has('id="variant.'):
+            # An alias repeats an enum that has a page of its own, and a listing.
+            form = replace(forms.LIST, role=Role.EXAMPLE)
+            yield Declaration(title[1], (), form, Source(page.name, None, self.name), "rust")
+        elif (members := _members(page)) is not None:
             entries, is_flags = members
             declaration = raw_text(next(page.tree.iter("pre"), page.tree))
             sized = _REPR.search(declaration)
@@ -109,7 +118,7 @@ class RustdocHtml(Generator):
 
 def _members(page: Page) -> tuple[list[Entry], bool] | None:
     """The members of the page's type, and whether they are flags. None if it has none to have."""
-    if page.has('id="aliased-type"'):  # It repeats another type's members, but not its listing.
+    if page.has('id="aliased-type"'):
         return None
     if page.has("method.from_bits_truncate") and page.has("associatedconstant."):
         return list(_flags(page.tree)), True

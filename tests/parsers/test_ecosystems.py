@@ -1,12 +1,17 @@
-"""rustdoc and Javadoc by the real programs, and the markup of TypeDoc, DocFX and godoc."""
+"""rustdoc, Javadoc, TypeDoc, DocFX and godoc: what the real programs make, and older markup."""
 
+import os
+import socket
 import subprocess
+import time
+from contextlib import suppress
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
 import enumcat
-from support import codes, member, program, read, values, write_files
+from support import SITES, codes, member, outline, program, read, values, write_files
 
 CRATE = """
 /// How it fires.
@@ -56,6 +61,78 @@ def test_javadoc_counts_only_with_its_listings(serve):
     assert member(catalogue, "AJAR").deprecated
     assert enumcat.extract(serve(Path("with")).url).enums == catalogue.enums
     assert set(values(enumcat.extract("without")).values()) == {None}
+
+
+@pytest.mark.slow
+def test_a_crawl_of_javadoc_finds_the_constants_of_other_classes(serve):
+    files = {
+        "a/Mode.java": "package a; import b.Far; import static b.Bits.TOP;\n"
+        "public enum Mode { LOW(Near.ONE), HIGH(Far.TWO), MOST(TOP); Mode(int code) {} }",
+        "a/Near.java": "package a; public class Near { public static final int ONE = 1; }",
+        "b/Far.java": "package b; public class Far { public static final int TWO = Bits.TOP / 4; }",
+        "b/Bits.java": "package b; public class Bits { public static final int TOP = 8; }",
+    }
+    write_files(Path(), files)
+    run("javadoc", "-d", "site", "-linksource", *files)
+    assert values(enumcat.extract(serve(Path("site")).url)) == {"LOW": 1, "HIGH": 2, "MOST": 8}
+
+
+@pytest.fixture
+def godoc():
+    """The URL of the real program, serving one package."""
+    code = "// Package kiln fires.\npackage kiln\n\ntype Mode int\n\nconst (\n\t// Gently.\n\tLow Mode = iota\n\tmid\n\tHigh\n)\n"
+    write_files(
+        Path("root"), {"src/kiln/kiln.go": code, "src/builtin/builtin.go": "package builtin"}
+    )
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    command = [program("godoc"), "-http", address, "-goroot", Path("root").resolve()]
+    environment = os.environ | {"GO111MODULE": "off", "GOPATH": str(Path("none").resolve())}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as server:
+        try:
+            for _ in range(300):
+                with suppress(OSError), urlopen(f"http://{address}/pkg/") as answer:
+                    if b"kiln" in answer.read():
+                        break
+                time.sleep(0.1)
+            yield f"http://{address}/"
+        finally:
+            server.kill()
+
+
+@pytest.mark.slow
+def test_godoc(godoc):
+    catalogue = enumcat.extract(godoc + "pkg/")
+    assert values(catalogue, "kiln.Mode") == {"Low": 0, "High": 2}
+    assert (member(catalogue, "Low").description, codes(catalogue)) == ("Gently.", [])
+    for path, name in (
+        ("pkg/kiln/", "pkg/kiln/index.html"),
+        ("src/kiln/kiln.go", "src/kiln/kiln.go.html"),
+    ):
+        with urlopen(godoc + path) as answer:
+            write_files(Path("saved"), {name: answer.read().decode()})
+    assert outline(enumcat.extract("saved")) == outline(catalogue)
+
+
+def test_typedoc_gives_by_url_what_its_folder_gives(serve):
+    catalogue = enumcat.extract(SITES / "typedoc-html")
+    assert values(catalogue, "Dir") == {"Up": 1, "Down": 2, "Both": 9, "$Any": -1}
+    assert enumcat.extract(serve(SITES / "typedoc-html").url).enums == catalogue.enums
+
+
+def test_docfx(serve):
+    catalogue = enumcat.extract(SITES / "docfx-markdown")
+    assert values(catalogue, "Gauge.Reading") == {"Under": -1, "Within": 0, "Above": 16, "Over": 16}
+    assert values(catalogue, "Gauge.Dial.Lamps") == {"Green": 1, "Red": 2**63, "Both": 2**63 + 1}
+    assert (catalogue.enum("Lamps").flags, catalogue.enum("Lamps").underlying_type) == (
+        True,
+        "ulong",
+    )
+    assert (len(catalogue.enums), codes(catalogue)) == (2, [])
+    home = serve(SITES / "docfx-markdown").url
+    assert outline(
+        enumcat.extract([home + "Gauge.Reading.md", home + "Gauge.Dial.Lamps.md"])
+    ) == outline(catalogue)
 
 
 def test_typedoc_gives_only_literals():
