@@ -1,5 +1,5 @@
 """What parsers may know of Rust, Go, Java, C# and TypeScript."""
 
-from enumcat.languages.treesitter.reading import TreeDetails
+from enumcat.languages.treesitter.reading import Import, TreeDetails
 
-__all__ = ["TreeDetails"]
+__all__ = ["Import", "TreeDetails"]
