@@ -1,7 +1,8 @@
 """Which addresses are those of one and the same page."""
 
 import re
-from urllib.parse import unquote
+from contextlib import suppress
+from urllib.parse import unquote, urljoin
 
 # These tell visitors, campaigns, a calendar's days or the order of a list of files apart.
 _NO_OTHER_PAGE = re.compile(
@@ -47,3 +48,10 @@ def differ_only_in_style(first: str, second: str) -> bool:
         _OPTIONAL_ENDING.sub("", without_noise(side).lower(), count=1) for side in (first, second)
     )
     return len(set(bare)) == 1
+
+
+def joined(base: str, link: str) -> str:
+    """Where a link leads, or nothing if it is malformed."""
+    with suppress(ValueError):
+        return urljoin(base, link)
+    return ""

@@ -20,9 +20,9 @@ from enumcat.parsers.page import Page
 from enumcat.parsers.registry import recognise
 from enumcat.scrapers.archives import read_archive
 from enumcat.scrapers.containers import is_archive
-from enumcat.scrapers.locations import folder_of
+from enumcat.scrapers.locations import folder_of, same_origin
 from enumcat.scrapers.page_filter import PageFilter
-from enumcat.scrapers.web.addresses import differ_only_in_style, page_name, without_noise
+from enumcat.scrapers.web.addresses import differ_only_in_style, joined, page_name, without_noise
 from enumcat.scrapers.web.client import Access, Answer, Client, parse_url
 from enumcat.scrapers.web.crawl import Crawl
 from enumcat.scrapers.web.exchange import GONE, describe
@@ -77,14 +77,26 @@ def read_url(url: str, client: Client, access: Access, page_filter: PageFilter) 
 def _past_refreshes(
     answer: Answer, data: bytes, client: Client, access: Access
 ) -> tuple[Answer, bytes]:
-    """Follow each `<meta http-equiv="refresh">`, as a browser would."""
+    """Follow each `<meta http-equiv="refresh">` as a browser would, and enter a host's frame."""
     for _ in range(limits.REDIRECTS):
-        target = refresh_target(Page("", data))
+        page = Page("", data, url=answer.url)
+        target = refresh_target(page) or framed_site(page)
         if not target or (onward := str(parse_url(target, parse_url(answer.url)))) == answer.url:
             break
         answer = fetch(onward, client, access)
         data = answer.read()
     return answer, data
+
+
+def framed_site(page: Page) -> str | None:
+    """Where the documentation is, if the page is only a host's bar around a frame of it."""
+    if not page.has("<iframe") or not page.is_html or recognise(page):
+        return None
+    frames = page.tree.xpath("//iframe/@src")
+    target = joined(page.url, page.rebased(frames[0])) if len(frames) == 1 else ""
+    if same_origin(target, page.url) and not target.startswith(folder_of(page.url)):
+        return target
+    return None
 
 
 def _landing(asked: str, answered: str) -> str:

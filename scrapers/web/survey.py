@@ -12,20 +12,22 @@ from enumcat.catalogue.releases import as_template, release_in
 from enumcat.catalogue.urls import (
     PLACE,
 )
-from enumcat.parsers.common.links import refresh_target
+from enumcat.parsers.common.links import links, refresh_target
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import recognise
 from enumcat.scrapers.containers import is_archive
 from enumcat.scrapers.locations import folder_of, same_origin
+from enumcat.scrapers.web.addresses import joined
 from enumcat.scrapers.web.client import Access, Client, parse_url
-from enumcat.scrapers.web.source import fetch, given_url, required
-from enumcat.scrapers.web.versions import joined, linked_releases, list_releases
+from enumcat.scrapers.web.source import fetch, framed_site, given_url, required
+from enumcat.scrapers.web.versions import linked_releases, list_releases
 
 # As in `json_url = '../switcher.json'`, `src="../version.js"` or `href="versions.html"`.
 _NAMED_LIST = re.compile(
     r"""["']([^\s"'<>]{0,200}?(?:switcher|versions?|releases)[\w-]{0,30}+\.(?:json|js|html))["'?]"""
 )
 _USUAL_LISTS = ("versions.json", "", "switcher.json", "versions.html", "versions.js", "version.js")
+_MOST_PAGES_ABOUT = 3
 _NUMBER = r"\d+(?:\.\d+)+"
 
 
@@ -46,6 +48,11 @@ class Survey:
         self._home = self._page(url)
         if target := refresh_target(self._home):
             self._home = self._page(str(parse_url(target, parse_url(self._home.url))))
+        self._first = self._home
+        """The page as its host shows it, with any menu of releases."""
+        if framed := framed_site(self._home):
+            url = framed
+            self._home = self._page(url)
         if newest := _newest_folder(self._home):
             url = newest
             self._home = self._page(url)
@@ -59,9 +66,7 @@ class Survey:
     def release_list(self, template: str, release: str) -> ReleaseList | None:
         """The likely place that lists the most numbered releases, the given one among them."""
         best, most = None, 0
-        prefix = "v" if re.match(r"v\d", release) else ""
-        for url in dict.fromkeys(self._likely_lists(template)):
-            match = rf"""["'/]({prefix}{_NUMBER})["'/]""" if url.endswith(".js") else None
+        for url, match in self._ways_to_list(template, release):
             with suppress(EnumcatError):
                 self._client.check_robots(url, self._access)  # The user has not named it.
                 listed = list_releases(url, match, template, self._client, self._access)
@@ -82,6 +87,33 @@ class Survey:
                 if all(generator.crawler.read_index(self._body(url)) for url in urls):
                     return index
         return None
+
+    def _ways_to_list(self, template: str, release: str) -> Iterator[tuple[str, str | None]]:
+        """URLs that may list releases, each with the pattern that would pick them, if any."""
+        prefix = "v" if re.match(r"v\d", release) else ""
+        for url in dict.fromkeys(self._likely_lists(template)):
+            if url.endswith(".js"):
+                yield url, rf"""["'/]({prefix}{_NUMBER})["'/]"""
+            else:
+                yield url, None
+        # A registry has pages about a package, whose links hold its name and then a release.
+        before, _, after = template.partition(PLACE)
+        name = before.rstrip("/").rpartition("/")[2]
+        ending = re.escape(after.partition("/")[0])
+        match = rf"""/{re.escape(name)}/({prefix}\d[\w.+-]*?){ending}["'/]"""
+        for url in self._pages_about(name, template)[:_MOST_PAGES_ABOUT]:
+            yield url, match
+
+    def _pages_about(self, name: str, template: str) -> list[str]:
+        """Those that the host's bar leads to, as they are for the latest release."""
+        within = re.compile(rf"(?<=/{re.escape(name)}/)(?:v?\d[^/]*|latest)(?=/|$)")
+        urls: dict[str, None] = {}
+        for link in (self._first.url, *links(self._first)):
+            url = joined(self._first.url, link)
+            is_elsewhere = release_in(url, template) is None and same_origin(url, template)
+            if is_elsewhere and within.search(url):
+                urls[within.sub("latest", url, count=1)] = None
+        return sorted(urls, key=len)
 
     def _likely_lists(self, template: str) -> Iterator[str]:
         above = template.partition(PLACE)[0].rpartition("/")[0] + "/"

@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 import msgspec
 
@@ -19,6 +17,7 @@ from enumcat.catalogue.urls import (
 from enumcat.parsers.common.links import links
 from enumcat.parsers.page import Page
 from enumcat.scrapers.locations import is_url, same_origin
+from enumcat.scrapers.web.addresses import joined
 from enumcat.scrapers.web.client import Access, Client
 from enumcat.scrapers.web.sitemaps import read_sitemap
 from enumcat.scrapers.web.source import required
@@ -135,10 +134,3 @@ def linked_releases(page: Page, template: str) -> Iterator[str]:
         is_release = name in releases.ALIASES or releases.is_numbered(name)
         if is_near and is_release and releases.is_safe(name) and not _FILE.fullmatch(name):
             yield name
-
-
-def joined(base: str, link: str) -> str:
-    """Where a link leads, or nothing if it is malformed."""
-    with suppress(ValueError):
-        return urljoin(base, link)
-    return ""

@@ -42,6 +42,31 @@ def test_a_url_gives_the_table_and_the_two_newest_releases(server, cli, name, li
     assert "bindings" in result.err.splitlines()[-1]
 
 
+def test_a_registrys_page_about_the_package_lists_the_releases(server, cli):
+    about = "".join(f'<a href="/about/cam/{name}">{name}</a>' for name in ("2.0", "1.0", "0.9"))
+    write_files(
+        server.folder,
+        {"about/cam/latest/index.html": f'<html>{about}<a href="/about/cam_derive/7.0">'},
+    )
+    home = server.folder / "cam/1.0/index.html"
+    home.write_text(home.read_text().replace("<body>", '<body><a href="/about/cam/1.0">cam</a>'))
+    assert cli("add", "cam", f"{server.url}cam/1.0/").code == 0
+    assert (table()["releases"], stored()) == (f"{server.url}about/cam/latest", ["1.0", "2.0"])
+
+
+@pytest.mark.parametrize("given", ["1.0", "latest"])
+def test_a_hosts_bar_around_a_frame_leads_to_the_site_and_its_releases(server, cli, given):
+    menu = "".join(f'<a href="/doc/cam/{name}/index.html">' for name in ("2.0", "1.0", "0.9"))
+    for name, shown in (("1.0", "1.0"), ("latest", "2.0")):
+        page = f'<html>{menu}<iframe src="/cam/{shown}/index.html"></iframe>'
+        write_files(server.folder, {f"doc/cam/{name}/index.html": page})
+    url = f"{server.url}doc/cam/{given}/index.html"
+    assert "PixelFormat" in cli("extract", url).out
+    assert (cli("add", "cam", url).code, stored()) == (0, ["1.0", "2.0"])
+    assert table()["source"] == f"{server.url}cam/{{release}}/index.html"
+    assert table()["releases"] == f"{server.url}doc/cam/latest/index.html"
+
+
 def test_a_site_with_no_list_says_that_a_new_release_will_go_unseen(server, cli):
     result = cli("add", "cam", f"{server.url}cam/1.0/")
     assert (table()["releases"], stored()) == (["1.0"], ["1.0"])
