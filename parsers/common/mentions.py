@@ -28,6 +28,7 @@ _BY_A_MACRO = re.compile(r"ENUM\w*+\((?P<name>[A-Za-z_]\w*+)\)\s*+\{")
 _TYPED_CONSTANTS = re.compile(r"const \((?:\s*+//.*)*+\s*+\w++ ++(?P<name>[A-Z]\w*+)\s")
 # A line of its own, as in `enum Mode : int`.
 _SIGNATURE = re.compile(rf"\n(?:#++ )?{_MODIFIERS}{_KEYWORD} {_NAME}(?: ?: [\w: ]++)?(?=\n| ?\{{)")
+_GOBJECT_SIGNATURE = re.compile(r"\n(?:flags|error-domain) \w++\.(?P<name>\w++)(?=\n)")
 # A heading, as in `Enum Mode` or `Mode Enum Reference`.
 _TITLES = (
     re.compile(rf"\n#++ (?:Enum|Enumeration)(?: [Cc]lass)?:? {_NAME}(?: ?Copy .*)?(?=\n)"),
@@ -48,16 +49,19 @@ _ENUM_PARAMETERS = re.compile(rf"\((?:value(?:=[^,]*+)?, names=|\*values|[\w., ]
 _OPENING = re.compile(
     rf"""(?:\n.*)?? \n (?: (?:Bases:|Inherits) [\w.,\ ]* {_ENUM_BASE}
                          | (?:(?:An|The|This)\ )? [Ee]num(?:eration)? (?: \.\n | \ (?:of|for|that) )
-                         | The\ \w++\ enum\ is | Members:\n | .{{0,60}}的枚举 )""",
+                         | The\ \w++\ enum\ is | Enumerates\ the | Members:\n | .{{0,60}}的枚举
+                         | Name\ Number\ Description\n | enum\ [A-Z][A-Z\d_]++\n )""",
     re.VERBOSE,
 )
 # The text of a class may say it more loosely, as in `A subclass of enum.IntEnum`.
 _LOOSE_OPENING = re.compile(r"\n(?:\S++ ){0,3}?[Ee]num(?:eration)?\b(?! members?| values?| is)")
+_ENUMERATION = re.compile(r"\n(?:\w++ ){1,3}enumeration\b")
 _LAST_BASE = re.compile(rf"\nBases: (?:[\w.]++, )*+{_NAME}\n")
 _MEMBER = re.compile(r"\n(?:#++ )?\w++ = (?:(?:enum\.)?auto\(\)|<(\w++)\.\w++: )")
 _BARE_CONSTANT = re.compile(r"\n(?:#++ )?[A-Z][A-Z\d_]++(?: = .*)?(?=\n)")
 _ASSIGNED = re.compile(r"\n\w++ = ")
 _FEWEST_CONSTANTS = 2
+_OF_A_THEME = ("Settings", "Theme")  # The headings of a side bar that follows the last section.
 
 
 class Mentions(NamedTuple):
@@ -97,9 +101,10 @@ def _definitions(text: str) -> Iterator[str]:
 
 
 def _signatures(text: str) -> Iterator[str]:
-    for found in _SIGNATURE.finditer(text):
-        if found["name"] != "anonymous":
-            yield found["name"]
+    for pattern in (_SIGNATURE, _GOBJECT_SIGNATURE):
+        for found in pattern.finditer(text):
+            if found["name"] != "anonymous":
+                yield found["name"]
 
 
 def _titles(text: str, page: str) -> Iterator[str]:
@@ -116,17 +121,28 @@ def _in_sections_of_enums(text: str) -> Iterator[str]:
         level = len(section[1])
         following = re.compile(rf"\n#{{1,{level}}} ").search(text, section.end())
         end = following.start() + 1 if following else len(text)
-        for subject in _subjects_in(text[section.end() : end]):
-            if subject.is_class or (subject.level == level + 1 and _is_no_rubric(subject)):
-                yield subject.name
+        for line in _NAME_LINE.finditer(text, section.end(), end):
+            is_entry = len(line["level"] or "") == level + 1 and _is_no_rubric(line["whole"])
+            if is_entry or line["keyword"] or line["bases"]:
+                yield line["name"]
 
 
-def _is_no_rubric(subject: "_Subject") -> bool:
+def _is_no_rubric(heading: str) -> bool:
     from enumcat.parsers.common.prose.titles import Subject, read_title
 
-    return subject.is_a_type or (
-        subject.name.istitle() and read_title(subject.name).kind is Subject.NAME
+    if _is_a_type(heading):
+        return True
+    return (
+        heading.istitle()
+        and heading not in _OF_A_THEME
+        and read_title(heading).kind is Subject.NAME
     )
+
+
+def _is_a_type(name: str) -> bool:
+    """A module's name has dots too, but ends in a plain word."""
+    last = names.last(name).strip("_")
+    return names.is_spelled_like_a_type(name) and not (last.isalpha() and last.islower())
 
 
 class _Subject(NamedTuple):
@@ -145,13 +161,11 @@ def _subjects_in(text: str) -> Iterator[_Subject]:
     lines = list(filter(_starts_a_subject, _NAME_LINE.finditer(text)))
     ends = [*(line.start() + 1 for line in lines[1:]), len(text)]
     for line, end in zip(lines, ends, strict=False):
-        # A module's name has dots too, but ends in a plain word.
-        is_plain_word = line["name"].strip("_").isalpha() and line["name"].islower()
         yield _Subject(
             name=line["name"],
             level=len(line["level"] or ""),
             is_class=line["keyword"] not in (None, "type ") or bool(line["bases"]),
-            is_a_type=names.is_spelled_like_a_type(line["whole"]) and not is_plain_word,
+            is_a_type=_is_a_type(line["whole"]),
             parameters=line["parameters"] or "",
             body=text[line.end() : end],
         )
@@ -181,9 +195,9 @@ def _enums_among(subjects: Iterable[_Subject]) -> Iterator[str]:
 def _is_called_an_enum(subject: _Subject) -> bool:
     parameters, body = subject.parameters, subject.body
     if not subject.is_class:
-        return parameters == "(enum)" or (
-            not parameters and subject.is_a_type and bool(_OPENING.match(body))
-        )
+        if parameters or not subject.is_a_type:
+            return parameters == "(enum)"
+        return bool(_OPENING.match(body) or _ENUMERATION.match(body))
     if _ENUM_PARAMETERS.match(parameters) or _OPENING.match(body):
         return True
     if parameters in ("", "(value)") and _LOOSE_OPENING.match(body):

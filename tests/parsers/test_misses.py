@@ -36,6 +36,9 @@ def test_with_its_reader_switched_off_each_enum_of_a_site_is_named(site, monkeyp
         "<html><h3>KilnMode</h3><p>Bases: <a>str</a>, <a>Enum</a></p>",
         "<html><dl><dt>class kiln.KilnMode(enum.IntFlag)</dt><dd>Low or high.</dd></dl>",
         "<html><h2>Enumerations</h2><h3>KilnMode</h3><p>Low or high.</p><h2>Other</h2><h3>KilnDoor</h3>",
+        "<html><h3>KilnMode</h3><p>Firing mode enumeration, for each shelf.</p>",
+        "<html><h3>KilnMode</h3><p>Enumerates the ways to fire.</p>",
+        "<html><h3>Enumeration</h3><h4>Declaration</h4><pre>flags Pottery.KilnMode</pre>",
         "<html><h2>class KilnMode</h2><dl><dt>LOW</dt><dt>HIGH</dt></dl>",
     ],
 )
