@@ -2,8 +2,9 @@
 
     score = naming + min(evidence, 4) * coverage
 
-Each matched member is 1 of evidence, or a half if unrelated enums have such a member too. Coverage
-is the share of the constants that match. A candidate that scores 3 looks like a mirror.
+Each matched member is 1 of evidence. It is a half if unrelated enums have such a member too, or if
+the names are only alike. Coverage is the share of the constants that match. A candidate that scores
+3 looks like a mirror.
 """
 
 import enum
@@ -23,6 +24,7 @@ PASS_MARK = 3
 _MOST_EVIDENCE = 4
 _CROWD = 24  # A name that more enums than this share points to none of them.
 _MOST_CANDIDATES = 12
+_MOST_COMPARISONS = 2500  # Of names that are left over on both sides.
 _SENTINELS = ("unknown", "unrecognized", "undefined")  # Bindings add these of their own accord.
 
 
@@ -88,6 +90,8 @@ class Candidate(NamedTuple):
     family: Family
     enum: Original
     matches: dict[int, int]
+    likenesses: dict[int, int]
+    """Further constants, whose names are only like a member's."""
     naming: Naming
     evidence: float
     coverage: float
@@ -161,20 +165,49 @@ def candidate(
     family: Family, enum: Original, naming: Naming, paired: Container[int] = ()
 ) -> Candidate:
     """The family against one enum, under the prefix of upstream's that fits best."""
-    tables = (_shared(family.stems, table) for table in enum.stems.values())
-    stems = max(tables, key=len, default={})
+    tables = {prefix: _shared(family.stems, table) for prefix, table in enum.stems.items()}
+    prefix, stems = max(tables.items(), key=lambda item: len(item[1]), default=((), {}))
     matches = dict(stems.values())
     keys = {ours: stem for stem, (ours, _) in stems.items()}
     size = len(family.constants)
     is_one_enum = not family.is_flat or size <= 2 * len(enum.members)
-    if is_one_enum and (naming >= Naming.SAME or 2 * len(matches) > size) and len(matches) < size:
+    is_likely = is_one_enum and (naming >= Naming.SAME or 2 * len(matches) > size)
+    if is_likely and len(matches) < size:
         for ours, theirs, core in _by_core(family, enum, matches):
             matches[ours], keys[ours] = theirs, core
     for ours, string in _by_string(family, enum, matches):
         matches[ours], keys[ours] = enum.strings[string], string.lower()
+    likenesses = {}
+    if is_likely and matches:
+        likenesses = _by_likeness(family, enum, prefix, matches)
     evidence = sum(1 if spelling.is_distinctive(key) else 0.5 for key in keys.values())
-    coverage = len(matches) / max(_expected(family, enum, matches, paired), 1)
-    return Candidate(family, enum, matches, naming, evidence, coverage)
+    evidence += len(likenesses) / 2
+    found = matches | likenesses
+    coverage = len(found) / max(_expected(family, enum, found, paired), 1)
+    return Candidate(family, enum, matches, likenesses, naming, evidence, coverage)
+
+
+def _by_likeness(
+    family: Family, enum: Original, prefix: Words, matches: dict[int, int]
+) -> dict[int, int]:
+    """Each constant that is left, with the one member that is left and has a name like its own."""
+    ours = [index for index in range(len(family.constants)) if index not in matches]
+    if not 0 < len(ours) * (enum.size - len(matches)) <= _MOST_COMPARISONS:
+        return {}
+    taken = set(matches.values())
+    theirs = {
+        index: words[len(prefix) :]
+        for index, words in enumerate(enum.words[: enum.size])
+        if index not in taken and words[: len(prefix)] == prefix
+    }
+    alike = [
+        (own, index)
+        for own in ours
+        for index, rest in theirs.items()
+        if rest and spelling.is_like(family.rests[own], rest)
+    ]
+    constants, members = Counter(own for own, _ in alike), Counter(index for _, index in alike)
+    return {own: index for own, index in alike if constants[own] == members[index] == 1}
 
 
 def _by_string(family: Family, enum: Original, matches: dict[int, int]) -> list[tuple[int, str]]:

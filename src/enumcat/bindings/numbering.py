@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from enumcat.bindings.candidates import Candidate, Naming
 from enumcat.bindings.constants import Constant
+from enumcat.bindings.upstream import Original
 from enumcat.catalogue.model import Member, integer_of
 
 
@@ -36,6 +37,14 @@ def mostly_agrees(found: Candidate) -> bool:
     return 2 * same > len(pairs) or _had_earlier_numbers(found)
 
 
+def has_or_had_its_value(constant: Constant, enum: Original, position: int) -> bool:
+    """Whether a constant agrees with a member, in this release or in an earlier one."""
+    now = enum.members[position]
+    then = (member for past in enum.past for member in past.members if member.name == now.name)
+    values = {member.value_or_guess for member in (now, *then)} - {None}
+    return any(constant.value_like(value) == value for value in values)
+
+
 def is_lookup(pairs: Iterable[tuple[Constant, Member]]) -> bool:
     """Whether a table's values have nothing to do with those of the members that are its keys."""
     offsets = _offsets(pairs)
@@ -59,14 +68,14 @@ def _had_earlier_numbers(found: Candidate) -> bool:
 
 
 def _may_be_positions(found: Candidate, offsets: list[int]) -> bool:
-    """Whether upstream counts from 0 too, and members that one side lacks can explain each step."""
+    """Whether upstream counts from 0 too, and a few lacking members explain each step."""
     members = found.enum.members
     lowest = min(
         value for member in members if (value := integer_of(member.value_or_guess)) is not None
     )
     unmatched = len(members) + len(found.family.constants) - 2 * len(found.matches)
     steps = [abs(after - before) for before, after in pairwise([0, *offsets])]
-    return lowest == 0 and max(steps) <= max(unmatched, 1)
+    return lowest == 0 and max(steps) <= max(unmatched, 1) and sum(steps) < 2 * len(offsets)
 
 
 def _offsets(pairs: Iterable[tuple[Constant, Member]]) -> list[int]:

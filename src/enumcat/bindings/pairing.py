@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import PurePath
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from enumcat.bindings import numbering
 from enumcat.bindings.candidates import (
@@ -25,6 +25,10 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.findings import Shape
 from enumcat.catalogue.model import Member, Value
 
+StrayKind: TypeAlias = Literal["unpaired", "unknown-member"]
+
+_COMMENTED = "a comment says so"
+_ALIKE = "its group is a mirror, and its name is like the member's"
 _ARITHMETIC = re.compile(r"[-+|&^~*/%?]|<<|>>|\b\d|\b(?:if|or|and)\b")
 
 
@@ -68,7 +72,7 @@ class Mirror(NamedTuple):
 class Stray(NamedTuple):
     """Some constants that look like mirrors, and have no member to be compared with."""
 
-    kind: Literal["unpaired", "unknown-member"]
+    kind: StrayKind
     binding: Binding
     constants: Sequence[Constant]
     line: int
@@ -96,6 +100,7 @@ def pair(binding: Binding, upstream: Upstream) -> tuple[list[Mirror], list[Stray
     for group, constants in groups.items():
         if group.shape is Shape.CONSTANTS:
             pairing.by_spelling(constants)
+    pairing.by_likeness()
     mirrors = [pairing.mirrors.get(id(constant)) for constant in binding.constants]
     return [mirror for mirror in mirrors if mirror], list(pairing.strays())
 
@@ -108,6 +113,7 @@ class _Pairing:
         self._taken: dict[tuple[Original, int], Group] = {}
         self._undecided: set[int] = set()
         self._strays: list[Stray] = []
+        self._accepted: list[Candidate] = []
 
     def by_comment(self, tie: Tie, constants: Sequence[Constant]) -> None:
         """Pair what a `mirrors` comment governs, unless it is about another library."""
@@ -122,6 +128,11 @@ class _Pairing:
                 Stray("unpaired", self._binding, constants, tie.line, tie.enum, None, cause)
             )
             return
+        member = names.last(tie.enum)
+        if len(constants) == 1 and member in enums[0].places:
+            place = enums[0].places[member]
+            self._add(Mirror(self._binding, constants[0], enums[0], place, _COMMENTED))
+            return
         group = Group(constants[0].group.path if constants else (), Shape.ENUM)
         found = [
             candidate(family, enum, Naming.OWN)
@@ -130,9 +141,9 @@ class _Pairing:
         ]
         best = max(found, key=lambda option: len(option.matches), default=None)
         if best is None or not best.matches:
-            place = f"{self._binding.name}:{tie.line}"
-            raise InputError(f"{place}: no constant here has the name of a member of {tie.enum}")
-        self._accept(best, "a comment says so")
+            line = f"{self._binding.name}:{tie.line}"
+            raise InputError(f"{line}: no constant here has the name of a member of {tie.enum}")
+        self._accept(best, _COMMENTED)
 
     def candidates_among(self, group: Group, constants: Sequence[Constant]) -> Iterator[Candidate]:
         """Pair the names that speak for themselves, and offer the others' families."""
@@ -193,6 +204,22 @@ class _Pairing:
                 if mirror := self._by_name(constant, self._upstream.by_spelling, words):
                     self._add(mirror)
 
+    def by_likeness(self) -> None:
+        """Pair what is left in a mirror. Such a name proves little, so another value is a doubt."""
+        for option in self._accepted:
+            for ours, theirs in option.likenesses.items():
+                constant = option.family.constants[ours]
+                enum, index = option.enum.home(theirs)
+                is_open = self._has_open([constant]) and id(constant) not in self._undecided
+                if not is_open or (enum, index) in self._taken:
+                    continue
+                mirror = Mirror(self._binding, constant, enum, index, _ALIKE, is_named=False)
+                if numbering.has_or_had_its_value(constant, enum, index):
+                    self._add(mirror)
+                elif mirror.is_compared and _is_alike(mirror.value, mirror.member.value_or_guess):
+                    cause = f"it has another value than {mirror.member.name}, but a like name"
+                    self._doubt("unpaired", constant, enum, cause)
+
     def strays(self) -> Iterator[Stray]:
         """What still has no member, and is not exempt."""
         ignored = self._binding.comments.ignored
@@ -228,6 +255,7 @@ class _Pairing:
         return id(constant) not in self._undecided and (holder is None or may_share)
 
     def _accept(self, option: Candidate, why: str) -> None:
+        self._accepted.append(option)
         is_named = option.naming >= Naming.SAME
         for constant, enum, index in _matched(option):
             if id(constant) not in self.mirrors and self._is_free(option, constant, enum, index):
@@ -237,12 +265,14 @@ class _Pairing:
         if option.enum.holds_text and option.enum.enum.kind == "enum" and is_one_enum:
             for own in (family.constants[index] for index in family.strings):
                 if own.string not in option.enum.strings and id(own) not in self._undecided:
-                    self._strays.append(
-                        Stray(
-                            "unknown-member", self._binding, [own], own.line, own.name, option.enum
-                        )
-                    )
+                    self._doubt("unknown-member", own, option.enum)
             self._undecided.update(map(id, family.constants))
+
+    def _doubt(
+        self, kind: StrayKind, constant: Constant, enum: Original, cause: str | None = None
+    ) -> None:
+        stray = Stray(kind, self._binding, [constant], constant.line, constant.name, enum, cause)
+        self._strays.append(stray)
 
     def _add(self, mirror: Mirror) -> None:
         if mirror.constant.value is None:

@@ -7,6 +7,9 @@ from typing import TypeAlias
 Words: TypeAlias = tuple[str, ...]
 
 _LONGEST_PREFIX = 8
+_MOST_PREFIXES = 8
+_SEVERAL = 4
+_SHORTEST_ABBREVIATION = 3
 _BEFORE_A_DIGIT = ("num", "digit")  # No identifier can be just `0`.
 
 _FILLERS = "k e t enum type types kind kinds flag flags id ids code codes bit bits"
@@ -31,6 +34,12 @@ def usual_prefixes(names: Sequence[Words]) -> list[Words]:
     counts = Counter(prefix for words in names for prefix in prefixes(words))
     least = max(len(names) / 2, min(len(names), 2))
     return sorted((prefix for prefix, count in counts.items() if count >= least), key=len)
+
+
+def inner_prefixes(names: Sequence[Words]) -> list[Words]:
+    """The prefixes that several of some names have, as `TT_ID` among `TT_ID_*` and `TT_LANG_*`."""
+    counts = Counter(prefix for words in names for prefix in prefixes(words))
+    return [prefix for prefix, count in counts.most_common(_MOST_PREFIXES) if count >= _SEVERAL]
 
 
 def common_suffix(names: Sequence[Words]) -> int:
@@ -58,6 +67,27 @@ def core(words: Words, context: frozenset[str]) -> str:
     if end - start == 2 and words[start] in _BEFORE_A_DIGIT and words[start + 1].isdigit():
         start += 1
     return "".join(words[start:end])
+
+
+def is_like(ours: Words, theirs: Words) -> bool:
+    """Whether the shorter name's words are all in the other, in any order, or abbreviated.
+
+    So `VerticalLcd` is like `LCD_V`, and `NotFound` is like `ENOTFOUND`.
+    """
+    if "e" + "".join(ours) == "".join(theirs):
+        return True
+    fewer, more = sorted((ours, theirs), key=len)
+    if len(more) > len(fewer) + 1:
+        return False
+    shortest = _SHORTEST_ABBREVIATION
+    if len(fewer) == len(more) and set(fewer) & set(more):
+        shortest = 1
+    return all(any(_are_akin(word, other, shortest) for other in more) for word in fewer)
+
+
+def _are_akin(one: str, other: str, shortest: int) -> bool:
+    short, long = sorted((one, other), key=len)
+    return short == long or (len(short) >= shortest and short.isalpha() and long.startswith(short))
 
 
 def is_distinctive(stem: str) -> bool:

@@ -4,7 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from enumcat.bindings.spelling import Words, common_suffix, core, telling, usual_prefixes
+from enumcat.bindings.spelling import (
+    Words,
+    common_suffix,
+    core,
+    inner_prefixes,
+    telling,
+    usual_prefixes,
+)
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Catalogue, Enum, Member
 from enumcat.changes.markers import closing_markers
@@ -50,7 +57,7 @@ class Original:
         """For each prefix, the members by the rest of their names. Namesakes are left out."""
         suffix = common_suffix(self.words)
         tables = {}
-        for prefix in self.prefixes:
+        for prefix in dict.fromkeys([*self.prefixes, *self._inner_prefixes()]):
             table: dict[str, int] = {}
             for cut in dict.fromkeys((suffix, 0)):
                 table |= _unique(
@@ -60,6 +67,12 @@ class Original:
                 )
             tables[prefix] = table
         return tables
+
+    def _inner_prefixes(self) -> list[Words]:
+        """Loose constants are grouped by us, and one group may hold several of a binding's."""
+        if self.enum.kind == "constants":
+            return inner_prefixes(self.words)
+        return []
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -108,6 +121,9 @@ class Pool(Original):
 
     def cores(self, context: frozenset[str]) -> dict[str, int]:
         return {}
+
+    def _inner_prefixes(self) -> list[Words]:
+        return []
 
 
 class Upstream:
