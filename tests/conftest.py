@@ -31,6 +31,7 @@ def _isolated(tmp_path, tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.upper().endswith("_PROXY") or name in ("COLUMNS", "NO_COLOR"):
             monkeypatch.delenv(name)
+    os.unsetenv("COLUMNS")  # readline sets it behind Python's back, and subprocesses would see it.
 
 
 @pytest.fixture
