@@ -21,6 +21,7 @@ _MODIFIERS = r"(?:(?:typedef|export|declare|const|pub|public|static|final)\ )*+"
 
 # As in `enum class Mode : int {`.
 _DEFINITION = re.compile(rf"(?<![\w./-]){_KEYWORD}\s++{_NAME}\s*+(?::[\s\w:]{{1,60}}+)?\{{")
+_EMPTY = re.compile(r"enum (\w++) \{ ?\}")
 # As in `typedef enum { A, B } mode_t;` and `LIB_ENUM(Mode) {`.
 _TYPEDEF = re.compile(r"typedef enum[^A-Z_{};]{0,60}+\{[^{}]{0,100000}+\}\s*+(?P<name>\w++)\s*+;")
 _BY_A_MACRO = re.compile(r"ENUM\w*+\((?P<name>[A-Za-z_]\w*+)\)\s*+\{")
@@ -89,6 +90,7 @@ def mentioned_enums(page: Page, generator: Generator) -> Mentions:
         called |= in_code & {subject.name for subject in subjects}
     else:
         called |= in_code.union(_definitions(text.prose))
+    called.difference_update(_EMPTY.findall(text.prose), _EMPTY.findall(text.code))
     return Mentions(called, {subject.name for subject in subjects if _has_bare_constants(subject)})
 
 

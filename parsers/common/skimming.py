@@ -23,7 +23,15 @@ _MARKDOWN = re.compile(
       | \\?\[source | [`"\[\]\\] | \*\* | ^\ *+-\ """,
     re.MULTILINE | re.VERBOSE,
 )
-_NO_WORDS = ("|", "[source]", "class-attribute", "instance-attribute", *"¶§¤🔗⚓\uf0c1\ufe0e")
+_NO_WORDS = (
+    "|",
+    "[source]",
+    "[src]",
+    "[\u2212]",
+    "class-attribute",
+    "instance-attribute",
+    *"¶§¤🔗⚓\uf0c1\ufe0e",
+)
 _LONGEST_EXAMPLE = 5000
 # A keyword that goes on to another word is a mere mention, as in `enum Mode mode`.
 _MAY_DEFINE = re.compile(

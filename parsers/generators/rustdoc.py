@@ -18,9 +18,13 @@ from enumcat.parsers.common.signing import signed_by
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Crawler, Generator, Lead, Match, Need, Strength
 
-_ROOT = re.compile(r'data-root-path="([^"]*+)"[^<>]*?data-current-crate="(\w++)"')
+_ROOT = re.compile(
+    r'(?:data-root-path=|rootPath = )"([^"]*+)"[^<>]*?'
+    r'(?:data-current-crate=|currentCrate = )"(\w++)"'
+)
 _VERSION = re.compile(r'data-rustdoc-version="(\d++(?:\.\d++)++)')
-_TITLE = re.compile(r"<title>(\w++) in ([\w:]++) - Rust")
+_TITLE = re.compile(r"<title>(?P<name>\w++) in (?P<module>[\w:]++) - Rust")
+_OLD_TITLE = re.compile(r"<title>(?P<module>[\w:]+)::(?P<name>\w++) - Rust")
 _PAGE_OF_A_TYPE = re.compile(r"(?:[\w.]++/)*+(?:enum|struct)\.\w++\.html")
 _OTHER_ITEM = re.compile(r"(?:.*/)?(?!enum\.|struct\.)[a-z]++\.[\w!]++\.html")
 _LISTING = re.compile(r"(?:^|/)src/(\w++)/((?:(?!src/).)*\.rs)\.html$")
@@ -80,12 +84,12 @@ class RustdocHtml(Generator):
     def parse(self, page: Page) -> Iterator[Finding]:
         if page.name.endswith(".rs.html"):
             yield from self._listing(page)
-        elif (title := _TITLE.search(page.head)) is None:
+        elif (title := _TITLE.search(page.head) or _OLD_TITLE.search(page.head)) is None:
             return
         elif page.has('id="aliased-type"') and page.has('id="variant.'):
             # An alias repeats an enum that has a page of its own, and a listing.
             form = replace(forms.LIST, role=Role.EXAMPLE)
-            yield Declaration(title[1], (), form, Source(page.name, None, self.name), "rust")
+            yield Declaration(title["name"], (), form, Source(page.name, None, self.name), "rust")
         elif (members := _members(page)) is not None:
             entries, is_flags = members
             declaration = raw_text(next(page.tree.iter("pre"), page.tree))
@@ -94,15 +98,15 @@ class RustdocHtml(Generator):
             listing = page.name_of(source[0]) if source else None
             # A re-export has a second page, which links to the same lines.
             lines = source[0].rpartition("/")[2] if source else None
-            identity = f"{lines} {title[1]} {[entry.name for entry in entries]} {listing}"
+            identity = f"{lines} {title['name']} {[entry.name for entry in entries]} {listing}"
             yield Declaration(
-                f"{title[2]}::{title[1]}",
+                f"{title['module']}::{title['name']}",
                 tuple(entries),
                 forms.CODE if not is_flags and _shows_all(page, declaration) else forms.TABLE,
                 Source(page.name, None, self.name),
                 "rust",
                 underlying_type=sized[1] if sized else None,
-                description=_description(find(page.tree, "details", "top-doc")),
+                description=_own_description(page.tree),
                 details=flag_details(is_flags=is_flags or None),
                 origin=Origin(identity, related=(listing,)) if listing else Origin(page.name),
             )
@@ -176,8 +180,14 @@ def _notes_after(head: Element) -> list[Element]:
 
 
 def _deprecation(notes: Sequence[Element]) -> str | None:
-    marks = (find(note, None, "deprecated") for note in notes if has_class(note, "item-info"))
+    marks = (find(note, None, "deprecated") for note in notes)
     return next(filter(None, map(prose, marks)), None)
+
+
+def _own_description(root: Element) -> str | None:
+    """Old versions have no toggle around it."""
+    blocks = root.xpath("//*[@id='main']/div[@class='docblock'][not(preceding-sibling::h2)]")
+    return _description(find(root, "details", "top-doc")) or prose(next(iter(blocks), None))
 
 
 def _description(toggle: Element | None) -> str | None:
