@@ -15,7 +15,7 @@ from enumcat.parsers.protocol import Crawler, Generator, Lead, Match, Need, Stre
 
 _TOC = re.compile(r'"docfx:(?:nav|toc)rel" content="([^"]++)"')
 _DECLARATION = re.compile(r"\benum ([\w.]++)(?: : ([\w.]++))?")
-_MEMBER = re.compile(r"(?:\[(?P<attributes>.*)\] ?)?@?(?P<name>\w++)(?: = (?P<value>-?\w++))?")
+_MEMBER = re.compile(r"(?:\[(?P<attributes>.*)\] ?)?@?(?P<name>\w++)(?: = (?P<value>.++))?")
 _MARKDOWN_HEADING = re.compile(r'# <a id="\w++"></a> (?:Enum|Class|Struct|Interface|Namespace) ')
 _MARKDOWN_NAME = re.compile(r"Enum ([\w.]++)\s++Namespace: \[?([\w.]++)")
 
