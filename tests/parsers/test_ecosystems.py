@@ -180,3 +180,61 @@ def test_godoc_needs_its_listing_for_iota():
     assert values(read(pages), "kiln.Mode") == {"Low": None, "High": None, "Top": 9}
     pages["src/kiln/a.go.html"] = listing
     assert values(read(pages), "kiln.Mode") == {"Low": 0, "High": 2, "Top": 9}
+
+
+def test_a_go_constant_has_the_type_of_its_operand_wherever_that_stands():
+    code = """package kiln
+type Mode int
+const (
+\tLow = Valid + iota
+\tHigh
+\tShelves = 1 << Valid
+)
+const Valid Mode = 4"""
+    assert values(read({"a.go": code}), "kiln.Mode") == {"Low": 4, "High": 5, "Valid": 4}
+
+
+def test_godoc_keeps_a_constant_whose_type_comes_from_a_hidden_one():
+    page = """<html><head><link href="/lib/godoc/style.css"></head><h1>Package kiln</h1>
+<pre>type Mode int</pre><pre>const (
+    <span id="Low">Low</span> Mode = 1
+    <span id="Invalid">Invalid</span> = highest + 1
+)</pre>"""
+    assert values(read({"pkg/kiln/index.html": page}), "kiln.Mode") == {"Low": 1, "Invalid": None}
+
+
+def test_docfx_works_out_an_expression():
+    fields = "".join(
+        f'<dt id="K_Mode_{text[0]}"><code>{text}</code></dt>'
+        for text in ("All = Fan | Grill", "Fan = 1", "Grill = 4")
+    )
+    page = '<html><head><meta name="docfx:rel" content=""></head>'
+    page += f'<h1 id="K_Mode" data-uid="K.Mode">Enum Mode</h1><pre>enum Mode</pre><dl>{fields}</dl>'
+    assert values(read({"a.html": page}), "K.Mode") == {"All": 5, "Fan": 1, "Grill": 4}
+
+
+def old_rustdoc(name, body):
+    return f"""<html><head><meta name="generator" content="rustdoc">
+<title>kiln::{name} - Rust</title></head><section id="main">
+<h1><span>[&#x2212;]<a href="../src/kiln/lib.rs.html#1-4">[src]</a></span>Enum kiln::{name}</h1>
+{body}</section>"""
+
+
+def test_rustdoc_of_2019():
+    body = """<div class="docblock type-decl"><pre class="rust enum">pub enum Mode { Low }</pre></div>
+<div class="docblock">How to fire.</div><h2>Variants</h2>
+<span id="variant.Low" class="variant"><code>Low</code></span><div class="docblock">Gently.</div>"""
+    listing = '<html><head><meta name="generator" content="rustdoc"></head>'
+    listing += '<pre class="rust">pub enum Mode { Low = 10 }</pre>'
+    pages = {"kiln/enum.Mode.html": old_rustdoc("Mode", body), "src/kiln/lib.rs.html": listing}
+    enum = read(pages).enum("kiln::Mode")
+    assert enum.description == "How to fire."
+    assert [(m.name, m.value, m.description) for m in enum.members] == [("Low", 10, "Gently.")]
+
+
+@pytest.mark.parametrize(
+    ("variants", "expected"), [("", []), (" /* some variants omitted */ ", ["unreadable-enum"])]
+)
+def test_an_enum_without_variants_is_no_loss(variants, expected):
+    page = old_rustdoc("Never", f'<pre class="rust enum">pub enum Never {{{variants}}}</pre>')
+    assert codes(read({"kiln/enum.Never.html": page})) == expected

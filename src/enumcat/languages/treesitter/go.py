@@ -1,8 +1,7 @@
 """Go: constants. Those of a named type are an enum."""
 
 import posixpath
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Mapping
 
 import tree_sitter_go
 from msgspec.structs import replace
@@ -48,9 +47,13 @@ _NO_CONVERSIONS = ("len", "cap", "string", "bool", "float32", "float64", "unsafe
 
 
 class _Reader(TreeReader):
+    _owners: Mapping[str, str] = {}
+
     def visit(self, node: Node, scope: Scope) -> Visits:
-        if node.type == "source_file" and b"//go:build " in self.source:
-            self.mark_conditional(1, len(self.lines.rows))
+        if node.type == "source_file":
+            self._owners = _owners_in(node)
+            if b"//go:build " in self.source:
+                self.mark_conditional(1, len(self.lines.rows))
         if node.type == "package_clause":
             self.root = self.module = (text_of(parts(node)[0]),)
         elif node.type == "const_declaration":
@@ -64,30 +67,35 @@ class _Reader(TreeReader):
             yield from within(node, scope)
 
     def _block(self, block: Node) -> None:
-        """A line without values repeats those of the line before it, with the next `iota`."""
         self.mark_extent(block)
-        repeated = block  # The last line with values.
         doubt, last_row = None, block.start_point[0]
-        for iota, spec in enumerate(parts(block)):
+        usual = ""
+        for iota, (spec, repeated) in enumerate(_lines(block)):
             if spec.has_error:
                 doubt = DAMAGED
             elif not self.code.path and self.lines.omits_members(last_row, spec.start_point[0]):
                 doubt = HIDDEN
             last_row = spec.end_point[0]
-            if parts(spec.child_by_field_name("value")):
-                repeated = spec
-            for entry, owner in self._constants(spec, repeated, iota, doubt):
-                self._owners[entry.name] = owner
+            for entry in self._constants(spec, repeated, iota, doubt):
+                owner = self._owners.get(entry.name, "")
+                if not self.code.path and not owner and self._uses_a_hidden_name(repeated):
+                    owner = usual
+                usual = owner or usual
                 self._add(entry, block, owner)
+
+    def _uses_a_hidden_name(self, spec: Node) -> bool:
+        """A page leaves out what is not exported, and with it the type that it would pass on."""
+        used = (name for _, value in _assignments(spec, spec) for name in _operands(value))
+        return any(
+            name != "iota" and not name[0].isupper() and name not in self._owners for name in used
+        )
 
     def _constants(
         self, spec: Node, repeated: Node, iota: int, doubt: Doubt | None
-    ) -> Iterator[tuple[Entry, str]]:
-        """The constants of a line, each with its type. `doubt` is about the lines above it."""
+    ) -> Iterator[Entry]:
+        """The constants of a line. `doubt` is about the lines above it."""
         type_name = field_text(repeated, "type")
-        own_names = [name for name in spec.children_by_field_name("name") if name.is_named]
-        values = parts(repeated.child_by_field_name("value"))
-        for name, value in zip(own_names, values, strict=False):
+        for name, value in _assignments(spec, repeated):
             if text_of(name) == "_" or text_of(value) in ("true", "false"):
                 continue
             entry = self.entry(spec, name, value, type_name, is_public=_is_exported(name))
@@ -96,23 +104,7 @@ class _Reader(TreeReader):
                 written = replace(written, literal=None)
             if spec is not repeated or "iota" in text_of(value):
                 entry = replace(entry, doubt=entry.doubt or doubt)
-            owner = type_name or _converter(value) or self._owner_of(value)
-            yield replace(entry, written=written), owner
-
-    def _owner_of(self, value: Node) -> str:
-        """`Read | Write` has the type of its operands, and `1 << Read` that of the left one."""
-        if value.type == "identifier":
-            return self._owners.get(text_of(value), "")
-        if value.type not in _OPERATIONS:
-            return ""
-        is_shift = field_text(value, "operator") in ("<<", ">>")
-        operands = parts(value)[:1] if is_shift else parts(value)
-        return next(filter(None, map(self._owner_of, operands)), "")
-
-    @cached_property
-    def _owners(self) -> dict[str, str]:
-        """The type of each constant so far."""
-        return {}
+            yield replace(entry, written=written)
 
     def _add(self, entry: Entry, block: Node, owner: str) -> None:
         if not owner.isidentifier() or owner in (*_TYPES, *_NO_CONVERSIONS):
@@ -136,6 +128,51 @@ class _Reader(TreeReader):
                         rows.append((str(index), item))
                 if all(number.lstrip("-")[:1].isdigit() for number, _ in rows):
                     self.add_names(spec, Scope((field_text(spec, "name"),)), rows)
+
+
+def _lines(block: Node) -> Iterator[tuple[Node, Node]]:
+    """Each line of constants, with the last line that has values, which it repeats."""
+    repeated = block
+    for spec in parts(block):
+        if parts(spec.child_by_field_name("value")):
+            repeated = spec
+        yield spec, repeated
+
+
+def _assignments(spec: Node, repeated: Node) -> Iterator[tuple[Node, Node]]:
+    own_names = [name for name in spec.children_by_field_name("name") if name.is_named]
+    return zip(own_names, parts(repeated.child_by_field_name("value")), strict=False)
+
+
+def _owners_in(file: Node) -> dict[str, str]:
+    """The type of each constant. It may come from another one, even from further down."""
+    owners: dict[str, str] = {}
+    users: dict[str, list[str]] = {}
+    for block in parts(file):
+        if block.type != "const_declaration":
+            continue
+        for spec, repeated in _lines(block):
+            for name, value in _assignments(spec, repeated):
+                owners[text_of(name)] = field_text(repeated, "type") or _converter(value)
+                for operand in _operands(value):
+                    users.setdefault(operand, []).append(text_of(name))
+    typed = [name for name, owner in owners.items() if owner]
+    for constant in typed:
+        for user in users.get(constant, ()):
+            if not owners[user]:
+                owners[user] = owners[constant]
+                typed.append(user)
+    return owners
+
+
+def _operands(value: Node) -> Iterator[str]:
+    """The names whose type an expression has: both in `Read | Write`, and none in `1 << Read`."""
+    if value.type == "identifier":
+        yield text_of(value)
+    elif value.type in _OPERATIONS:
+        is_shift = field_text(value, "operator") in ("<<", ">>")
+        for operand in parts(value)[:1] if is_shift else parts(value):
+            yield from _operands(operand)
 
 
 def _is_exported(name: Node) -> bool:
