@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from enumcat.catalogue import names
-from enumcat.parsers.common.skimming import skim, skim_around
+from enumcat.parsers.common.skimming import Skimmed, skim, skim_around
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator
 
@@ -76,11 +76,8 @@ class Mentions(NamedTuple):
 
 def mentioned_enums(page: Page, generator: Generator) -> Mentions:
     """Where a generator writes a reference, code is only an example, unless a heading names it."""
-    if generator.always_says_enum:
-        text = skim_around(page, page.offsets("enum") + page.offsets("Enum"))
-    elif page.has(*_CLUES):
-        text = skim(page)
-    else:
+    text = _worth_searching(page, generator)
+    if text is None:
         return Mentions(set(), set())
     subjects = list(_subjects_in(text.prose))
     called = {*_signatures(text.prose), *_titles(text.prose, page.name), *_enums_among(subjects)}
@@ -92,6 +89,14 @@ def mentioned_enums(page: Page, generator: Generator) -> Mentions:
         called |= in_code.union(_definitions(text.prose))
     called.difference_update(_EMPTY.findall(text.prose), _EMPTY.findall(text.code))
     return Mentions(called, {subject.name for subject in subjects if _has_bare_constants(subject)})
+
+
+def _worth_searching(page: Page, generator: Generator) -> Skimmed | None:
+    if generator.always_says_enum:
+        return skim_around(page, page.offsets("enum") + page.offsets("Enum"))
+    if page.has(*_CLUES):
+        return skim(page)
+    return None
 
 
 def _definitions(text: str) -> Iterator[str]:

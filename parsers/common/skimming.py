@@ -58,7 +58,7 @@ def skim(page: Page) -> Skimmed:
     return Skimmed(_tidied(prose), _tidied("\n".join(pieces[1::2])))
 
 
-def skim_around(page: Page, offsets: Iterable[int]) -> Skimmed:
+def skim_around(page: Page, offsets: Iterable[int]) -> Skimmed | None:
     """Only those lines of HTML in which the word at one of the offsets may define an enum."""
     text = page.text
     lines = {}
@@ -71,7 +71,7 @@ def skim_around(page: Page, offsets: Iterable[int]) -> Skimmed:
             end = text.find("\n", found.end())
             lines[start] = text[start:end] if end >= 0 else text[start:]
     if not lines:
-        return Skimmed("", "")
+        return None
     return _skim_html("\n".join(lines.values()))
 
 
