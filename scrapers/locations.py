@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from enumcat.catalogue.urls import Url, with_secrets
+from enumcat.catalogue.urls import Url, is_url, with_secrets
 from enumcat.parsers.common.inventory import INVENTORY
 from enumcat.parsers.registry import is_in_asset_folder
 
@@ -17,11 +17,6 @@ _ASSET = re.compile(
 )
 _SEARCH_DATA = ("search_index.json", "search.json", "searchindex.json")
 _NO_PAGES = re.compile(r"(?:^|/)(?:__MACOSX|node_modules|\.\w[^/]*)(?:/|$)")
-
-
-def is_url(location: str) -> bool:
-    """Whether the location is on the web."""
-    return location.lower().startswith(("http://", "https://"))
 
 
 def same_origin(first: str, second: str) -> bool:

@@ -12,11 +12,12 @@ from enumcat.catalogue.releases import release_in
 from enumcat.catalogue.urls import (
     PLACE,
     Url,
+    is_url,
     with_release,
 )
 from enumcat.parsers.common.links import links
 from enumcat.parsers.page import Page
-from enumcat.scrapers.locations import is_url, same_origin
+from enumcat.scrapers.locations import same_origin
 from enumcat.scrapers.web.addresses import joined
 from enumcat.scrapers.web.client import Access, Client
 from enumcat.scrapers.web.sitemaps import read_sitemap

@@ -13,6 +13,7 @@ from enumcat.catalogue import store as catalogues
 from support import program, write_files
 
 pytestmark = pytest.mark.slow
+at_each_width = pytest.mark.parametrize("width", [390, 844, 1024, 1280])
 
 
 @pytest.fixture(scope="module")
@@ -24,12 +25,19 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, cli):
+def width():
+    return 1280
+
+
+@pytest.fixture
+def visit(browser, cli, width):
+    """Opens the report. No test may leave it with an error, or wider than its window."""
     troubles, contexts = [], []
+    viewport = {"width": width, "height": 700}
 
     def open_report(**options):
         assert cli("report").code == 0
-        contexts.append(browser.new_context(offline=True, **options))
+        contexts.append(browser.new_context(offline=True, viewport=viewport, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", troubles.append)
         page.on("dialog", troubles.append)
@@ -41,6 +49,8 @@ def visit(browser, cli):
 
     yield open_report
     for context in contexts:
+        if context.pages[0].locator("html").evaluate("html => html.scrollWidth") > width:
+            troubles.append("the page scrolls sideways")
         context.close()
     assert troubles == []
 
@@ -54,6 +64,7 @@ def test_values_are_exact_and_say_how_they_are_known(store, visit):
     expect(row).to_contain_text("92233720368547758090x8000000000000001computed")
 
 
+@at_each_width
 def test_an_enum_links_to_its_page_in_the_chosen_release(store, visit):
     page = visit()
     page.get_by_label("Release").select_option("1.0")
@@ -102,9 +113,10 @@ def test_light_and_dark(store, visit):
     assert background(light) == background(dark)
 
 
+@pytest.mark.parametrize("width", [360])
 @pytest.mark.parametrize("tab", ["Enums", "Changes", "Across releases"])
 def test_a_phone_does_not_scroll_sideways(store, visit, tab):
-    page = visit(viewport={"width": 360, "height": 700})
+    page = visit()
     page.get_by_role("link", name=tab, exact=True).click()
     expect(page.get_by_role("link", name=tab, exact=True)).to_have_attribute("aria-current", "page")
     assert page.locator("html").evaluate("html => html.scrollWidth") <= 360
@@ -171,6 +183,7 @@ def large(tmp_path):
         write_files(tmp_path, {f"output/big/{release}.0.json": json.dumps(catalogue)})
 
 
+@at_each_width
 def test_a_member_has_an_address(large, visit):
     page = visit()
     page.get_by_role("link", name="Long_M80").click()
@@ -180,6 +193,7 @@ def test_a_member_has_an_address(large, visit):
     expect(page).to_have_title("Long::Long_M80 · big@5.0 · enumcat")
 
 
+@at_each_width
 def test_back_and_reload_return_to_the_same_place(large, visit):
     page = visit()
     page.get_by_text("1 warning").click()
@@ -193,6 +207,7 @@ def test_back_and_reload_return_to_the_same_place(large, visit):
     expect(page.get_by_text("dark.html: Dark is hidden")).to_be_visible()
 
 
+@at_each_width
 def test_a_search_has_an_address_and_is_one_step_back(store, visit):
     page = visit()
     page.get_by_role("link", name="Changes").click()
@@ -238,6 +253,7 @@ def test_changes_grid_titles_and_results_lead_to_their_enum(store, visit, addres
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
+@at_each_width
 def test_a_folded_shift_opens_on_both_pages(store, visit, cli):
     page = visit()
     cli("diff", "lumen", "--format", "html", "-o", "diff.html")
@@ -285,7 +301,7 @@ def test_search_does_not_match_the_word_unknown(large, visit):
 
 @pytest.mark.parametrize("width", [360, 1400])
 def test_the_grid_keeps_its_headings_and_names_in_view(large, visit, width):
-    page = visit(viewport={"width": width, "height": 700})
+    page = visit()
     go(page, "big/grid")
     expect(page.locator(".wide")).to_have_count(int(width == 360))
     row = page.get_by_role("row", name="Long_M80")
@@ -295,7 +311,6 @@ def test_the_grid_keeps_its_headings_and_names_in_view(large, visit, width):
         return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === cell; }"""
     for cell in (page.get_by_role("columnheader", name="5.0"), row.get_by_role("rowheader")):
         page.wait_for_function(is_on_top, arg=cell.element_handle(), timeout=5000)
-    assert page.locator("html").evaluate("html => html.scrollWidth") <= width
 
 
 def test_the_grid_does_not_call_unknown_values_unchanged(large, visit):
@@ -318,6 +333,7 @@ def test_the_theme_is_remembered(store, visit):
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
 
 
+@at_each_width
 def test_a_number_may_be_an_unknown_value(large, visit):
     page = visit()
     go(page, "big?q=dark+2")
@@ -334,6 +350,7 @@ def test_search_agrees_with_find(store, visit, query):
     assert sorted(page.get_by_role("rowheader").all_inner_texts()) == expected
 
 
+@at_each_width
 def test_a_number_is_split_into_flags(store, visit):
     page = visit()
     go(page, "lumen?q=capability+0x5")
@@ -350,6 +367,7 @@ def there_and_back(tmp_path):
         write_files(tmp_path, {f"output/x/{release}.json": json.dumps(catalogue)})
 
 
+@at_each_width
 def test_any_two_releases_can_be_compared(there_and_back, visit):
     page = visit()
     go(page, "x/changes")
@@ -360,8 +378,8 @@ def test_any_two_releases_can_be_compared(there_and_back, visit):
     expect(page.locator("td.marked")).to_have_text(["6changed +1"])
 
 
-@pytest.mark.parametrize("width", [390, 844, 1024, 1280])
-def test_long_names_need_no_scroller_and_a_link_lands_on_its_member(tmp_path, visit, width):
+@at_each_width
+def test_long_names_need_no_scroller_and_a_link_lands_on_its_member(tmp_path, visit):
     def members(enum):
         return [
             {"name": f"{'LONG_' * 16}{enum}_{n}", "value": 2**63 + n, "basis": "stated"}
@@ -370,22 +388,23 @@ def test_long_names_need_no_scroller_and_a_link_lands_on_its_member(tmp_path, vi
         ]
 
     store_enums(tmp_path, [{"name": f"E{n}", "members": members(n)} for n in range(4)])
-    page = visit(viewport={"width": width, "height": 700})
+    page = visit()
     link = page.get_by_role("link", name="LONG_3_50")
     link.click()
     expect(page.locator(".chosen")).to_be_in_viewport()
     page.go_back()
     expect(link).to_be_in_viewport()
     expect(page.locator(".wide")).to_have_count(0)
-    assert page.locator("html").evaluate("html => html.scrollWidth") <= width
 
 
+@at_each_width
 def test_an_unknown_value_leads_to_its_reason(large, visit):
     page = visit()
     page.get_by_role("row", name="Dark_M1").get_by_role("link", name="unknown").click()
     expect(page.locator(".chosen .notice")).to_have_text("Dark is hidden")
 
 
+@at_each_width
 def test_search_names_an_enum_that_could_not_be_read(tmp_path, visit):
     warning = {"code": "unreadable-enum", "page": "a.html", "message": "Gear is called an enum"}
     catalogue = {"format": 1, "enums": [], "warnings": [warning]}
@@ -395,6 +414,7 @@ def test_search_names_an_enum_that_could_not_be_read(tmp_path, visit):
     expect(page.locator(".notice")).to_have_text("x: Gear is called an enum")
 
 
+@at_each_width
 def test_the_arrows_enter_and_the_skip_link(store, visit):
     page = visit()
     page.keyboard.press("Tab")
@@ -408,6 +428,7 @@ def test_the_arrows_enter_and_the_skip_link(store, visit):
     expect(page.locator(".chosen")).to_contain_text("Software")
 
 
+@at_each_width
 def test_a_folder_links_to_where_it_is_published(store, visit):
     config = Path("enumcat.toml")
     config.write_text(config.read_text() + 'published = "https://example.org/{release}/api"\n')

@@ -123,3 +123,16 @@ def _blank(parameter: str) -> str:
     if equals:
         return f"{name}="
     return "="
+
+
+def is_url(location: str) -> bool:
+    """Whether the location is on the web."""
+    return location.lower().startswith(("http://", "https://"))
+
+
+def link_to(base: str, page: str, anchor: str | None = None) -> str:
+    """The address of a place on a page, whose name is a URL or is relative to `base`."""
+    fragment = f"#{quote(anchor)}" if anchor else ""
+    if is_url(page):
+        return quote(page, safe="/:?=&") + fragment
+    return base + quote(page, safe="/?=&") + fragment

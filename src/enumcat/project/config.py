@@ -23,10 +23,10 @@ from enumcat.catalogue.urls import (
     PLACE,
     Url,
     hide_secrets,
+    is_url,
 )
 from enumcat.changes.model import FINDING_KINDS, SEVERITY_OF
 from enumcat.changes.policy import Accept
-from enumcat.scrapers.locations import is_url
 
 FILE_NAME = "enumcat.toml"
 DEFAULT_RELEASE = "latest"

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.settings import Settings, listed
-from enumcat.catalogue.urls import PLACE, hide_secrets, with_release
-from enumcat.scrapers.locations import is_url, same_origin
+from enumcat.catalogue.urls import PLACE, hide_secrets, is_url, with_release
+from enumcat.scrapers.locations import same_origin
 
 if TYPE_CHECKING:
     from enumcat.scrapers.web.client import Access

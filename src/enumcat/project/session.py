@@ -13,14 +13,14 @@ from enumcat.catalogue.findings import Finding, is_enum
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.settings import Settings
-from enumcat.catalogue.urls import with_secrets
+from enumcat.catalogue.urls import is_url, with_secrets
 from enumcat.parsers.collector import Collector
 from enumcat.project.jobs import Job
 from enumcat.resolve.build import build
 from enumcat.resolve.site import constant_languages
 from enumcat.resolve.values_from import Tree
 from enumcat.scrapers.local import read_local
-from enumcat.scrapers.locations import is_url, page_prefix
+from enumcat.scrapers.locations import page_prefix
 from enumcat.scrapers.page_filter import PageFilter
 
 if TYPE_CHECKING:

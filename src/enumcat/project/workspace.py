@@ -6,7 +6,6 @@ import sys
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import quote
 
 from msgspec.structs import replace
 
@@ -18,16 +17,14 @@ from enumcat.catalogue.files import read_bytes, read_stream, write_atomically
 from enumcat.catalogue.model import Catalogue, Enum, Notice
 from enumcat.catalogue.names import did_you_mean
 from enumcat.catalogue.settings import Settings, listed
-from enumcat.catalogue.urls import (
-    with_release,
-)
+from enumcat.catalogue.urls import is_url, link_to, with_release
 from enumcat.changes.policy import Policy
 from enumcat.parsers.page import Page
 from enumcat.parsers.registry import is_schema
 from enumcat.project.config import FILE_NAME, Config, read_config
 from enumcat.project.jobs import Job, Location, SourceCode, location_of
 from enumcat.project.session import Session
-from enumcat.scrapers.locations import common_folder, folder_of, is_url
+from enumcat.scrapers.locations import common_folder, folder_of
 
 _UNLISTED = "unlisted.txt"
 
@@ -230,10 +227,7 @@ class Workspace:
         base = self.upstream(str(catalogue.library), str(catalogue.release))
         if not (base and is_url(base) and enum.source):
             return None
-        link = base + quote(enum.source.page, safe="/?=&")
-        if enum.source.anchor:
-            return f"{link}#{enum.source.anchor}"
-        return link
+        return link_to(base, enum.source.page, enum.source.anchor)
 
     def policy(self, library: str | None) -> Policy:
         """The `watch` and `accept` of a library."""

@@ -19,13 +19,13 @@ from enumcat.catalogue.releases import as_template
 from enumcat.catalogue.settings import CrawlMode
 from enumcat.catalogue.urls import (
     PLACE,
+    is_url,
     with_secrets,
 )
 from enumcat.project.config import DEFAULT_RELEASE, parse_config
 from enumcat.project.session import Session
 from enumcat.project.workspace import Workspace
 from enumcat.refreshing.plan import releases_on_disk
-from enumcat.scrapers.locations import is_url
 
 NEWEST = 2
 _NO_RELEASE = (

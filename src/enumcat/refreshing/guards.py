@@ -9,6 +9,7 @@ from enumcat.catalogue.model import Catalogue, Notice
 from enumcat.catalogue.names import plural
 from enumcat.catalogue.urls import (
     Url,
+    is_url,
 )
 from enumcat.changes.compare import compare
 from enumcat.changes.policy import Policy
@@ -16,7 +17,6 @@ from enumcat.languages.registry import by_suffix
 from enumcat.parsers.registry import generators, is_listing
 from enumcat.project.jobs import Job
 from enumcat.project.session import Extraction
-from enumcat.scrapers.locations import is_url
 
 _LOST_PAGES = (WarningCode.DEAD_LINK, WarningCode.UNREADABLE_PAGE)
 _GAINS = ("enum-added", "member-added", "value-revealed", "deprecated")

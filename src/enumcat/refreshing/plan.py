@@ -14,10 +14,10 @@ from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.errors import AbsentError, EnumcatError, InputError, UpstreamError
 from enumcat.catalogue.model import Notice
 from enumcat.catalogue.names import did_you_mean
-from enumcat.catalogue.urls import with_release
+from enumcat.catalogue.urls import is_url, with_release
 from enumcat.project.session import Session
 from enumcat.project.workspace import Workspace
-from enumcat.scrapers.locations import is_url, same_origin
+from enumcat.scrapers.locations import same_origin
 
 if TYPE_CHECKING:
     from enumcat.scrapers.web.client import Access

@@ -14,6 +14,7 @@ from urllib.parse import quote
 
 from enumcat.catalogue import names, search
 from enumcat.catalogue.model import Catalogue, Enum, Member
+from enumcat.catalogue.urls import is_url, link_to
 from enumcat.changes.compare import compare
 from enumcat.changes.history import Track, latest, member_histories, tracks
 from enumcat.changes.policy import Policy
@@ -197,12 +198,10 @@ class _Links:
 
     def to(self, page: str, anchor: str | None = None) -> str | None:
         """The link to a page, unless it is known to be dead."""
-        fragment = f"#{quote(anchor)}" if anchor else ""
-        if page.startswith(("http://", "https://")):
-            return quote(page, safe="/:?=&") + fragment
-        if not self._base or (self._local and not os.path.isfile(self._local / page)):  # noqa: PTH113
-            return None
-        return self._base + quote(page, safe="/?=&") + fragment
+        is_missing = self._local and not os.path.isfile(self._local / page)  # noqa: PTH113
+        if is_url(page) or (self._base and not is_missing):
+            return link_to(self._base or "", page, anchor)
+        return None
 
 
 def _way_to(target: Path, folder: Path) -> str:
