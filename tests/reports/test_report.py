@@ -153,6 +153,17 @@ def test_a_guess_is_shown_as_one(tmp_path, visit):
     expect(page.locator(".lead")).to_contain_text("1 guessed")
 
 
+@pytest.mark.parametrize("address", ["x/grid", "x/grid/2?from=1"])
+def test_the_grid_shows_a_guess_as_one_in_each_release(tmp_path, visit, address):
+    for release in (1, 2):
+        member = {"name": "A", "value": release, "basis": "counted", "assumed": True}
+        catalogue = {"format": 1, "enums": [{"name": "E", "members": [member]}]}
+        write_files(tmp_path, {f"output/x/{release}.json": json.dumps(catalogue)})
+    page = visit()
+    go(page, address)
+    expect(page.locator(".grid td")).to_have_text(["1?", "2?changed +1"])
+
+
 def go(page, address):
     page.goto(f"{page.url.partition('#')[0]}#{address}")
 

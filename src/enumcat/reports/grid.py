@@ -37,9 +37,9 @@ def cells(member: MemberHistory, releases: Sequence[str]) -> Iterator[Cell]:
             note = "" if old is None or new is None else f"{new - old:+}"
         elif kind == "renamed":
             note = f"was {events[kind].old}"
-        if release in member.assumed:
-            note = f"{note} guess".strip()
         value = spelled(member.value_or_guess(release)) if release in member.values else ""
+        if release in member.assumed:
+            value += "?"
         yield Cell(value, _MARKS.get(kind, ""), note)
 
 

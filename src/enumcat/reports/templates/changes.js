@@ -7,6 +7,7 @@ const MARKS = {
   removed: "gone",
   renamed: "new name",
   hidden: "now unknown",
+  guess: "shown as 7?",
 };
 
 // The two releases that the address compares, oldest first, or null for the whole series.
@@ -35,18 +36,21 @@ function changesView(place) {
   };
 }
 
+function gridValue({ value, basis, assumed }) {
+  return value === null ? "unknown" : `${value}${basis === "guess" || assumed ? "?" : ""}`;
+}
+
 // How one member differs between two releases, as a cell of the grid.
 function pairCell(old, next) {
   if (!next) return ["", "removed", ""];
-  const value = next.value ?? "unknown";
-  const note = next.basis === "guess" || next.assumed ? "guess" : "";
-  if (!old) return [value, "added", note];
+  const value = gridValue(next);
+  if (!old) return [value, "added", ""];
   if (old.value !== null && next.value === null) return [value, "hidden", ""];
   if (old.value !== null && old.value !== next.value) {
     const shift = [old, next].every((each) => /^-?\d+$/.test(each.value)) ? BigInt(next.value) - BigInt(old.value) : "";
-    return [value, "changed", `${shift > 0 ? "+" : ""}${shift} ${note}`.trim()];
+    return [value, "changed", `${shift > 0 ? "+" : ""}${shift}`];
   }
-  return old.name === next.name ? [value, "", note] : [value, "renamed", `was ${old.name}`];
+  return old.name === next.name ? [value, "", ""] : [value, "renamed", `was ${old.name}`];
 }
 
 // The grid of each enum that differs between two releases, whatever happened in between.
@@ -57,7 +61,7 @@ function pairGrids(library, pair) {
     const grid = [...new Set([...news.keys(), ...olds.keys()])].map((life) => {
       const [old, next] = [olds.get(life), news.get(life)];
       uncompared += Boolean(old && next) && (old.value === null || next.value === null);
-      return [(next ?? old).name, [[old ? old.value ?? "unknown" : "", "", ""], pairCell(old, next)]];
+      return [(next ?? old).name, [[old ? gridValue(old) : "", "", ""], pairCell(old, next)]];
     });
     return grid.some(([, cells]) => cells[1][1]) ? [{ key: track.key, grid, link: trackLink(library, track) }] : [];
   });
@@ -73,7 +77,7 @@ function gridRow([name, cells]) {
   const cell = ([value, mark, note]) => el(`td.mono${mark && `.marked.${mark}`}`,
     mark === "removed" ? "–" : value === "unknown" ? "?" : value,
     (mark || note) && el("small", mark === "renamed" ? note : `${mark} ${note}`.trim()));
-  return el("tr", el("th.mono", { scope: "row" }, name), cells.map(cell));
+  return el("tr", el("th.mono", { scope: "row" }, breakable(name)), cells.map(cell));
 }
 
 const trackLink = (library, track) =>

@@ -48,6 +48,9 @@ function drawUntil(isEnough) {
   while (!isEnough() && document.querySelector("button.more")) document.querySelector("button.more").onclick();
 }
 
+// A name that does not fit breaks between its words, and not within one.
+const breakable = (name) => name.split(/(?<=_)(?!_)|(?<=[a-z])(?=[A-Z])/).flatMap((word, at) => (at ? [el("wbr"), word] : word));
+
 // Only a grid of many releases can be wider than its card. It then scrolls sideways, and keeps its height.
 const widths = new ResizeObserver((entries) => requestAnimationFrame(() => {
   for (const { target } of entries) target.classList.toggle("wide", target.firstChild.offsetWidth > target.clientWidth);

@@ -25,7 +25,7 @@ function reasons({ release, copy, page }, member) {
 function memberRow(shown, member) {
   const classes = `${member.fate && ".outdated"}${member.name === shown.chosen ? ".chosen" : ""}`;
   return el(`tr${classes}`,
-    el("th.mono", { scope: "row" }, el("a", { href: addressOf(shown, member.name) }, member.name)),
+    el("th.mono", { scope: "row" }, el("a", { href: addressOf(shown, member.name) }, breakable(member.name))),
     el("td.mono", member.basis === "guess" ? `${member.value}?` : member.value ?? "?"),
     el("td.mono.soft", member.hex),
     el("td", isUnconfirmed(member) ? el("a", { href: addressOf(shown, member.name), title: "Why?" }, tag(member.basis)) : tag(member.basis), member.assumed && tag("assumed")),

@@ -37,7 +37,7 @@ function toolbar(place, isSearch) {
     { id: `tab-${key}`, href: address([library.name, key, release.name], { from: key !== "enums" && from }), "aria-current": key === tab && "page" }, TABS[key]);
   const toRelease = (name) => address(pathOf(place, name), { only, from });
   const pickers = tab === "enums" ? [releasePicker("release", "Release ", place, release, toRelease)] : [
-    releasePicker("from", "From ", place, place.from, (name) => address(pathOf(place), { from: name }), "each"),
+    releasePicker("from", "From ", place, place.from, (name) => address(pathOf(place), { from: name }), "the previous"),
     place.from && releasePicker("release", "to ", place, release, toRelease),
   ];
   return el("nav.tabs", { "aria-label": "Views" }, tabsOf(library).map(link), el("span.pickers", pickers));
