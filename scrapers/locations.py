@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from enumcat.catalogue.names import common_prefix
 from enumcat.catalogue.urls import Url, is_url, with_secrets
 from enumcat.parsers.common.inventory import INVENTORY
 from enumcat.parsers.registry import is_in_asset_folder
@@ -58,7 +59,7 @@ def common_folder(locations: Sequence[str], *, urls: bool) -> str:
             return os.path.commonpath(folders)
         except ValueError:  # There are none, or on Windows they are on several drives.
             return ""
-    shared = os.path.commonprefix(folders).rpartition("/")[0] + "/"  # noqa: RUF071 - cut at a slash
+    shared = common_prefix(folders).rpartition("/")[0] + "/"
     if shared.count("/") > 2:
         return shared
     return ""

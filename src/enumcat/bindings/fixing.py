@@ -1,6 +1,5 @@
 """Which wrong values may be rewritten. A fix needs proof, and must do no harm."""
 
-import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ from enumcat.bindings.upstream import Original, Upstream
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.findings import LiteralSpan, Shape
 from enumcat.catalogue.model import Member, Value, integer_of
+from enumcat.catalogue.names import common_prefix
 from enumcat.languages.integers import INT, UNSEEN, IntType
 from enumcat.languages.registry import language_named
 
@@ -184,7 +184,7 @@ class Fixer:
         yield from own
         prefix = ""
         if group.shape is Shape.CONSTANTS:  # It may hold many enums, each with a prefix of its own.
-            shared = os.path.commonprefix([constant.name for constant in own])  # noqa: RUF071
+            shared = common_prefix([constant.name for constant in own])
             prefix = shared[: shared.rfind("_") + 1] or (shared if len(own) > 1 else "")
             if not prefix and not group.path:
                 return

@@ -1,7 +1,7 @@
 """Qualified names: splitting them, matching them, and suggesting the one that was meant."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -100,6 +100,24 @@ def is_spelled_like_a_type(name: str) -> bool:
 def words(name: str) -> tuple[str, ...]:
     """`kMaxHTTPSize` and `K_MAX_HTTP_SIZE` both give (k, max, http, size)."""
     return tuple(map(str.lower, _WORD.findall(name)))
+
+
+def shared_length(sequences: Sequence[Sequence[str]]) -> int:
+    """How many characters some strings all start with, or how many words some names do."""
+    if not sequences:
+        return 0
+    first, last = min(sequences, key=tuple), max(sequences, key=tuple)
+    for index, (one, other) in enumerate(zip(first, last, strict=False)):
+        if one != other:
+            return index
+    return len(first)
+
+
+def common_prefix(texts: Sequence[str]) -> str:
+    """What some strings all start with."""
+    if not texts:
+        return ""
+    return texts[0][: shared_length(texts)]
 
 
 def did_you_mean(wanted: str, known: Iterable[str]) -> str:

@@ -1,10 +1,10 @@
 """Closing markers: members like `COUNT`, which move with every addition and are sent nowhere."""
 
-import os
 from collections.abc import Iterator
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Enum, Member, integer_of
+from enumcat.catalogue.names import shared_length
 
 _AT_EITHER_END = frozenset(
     {"count", "cnt", "last", "max", "maximum", "nb", "nr", "num", "number", "total"}
@@ -36,7 +36,7 @@ def _closing(enum: Enum, steady: set[str]) -> Iterator[str]:
     if not enum.ordered:
         members.sort(key=lambda member: integer_of(member.value_or_guess) or 0)
     spelled = [names.words(member.name) for member in members]
-    shared = len(os.path.commonprefix([words[:-1] for words in spelled]))  # noqa: RUF071 - words
+    shared = shared_length([words[:-1] for words in spelled])
     for index in reversed(range(len(members))):
         member, follows = members[index], _follows_on(members[index], members[:index])
         if follows and _is_named_so(spelled[index], shared, spelled[:index]):

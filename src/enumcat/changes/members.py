@@ -1,12 +1,12 @@
 """The changes within one enum."""
 
-import os
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Enum, Member, Value, integer_of, value_key
+from enumcat.catalogue.names import shared_length
 from enumcat.changes.markers import moved_markers
 from enumcat.changes.model import SEVERITY_OF, Change, Kind, Neighbours, cause_in_words
 from enumcat.languages.c.public import texts, type_named
@@ -296,14 +296,14 @@ def find_renames(
 def _prefix_length(enum: Enum) -> int:
     """How many words all members start with. `FORMAT_OLD` is not like `FORMAT_NEW` for those."""
     spelled = [names.words(member.name)[:-1] for member in enum.members]
-    return len(os.path.commonprefix(spelled))  # noqa: RUF071 - these are words, not paths
+    return shared_length(spelled)
 
 
 def _likeness(before: Member, after: Member, skipped: tuple[int, int]) -> float:
     ours, theirs = names.words(before.name), names.words(after.name)
     if "".join(ours) == "".join(theirs):
         return 1.0
-    shared = len(os.path.commonprefix([ours[:-1], theirs[:-1]]))  # noqa: RUF071
+    shared = shared_length([ours[:-1], theirs[:-1]])
     ours, theirs = ours[max(skipped[0], shared) :], theirs[max(skipped[1], shared) :]
     first, second = sorted(("".join(ours), "".join(theirs)))
     likeness = SequenceMatcher(None, first, second).ratio()

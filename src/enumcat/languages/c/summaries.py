@@ -6,7 +6,6 @@ value, so this only keeps phantom members out, and makes guesses better. Add no 
 of known traps is never complete, and proof is the job of `resolve/guesses.py`.
 """
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -15,6 +14,7 @@ from msgspec.structs import replace
 from enumcat.catalogue.codes import WarningCode
 from enumcat.catalogue.findings import Declaration, Doubt, Entry, gap
 from enumcat.catalogue.model import integer_of
+from enumcat.catalogue.names import common_prefix
 from enumcat.languages.c.details import c_details
 from enumcat.languages.c.preprocess.directives import Macro
 from enumcat.languages.c.preprocess.macros import Macros, named_like_attribute
@@ -35,7 +35,7 @@ def without_macros(enum: Declaration, macros: Macros) -> Declaration:
     for entry in enum.entries:
         by_name.setdefault(entry.name, []).append(entry)
     single = [name for name, twins in by_name.items() if name and len(twins) == 1]
-    prefix = os.path.commonprefix(single).rpartition("_")[0] if single else ""  # noqa: RUF071
+    prefix = common_prefix(single).rpartition("_")[0]
 
     def judged(entry: Entry) -> Entry:
         twins = by_name[entry.name]
@@ -156,7 +156,7 @@ def _may_be_define(entry: Entry, macros: Macros) -> bool:
 
 
 def _is_named_like(name: str, others: Sequence[str]) -> bool:
-    prefix = os.path.commonprefix(others).rpartition("_")[0]  # noqa: RUF071 - these are no paths
+    prefix = common_prefix(others).rpartition("_")[0]
     return name.startswith(prefix) and any(name.isupper() == other.isupper() for other in others)
 
 

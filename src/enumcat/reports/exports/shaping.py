@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
-from os.path import commonprefix
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -197,7 +196,7 @@ def without_prefix(enum: Enum, reserved: AbstractSet[str], prefixes: Sequence[st
 def common_prefix(enum: Enum, reserved: AbstractSet[str]) -> str:
     """The longest prefix of all members that leaves their names valid."""
     known = [member.name for member in enum.members]
-    shared = commonprefix(known) if len(known) > 1 else ""  # noqa: RUF071 - these are no paths
+    shared = names.common_prefix(known) if len(known) > 1 else ""
     for size in range(len(shared), 0, -1):
         if all(
             _START_OF_A_WORD.match(name, size) and name[size:] not in reserved for name in known

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial, reduce
 
 from enumcat.catalogue.findings import Branch, Finding, Setting
+from enumcat.catalogue.names import shared_length
 from enumcat.languages.c.preprocess import platform
 from enumcat.languages.c.preprocess.conditions import (
     OPEN,
@@ -350,7 +351,7 @@ class IncludeIndex:
         for file in self._by_name.get(posixpath.basename(wanted), ()):
             path = self._paths[file]
             if file != includer and (path in exact or _share_tail(path, wanted)):
-                nearness = len(posixpath.commonprefix([file, includer]))
+                nearness = shared_length([file, includer])
                 ranked.append(([path == spelling for spelling in exact], nearness, file))
         ranked.sort(reverse=True)
         if not ranked or (len(ranked) > 1 and ranked[0][:2] == ranked[1][:2]):
