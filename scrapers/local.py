@@ -14,7 +14,7 @@ from enumcat.scrapers.containers import is_archive, unwrapped
 from enumcat.scrapers.locations import is_asset, may_be_read
 from enumcat.scrapers.page_filter import PageFilter, page_too_large
 
-_SCHEME = re.compile(r"[a-z][a-z0-9+]+://")
+_LIKE_A_URL = re.compile(r"[a-z][a-z0-9+]+://|www\.|[\w.-]+:\d+/")
 
 
 def read_local(page_filter: PageFilter) -> None:
@@ -29,7 +29,9 @@ def read_local(page_filter: PageFilter) -> None:
             with path.open("rb") as file:
                 _read_file(file, path.name, page_filter)
     except OSError as error:
-        hint = "; a URL must start with http:// or https://" if _SCHEME.match(location) else ""
+        hint = ""
+        if _LIKE_A_URL.match(location):
+            hint = "; a URL must start with http:// or https://"
         raise InputError(f"cannot read {location}: {cause_of(error)}{hint}") from None
 
 

@@ -188,12 +188,12 @@ def test_fix_changes_only_the_literals(check, name, before, after, encoding, new
 @pytest.mark.parametrize(
     ("name", "code", "reason"),
     [
-        ("a.py", "LIB_MODE_B = 1 << 2", "the value is no plain integer"),
+        ("a.py", "LIB_MODE_B = 1 << 2", "the value is not a plain integer"),
         ("a.rs", "enum Mode { A, B }", "the value is counted"),
         (
             "a.go",
             "package p\nconst (\nLIB_MODE_A = 0\nLIB_MODE_B\n)",
-            "the value is no plain integer",
+            "the value is not a plain integer",
         ),
         ("a.rs", "const LIB_ERROR_BIG: u8 = 1;", "upstream's value may not fit its type"),
         (

@@ -46,6 +46,13 @@ def test_a_group_that_never_agreed_is_left(cli, code):
     assert fixed(code) == (code, {fixing.UNPROVEN})
 
 
+def test_a_safe_fix_does_not_move_a_member_of_ones_own(cli):
+    store(cli, lib=[OLD, NEW])
+    code = "enum ink { INK_CYAN = 0, INK_RED = 1, INK_MINE };"
+    assert fixed(code, "a.h") == (code, {fixing.MOVES_YOUR_OWN})
+    assert fixed(code, "a.h", unsafe_fixes=True) == (code.replace("1", "5"), set())
+
+
 def test_a_comment_is_proof(cli):
     store(cli, lib=[NEW])
     assert fixed("# enumcat: mirrors pen\nPEN_BOLD = 3\n")[0].endswith("PEN_BOLD = 2\n")

@@ -73,6 +73,8 @@ def test_a_wrong_value_is_found(name, code, wrong):
         ("a.rs", "enum KilnMode { Idle = 40, Bake = 77, Cool = 90 }", "unpaired"),
         ("a.ts", "type Glaze = 'matt' | 'crackle';", "unknown-member"),
         ("A.kt", "enum class M { KILN_MODE_IDLE, KILN_MODE_COOL }", "unread-code"),
+        ("A.kt", "const val KILN_MODE_BAKE = 7", "unread-code"),
+        ("a.py", "KILN_MODE_BAKE = 7,", "unverified"),
         ("a.py", "X = [\nKILN_MODE_BAKE = 7 $\n", "unread-code"),
     ],
 )
@@ -157,7 +159,7 @@ def test_the_summary_counts_what_is_not_guarded_and_sarif_has_each_finding(cli):
     write_files(Path(), {"up.md": UPSTREAM, "a b.py": "KILN_MODE_BAKE = 2\nTIMEOUT = 5"})
     out = cli("check", "up.md", "a b.py", "--verbose").out
     assert "a b.py:2: not guarded: TIMEOUT" in out
-    assert "1 more mirror nothing" in out
+    assert "1 more not guarded" in out
     log = json.loads(cli("check", "up.md", "a b.py", "--format", "sarif").out)
     result = log["runs"][0]["results"][0]
     assert (result["ruleId"], result["level"]) == ("wrong-value", "error")
@@ -195,7 +197,7 @@ def test_a_java_enum_without_numbers_goes_by_its_ordinals():
 def test_a_misspelt_library_fails_the_gate(project):
     project("# enumcat: mirrors libx:pump\nFAST = 7\n\nPUMP_FAST = 300\nVALVE_SHUT = 1")
     assert [f.cause for f in enumcat.check().findings if f.kind == "unpaired"] == [
-        "no library is libx"
+        "there is no library libx"
     ]
 
 

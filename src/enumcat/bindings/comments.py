@@ -8,7 +8,7 @@ from enumcat.bindings.constants import Constant
 from enumcat.catalogue.findings import Extent, Shape
 
 _COMMENT = re.compile(
-    r"(?:#|//|/\*|^\s*\*)[^\"']*?\benumcat:\s*+(?:ignore\b|mirrors\s++"
+    r"(?:#|//|/\*|^\s*\*)[^\"']*?\benumcat:\s*+(?:ignore\b|mirr?ors?\s++"
     r"(?:(?P<library>[\w.+-]++):(?!:))?(?P<name>[\w:.-]*\w))"
 )
 _NO_CODE = re.compile(r"\s*+(?:$|//|/\*|\*|#(?!\s*+define\b))")

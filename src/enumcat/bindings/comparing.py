@@ -98,7 +98,7 @@ def unknown_libraries(
     for binding in codebase.bindings.values():
         for tie in binding.comments.all_ties:
             if tie.library and tie.library not in known:
-                cause = f"no library is {tie.library}"
+                cause = f"there is no library {tie.library}"
                 yield judge.of_stray(
                     Stray("unpaired", binding, (), tie.line, tie.enum, None, cause)
                 )

@@ -24,7 +24,11 @@ UNPROVEN = (
 )
 SPOILS = "the new literal would leave this or another value wrong"
 DUPLICATES = "two constants would have one value"
-OVERCOUNTS = "the closing count would pass the members; add the missing ones first"
+OVERCOUNTS = "it counts members that the code lacks; add those first"
+MOVES_YOUR_OWN = (
+    "a member of your own is counted from it, and would change too; "
+    "give that one a literal, or pass --unsafe-fixes"
+)
 SHARED = "it is right for another library"
 
 ConstantKey: TypeAlias = tuple[int, str]
@@ -96,7 +100,7 @@ class Fixer:
         if constant.counted:
             return "the value is counted"
         if constant.literal is None or integer_of(mirror.member.value) is None:
-            return "the value is no plain integer"
+            return "the value is not a plain integer"
         if new_literal(mirror) is None:
             return "upstream's value may not fit its type"
         if constant.is_conditional:
@@ -145,6 +149,7 @@ class Fixer:
         spoils_all = bool(spoiled) and spoiled.isdisjoint(own.constant.group for own in wrong)
         spoils_all |= len(after.warnings) > len(self._binding.warnings)
         reasons = {family: self._harm_within(family, now) for family in set(map(_family, wrong))}
+        moved = set() if self._unsafe else set(self._groups_with_own_members_moved(now))
         for mirror in wrong:
             place = key_of(mirror.constant)
             is_mended = _is_right(now.get(place), mirror.member)
@@ -152,6 +157,14 @@ class Fixer:
                 yield place, SPOILS
             elif reason := reasons[_family(mirror)]:
                 yield place, reason
+            elif mirror.constant.group in moved:
+                yield place, MOVES_YOUR_OWN
+
+    def _groups_with_own_members_moved(self, now: dict[ConstantKey, Constant]) -> Iterator[Group]:
+        for constant in self._binding.constants:
+            is_own = constant.counted and key_of(constant) not in self._mirrored
+            if is_own and _value(now, constant) != constant.value:
+                yield constant.group
 
     def _harm_within(self, family: _Family, now: dict[ConstantKey, Constant]) -> str | None:
         if any(

@@ -122,8 +122,8 @@ class _Pairing:
         if tie.library and tie.library != library and (library or not enums):
             return
         if not enums:
-            known = (enum.enum.name or "" for enum in self._upstream.enums)
-            cause = f"no enum is {tie.enum}{names.did_you_mean(tie.enum, known)}"
+            hint = names.did_you_mean(tie.enum, self._upstream.all_names)
+            cause = f"upstream has no such enum or member{hint}"
             self._strays.append(
                 Stray("unpaired", self._binding, constants, tie.line, tie.enum, None, cause)
             )

@@ -17,12 +17,13 @@ _NAME = re.compile(r"[A-Za-z_]\w*+")
 _DEFINED = re.compile(
     r"^\W*+(?:\w++ ++){0,4}?([A-Za-z_]\w*+)\s*+(?::[^=\n]*+)?=(?!=)", re.MULTILINE
 )
+_GIVEN_A_NUMBER = re.compile(r"\b(\w++) *+(?:: *+\w++ *+)?= *+-?\d")
 _EXEMPT = re.compile(r"\benumcat:\s*+ignore\b")
 _FEWEST = 2
 
 
 def in_other_language(file: str, upstream: Upstream) -> tuple[int, str] | None:
-    """The line and the name of the first member that a file names, if it names several."""
+    """The line and the name of the first member in a file that defines one, or names several."""
     text = decode(read_bytes(Path(file), limits.CODE_BYTES, "a file of your code"))
     if _EXEMPT.search(text):
         return None
@@ -40,7 +41,7 @@ def in_other_language(file: str, upstream: Upstream) -> tuple[int, str] | None:
         for name, words in spelled.items()
         if name in upstream.by_name or words in upstream.by_spelling or words in stems
     ]
-    if len(members) < _FEWEST:
+    if len(members) < _FEWEST and set(_GIVEN_A_NUMBER.findall(text)).isdisjoint(members):
         return None
     return text.count("\n", 0, text.find(members[0])) + 1, members[0]
 

@@ -150,6 +150,11 @@ class Upstream:
             if names.matches(name, (*names.path_of(enum.enum), names.last(name)))
         ]
 
+    @property
+    def all_names(self) -> Iterable[str]:
+        """Every name that a `mirrors` comment may give, without its scopes."""
+        return self._by_last_name
+
     @cached_property
     def _by_last_name(self) -> dict[str, list[Original]]:
         return _indexed(self.enums, _last_names)

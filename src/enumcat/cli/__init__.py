@@ -61,6 +61,8 @@ def _refuse_to_replace_an_input(arguments: Namespace) -> None:
     output = getattr(arguments, "output", None)
     if not output or not os.path.isfile(output):  # noqa: PTH113 - `Path` raises on an overlong name
         return
+    if os.path.basename(output) == "enumcat.toml":  # noqa: PTH119
+        raise InputError(f"{output} is a config; choose another output")
     for name in _INPUTS:
         given = getattr(arguments, name, None) or []
         for path in [given] if isinstance(given, str) else given:

@@ -117,15 +117,15 @@ def _parser(command: argparse.ArgumentParser) -> None:
 
 
 def _values_from(command: argparse.ArgumentParser) -> None:
-    where = "headers or Python source that confirm values: a folder, archive, wheel or URL"
+    where = "headers or other source code that confirm values: a folder, archive, wheel or URL"
     _repeated(command, "--values-from", "LOCATION", where)
 
 
 def _values(command: argparse.ArgumentParser) -> None:
     _values_from(command)
     for flag, metavar, read, help_text in (
-        ("-D", "NAME[=VALUE]", _defined, "take a macro as defined"),
-        ("-U", "NAME", _undefined, "take a macro as not defined"),
+        ("-D", "NAME[=VALUE]", _defined, "treat a macro as defined"),
+        ("-U", "NAME", _undefined, "treat a macro as not defined"),
     ):
         command.add_argument(
             flag,
@@ -137,7 +137,7 @@ def _values(command: argparse.ArgumentParser) -> None:
             help=help_text,
         )
     command.add_argument(
-        "--assume", action=argparse.BooleanOptionalAction, help="take guesses for values"
+        "--assume", action=argparse.BooleanOptionalAction, help="treat guesses as confirmed"
     )
     command.add_argument(
         "--constants", action="store_true", help="also catalogue #defines and other constants"
@@ -151,11 +151,13 @@ def _defined(text: str) -> tuple[str, bool | str]:
 
 def _undefined(name: str) -> tuple[str, bool | str]:
     if not name.isidentifier():
-        raise argparse.ArgumentTypeError(f"{name!r} is no macro's name")
+        raise argparse.ArgumentTypeError(f"{name!r} is not a macro's name")
     return name, False
 
 
-def _verbose(command: argparse.ArgumentParser, help_text: str = "fold nothing") -> None:
+def _verbose(
+    command: argparse.ArgumentParser, help_text: str = "show every warning and change"
+) -> None:
     command.add_argument("-v", "--verbose", action="store_true", help=help_text)
 
 
@@ -193,9 +195,9 @@ def _extract(commands: "_Commands") -> None:
     _repeated(command, "--exclude", "GLOB", "leave these pages out")
     command.add_argument("--index", metavar="TAGFILE", help="a Doxygen tag file below the URL")
     _crawl(command)
-    _repeated(command, "--drop", "NAME", "this is no member: neither list nor count it")
+    _repeated(command, "--drop", "NAME", "leave out this member or enum")
     _repeated(command, "--pin", "NAME=VALUE", "give a member its value")
-    _repeated(command, "--count", "ENUM", "vouch that this enum may be counted")
+    _repeated(command, "--count", "ENUM", "this enum's members count up in the order shown")
     _values(command)
     _verbose(command)
     command.add_argument("--strict", action="store_true", help="exit 1 on any warning")
@@ -245,7 +247,9 @@ def _check(commands: "_Commands") -> None:
     where = "your code: a file, folder or glob (default: the library's `bindings`)"
     command.add_argument("paths", metavar="PATH", nargs="*", help=where)
     _verdict(command, "risky", ("text", "json", "markdown", "github", "sarif"))
-    command.add_argument("--fix", action="store_true", help="rewrite proven mirrors in place")
+    command.add_argument(
+        "--fix", action="store_true", help="correct constants that are proven copies"
+    )
     command.add_argument("--unsafe-fixes", action="store_true", help="fix without proof too")
     command.add_argument("--diff", action="store_true", help="show the fixes; write nothing")
     _verbose(command, "list what mirrors what, and what is not guarded")
@@ -293,13 +297,13 @@ def _export(commands: "_Commands") -> None:
     command.add_argument("catalogue", metavar="CATALOGUE", nargs="?", help=what)
     command.add_argument("names", metavar="NAME", nargs="*", help="enums or globs; default: all")
     target = command.add_mutually_exclusive_group()
-    target.add_argument("--to", choices=("python", "c", "rust", "csv"))
+    target.add_argument("--to", choices=("python", "c", "rust", "csv"), help="what to write")
     target.add_argument("--template", metavar="FILE", help="your own Jinja2 template")
     command.add_argument(
         "--strip-prefix", action="store_true", help="drop the members' common prefix"
     )
     command.add_argument(
-        "--check", action="store_true", help="write nothing; exit 1 if a file is stale"
+        "--check", action="store_true", help="write nothing; exit 1 if a file is out of date"
     )
     _output(command)
     command.add_argument("--strict", action="store_true", help="exit 1 if a member is left out")

@@ -10,6 +10,8 @@ from enumcat.reports.checks import render
 
 def run(arguments: Namespace) -> int:
     """Print where the user's code disagrees with upstream."""
+    if arguments.unsafe_fixes and not (arguments.fix or arguments.diff):
+        console.say("note: --unsafe-fixes does nothing without --fix or --diff")
     result = check(
         arguments.catalogue,
         arguments.paths,

@@ -168,4 +168,4 @@ def _outcome(result: Refreshed, *, check: bool) -> str:
 def _way_out(result: Refreshed) -> str:
     if not result.release or not isinstance(result.error, UpstreamError):
         return ""
-    return ". Nothing is overwritten; try again later, or accept what can be had with --force"
+    return ". Nothing is overwritten; try again later, or store the incomplete result with --force"

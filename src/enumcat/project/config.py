@@ -156,7 +156,16 @@ def _converted(raw: dict[str, Any]) -> tuple[Config, str | None]:
     except msgspec.ValidationError as error:
         expected, _, key = str(error).partition(" - at `$.")
         subject = f"`{key} is wrong: " if key else ""
-        return Config(), f"{where}{subject}{expected[0].lower()}{expected[1:]}"
+        return Config(), f"{where}{subject}{expected[0].lower()}{expected[1:]}{_hint(key)}"
+
+
+def _hint(key: str) -> str:
+    """For the mistakes that TOML invites."""
+    if key.startswith("releases["):
+        return '; put each name in quotes, as in ["1.0"]'
+    if key.startswith("export`"):
+        return "; write each as [[library.NAME.export]], with two brackets"
+    return ""
 
 
 def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
@@ -165,6 +174,8 @@ def _unknown_keys(raw: dict[str, Any]) -> Iterator[str]:
         tables.append((f"in [library.{name}]", library, Library))
         for release, table in _tables(library.get("release")):
             tables.append((f'in [library.{name}.release."{release}"]', table, Release))
+            if any(key[:1].isdigit() for key in table):
+                yield f'a release\'s name needs quotes, as in [library.{name}.release."1.0"]'
         for _, entry in _tables(library.get("export")):
             tables.append((f"in [[library.{name}.export]]", entry, Export))
         for _, entry in _tables(library.get("accept")):

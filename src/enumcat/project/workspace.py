@@ -131,12 +131,13 @@ class Workspace:
         known = self.libraries()
         if library in known:
             return self.releases(library)
-        if not known or library in self.config.library:
-            raise InputError(
-                f"{library} is no file or stored library: {self._nothing_stored(library)}"
-            )
+        if library in self.config.library:
+            raise InputError(f"{library} has not been fetched yet: {self._nothing_stored(library)}")
+        unknown = f"{library} is neither a file nor a stored library"
+        if not known:
+            raise InputError(f"{unknown}: {self._nothing_stored(library)}")
         hint = did_you_mean(library, known) or "."
-        raise InputError(f"{library} is no file or stored library{hint} Stored: {', '.join(known)}")
+        raise InputError(f"{unknown}{hint} Stored: {', '.join(known)}")
 
     def stored(self, reference: str) -> Catalogue | None:
         """The catalogue that a file, `library@release` or `library` names; None for a location."""

@@ -62,7 +62,7 @@ def _summary(result: Check) -> str:
     keys = ("fixed", "to fix", *SEVERITIES, "accepted")
     found = ", ".join(f"{counts[key]:,} {key}" for key in keys if counts[key]) or "no findings"
     compared = f"{names.plural(result.compared, 'constant')} compared"
-    rest = f"; {result.unmirrored:,} more mirror nothing" if result.unmirrored else ""
+    rest = f"; {result.unmirrored:,} more not guarded" if result.unmirrored else ""
     return f"{compared}, in {names.plural(result.enums, 'enum')}: {found}{rest}"
 
 

@@ -222,7 +222,9 @@ class _Reader:
             return True
         if self._container(value, (*scope, name)):
             return True
-        return not isinstance(value, (*_SCALARS, ast.Tuple) if scope else _SCALARS)
+        if isinstance(value, ast.Tuple):  # Outside a class, `A = 1,` is a slip that `check` shows.
+            return not scope and not (len(value.elts) == 1 and self._span(value.elts[0]))
+        return not isinstance(value, _SCALARS)
 
     def _entry(self, name: str, line: int, value: ast.expr, owner: Path) -> Entry:
         number = carries = None
@@ -236,7 +238,8 @@ class _Reader:
         written = Written(
             line,
             self._span(number or value),
-            is_public=not name.startswith("_"),
+            is_public=not name.startswith("_")
+            and (bool(owner) or not isinstance(value, ast.Tuple)),
             is_conditional=self._conditions > 0,
             carries=carries,
         )
