@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 import enumcat
 from support import read
 
@@ -74,3 +76,56 @@ def test_a_few_bare_names_out_of_a_long_enum_are_not_its_positions():
     upstream += "enum db_level { DB_LEVEL_SLOW = 4, DB_LEVEL_QUICK };"
     code = "enum CursorOp { FIRST, LAST, START, NEXT, PREV }\nclass A { static final int DB_LEVEL_SLOW = 4; }"
     assert faults(checked("a.java", code, upstream)) == [("unpaired", "CursorOp")]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("UNSET = 0  # enumcat: mirrors None", [("unpaired", "None")]),
+        ("UNSET = 0  # enumcat: mirrors Proto::None", []),
+        ("# enumcat: mirrors LOG_DEBUG\nERROR = 2", []),
+        ("# enumcat: mirrors Type\nclass T(IntEnum):\n    INT = 0", []),
+        ("# enumcat: mirrors LOG_INFO\nCHATTY = 7\nERROR = 2", [("unpaired", "LOG_INFO")]),
+        ("LOUD = 'error'  # enumcat: mirrors LOG_ERROR", [("unpaired", "LOG_ERROR")]),
+    ],
+)
+def test_a_comment_that_names_a_member_is_never_guessed_at(code, expected):
+    upstream = """enum class Level { None = -1, Low }; enum class Proto { None, Tcp = 6 };
+    enum { LOG_DEBUG, LOG_INFO, LOG_ERROR }; enum class Type { Int, Type };"""
+    code = f"from enum import IntEnum\nLOG_DEBUG = 0\n\n{code}\n"
+    assert faults(checked("a.py", code, upstream)) == expected
+
+
+def test_an_opposite_is_not_alike():
+    assert "NoDefrost" not in pairs(checked("a.cs", MODES.replace("Defrosting", "NoDefrost")))
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("lib.OVEN_MODE_DEFROST", []),
+        ("lib.OVEN_MODE_PYRO", [("unpaired", "DEFROSTING")]),
+        ("compute(1)", [("unpaired", "DEFROSTING")]),
+    ],
+)
+def test_a_like_name_without_a_literal(value, expected):
+    code = f"class Mode:\n    GRILL = 0\n    FAN = 1\n    DEFROSTING = {value}"
+    assert faults(checked("a.py", code)) == expected
+
+
+@pytest.mark.parametrize(
+    ("change", "kind"),
+    [
+        (("OVEN_MODE_DEFROST, ", ""), "removed-member"),
+        (("DEFROST", "DEFROST = 9"), "wrong-value"),
+    ],
+)
+def test_a_like_name_that_agreed_with_an_earlier_release_is_followed_but_not_fixed(
+    cli, change, kind
+):
+    Path("1.h").write_text(UPSTREAM)
+    Path("2.h").write_text(UPSTREAM.replace(*change))
+    Path("enumcat.toml").write_text("[library.oven]\nsource = '{release}.h'\nreleases = ['1', '2']")
+    assert cli("refresh").code == 0
+    Path("a.cs").write_text("enum Mode { Grill = 0, Fan = 1, Defrosting = 3 }")
+    assert faults(enumcat.check("oven", "a.cs", fix=True)) == [(kind, "Defrosting")]

@@ -192,12 +192,12 @@ def _by_likeness(
 ) -> dict[int, int]:
     """Each constant that is left, with the one member that is left and has a name like its own."""
     ours = [index for index in range(len(family.constants)) if index not in matches]
-    if not 0 < len(ours) * (enum.size - len(matches)) <= _MOST_COMPARISONS:
+    if not 0 < len(ours) * (len(enum.members) - len(matches)) <= _MOST_COMPARISONS:
         return {}
     taken = set(matches.values())
     theirs = {
         index: words[len(prefix) :]
-        for index, words in enumerate(enum.words[: enum.size])
+        for index, words in enumerate(enum.words)
         if index not in taken and words[: len(prefix)] == prefix
     }
     alike = [

@@ -111,6 +111,7 @@ class Fixer:
             return OVERCOUNTS
         # A table of sizes or weights may have had the enum's numbers by chance.
         has_agreed &= mirror.is_named or constant.group.shape is not Shape.TABLE
+        has_agreed &= not mirror.is_loose
         is_proven = has_agreed or constant.line in self._binding.comments.ties
         if is_proven or self._unsafe:
             return None

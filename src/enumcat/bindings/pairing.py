@@ -44,6 +44,8 @@ class Mirror(NamedTuple):
     """The member whose symbol the constant takes, as in `C.NAME`, in place of a number."""
     is_named: bool = True
     """Its own name or its family's names the enum. Otherwise only the members' names agree."""
+    is_loose: bool = False
+    """Its name is only like the member's."""
 
     @property
     def member(self) -> Member:
@@ -123,15 +125,7 @@ class _Pairing:
             return
         if not enums:
             hint = names.did_you_mean(tie.enum, self._upstream.all_names)
-            cause = f"upstream has no such enum or member{hint}"
-            self._strays.append(
-                Stray("unpaired", self._binding, constants, tie.line, tie.enum, None, cause)
-            )
-            return
-        member = names.last(tie.enum)
-        if len(constants) == 1 and member in enums[0].places:
-            place = enums[0].places[member]
-            self._add(Mirror(self._binding, constants[0], enums[0], place, _COMMENTED))
+            self._doubt_comment(tie, constants, f"upstream has no such enum or member{hint}")
             return
         group = Group(constants[0].group.path if constants else (), Shape.ENUM)
         found = [
@@ -139,11 +133,34 @@ class _Pairing:
             for family in families(group, constants)
             for enum in enums
         ]
+        members = self._upstream.members_named(tie.enum)
+        has_a_members_name = any(option.matches and not option.family.prefix for option in found)
+        if members and len(constants) == 1 and not has_a_members_name:
+            self._to_one_member(tie, constants[0], members)
+            return
         best = max(found, key=lambda option: len(option.matches), default=None)
         if best is None or not best.matches:
             line = f"{self._binding.name}:{tie.line}"
             raise InputError(f"{line}: no constant here has the name of a member of {tie.enum}")
         self._accept(best, _COMMENTED)
+        is_paragraph = constants[0].group.shape is Shape.CONSTANTS
+        if members and is_paragraph and not any(member in self._taken for member in members):
+            cause = "the comment covers a paragraph; for one constant, put it on that line"
+            self._doubt_comment(tie, constants, cause)
+
+    def _to_one_member(
+        self, tie: Tie, constant: Constant, members: Sequence[tuple[Original, int]]
+    ) -> None:
+        if len(members) > 1:
+            self._doubt_comment(tie, [constant], "several enums have it; write ENUM::MEMBER")
+            return
+        self._add(Mirror(self._binding, constant, *members[0], _COMMENTED))
+        if self._has_open([constant]):
+            self._doubt_comment(tie, [constant], "the two values cannot be compared")
+
+    def _doubt_comment(self, tie: Tie, constants: Sequence[Constant], cause: str) -> None:
+        stray = Stray("unpaired", self._binding, constants, tie.line, tie.enum, None, cause)
+        self._strays.append(stray)
 
     def candidates_among(self, group: Group, constants: Sequence[Constant]) -> Iterator[Candidate]:
         """Pair the names that speak for themselves, and offer the others' families."""
@@ -213,12 +230,17 @@ class _Pairing:
                 is_open = self._has_open([constant]) and id(constant) not in self._undecided
                 if not is_open or (enum, index) in self._taken:
                     continue
-                mirror = Mirror(self._binding, constant, enum, index, _ALIKE, is_named=False)
-                if numbering.has_or_had_its_value(constant, enum, index):
-                    self._add(mirror)
-                elif mirror.is_compared and _is_alike(mirror.value, mirror.member.value_or_guess):
-                    cause = f"it has another value than {mirror.member.name}, but a like name"
-                    self._doubt("unpaired", constant, enum, cause)
+                self._add_alike(Mirror(self._binding, constant, enum, index, _ALIKE, is_loose=True))
+
+    def _add_alike(self, mirror: Mirror) -> None:
+        constant, theirs = mirror.constant, mirror.member.value_or_guess
+        if self._symbol(mirror) is mirror.member or numbering.has_or_had_its_value(
+            constant, mirror.enum, mirror.position
+        ):
+            self._add(mirror)
+        elif theirs is not None and _is_alike(mirror.value, theirs):
+            cause = f"its name is like {mirror.member.name}, but its value is not known to agree"
+            self._doubt("unpaired", constant, mirror.enum, cause)
 
     def strays(self) -> Iterator[Stray]:
         """What still has no member, and is not exempt."""

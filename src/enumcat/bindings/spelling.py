@@ -24,6 +24,10 @@ COMMON = frozenset(_COMMON.split())
 """Members that unrelated enums have too."""
 
 
+_TURNING = frozenset(("no", "non", "not", "un", "without", "to", "from"))
+"""Words that give a name the opposite sense, if they are left out or the others are reordered."""
+
+
 def prefixes(words: Words) -> list[Words]:
     """Each way to start that leaves a word over, the empty one first."""
     return [words[:size] for size in range(min(len(words), _LONGEST_PREFIX + 1))]
@@ -77,7 +81,7 @@ def is_like(ours: Words, theirs: Words) -> bool:
     if "e" + "".join(ours) == "".join(theirs):
         return True
     fewer, more = sorted((ours, theirs), key=len)
-    if len(more) > len(fewer) + 1:
+    if len(more) > len(fewer) + 1 or not _TURNING.isdisjoint((*ours, *theirs)):
         return False
     shortest = _SHORTEST_ABBREVIATION
     if len(fewer) == len(more) and set(fewer) & set(more):

@@ -150,6 +150,17 @@ class Upstream:
             if names.matches(name, (*names.path_of(enum.enum), names.last(name)))
         ]
 
+    def members_named(self, name: str) -> list[tuple[Original, int]]:
+        """The members of a name, unless it is an enum's too."""
+        enums = self.named(name)
+        if any(_is_named(original.enum, name) for original in enums):
+            return []
+        return [
+            (enum, enum.places[names.last(name)])
+            for enum in enums
+            if names.last(name) in enum.places
+        ]
+
     @property
     def all_names(self) -> Iterable[str]:
         """Every name that a `mirrors` comment may give, without its scopes."""
