@@ -280,7 +280,7 @@ def test_javascript():
         (
             "go",
             'package p\nconst A = C.UPSTREAM\nconst B = ^Other(0)\nconst N = len("ab")',
-            {"A": None, "B": None, "N": None},
+            {"A": None, "Other.B": None, "N": None},
         ),
         (
             "py",

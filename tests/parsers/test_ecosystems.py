@@ -189,18 +189,16 @@ const (
 \tLow = Valid + iota
 \tHigh
 \tShelves = 1 << Valid
+\tIsValid = Valid == 4
+\tBoth = Mode(16) | Mode(32)
 )
 const Valid Mode = 4"""
-    assert values(read({"a.go": code}), "kiln.Mode") == {"Low": 4, "High": 5, "Valid": 4}
-
-
-def test_godoc_keeps_a_constant_whose_type_comes_from_a_hidden_one():
-    page = """<html><head><link href="/lib/godoc/style.css"></head><h1>Package kiln</h1>
-<pre>type Mode int</pre><pre>const (
-    <span id="Low">Low</span> Mode = 1
-    <span id="Invalid">Invalid</span> = highest + 1
-)</pre>"""
-    assert values(read({"pkg/kiln/index.html": page}), "kiln.Mode") == {"Low": 1, "Invalid": None}
+    assert values(read({"a.go": code}), "kiln.Mode") == {
+        "Low": 4,
+        "High": 5,
+        "Both": 48,
+        "Valid": 4,
+    }
 
 
 def test_docfx_works_out_an_expression():

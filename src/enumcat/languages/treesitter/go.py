@@ -43,6 +43,7 @@ _TYPES = {
     "rune": INT,
 }
 _OPERATIONS = ("binary_expression", "unary_expression", "parenthesized_expression")
+_GIVE_A_BOOLEAN = ("==", "!=", "<", "<=", ">", ">=")
 _NO_CONVERSIONS = ("len", "cap", "string", "bool", "float32", "float64", "unsafe")
 
 
@@ -69,7 +70,6 @@ class _Reader(TreeReader):
     def _block(self, block: Node) -> None:
         self.mark_extent(block)
         doubt, last_row = None, block.start_point[0]
-        usual = ""
         for iota, (spec, repeated) in enumerate(_lines(block)):
             if spec.has_error:
                 doubt = DAMAGED
@@ -77,18 +77,7 @@ class _Reader(TreeReader):
                 doubt = HIDDEN
             last_row = spec.end_point[0]
             for entry in self._constants(spec, repeated, iota, doubt):
-                owner = self._owners.get(entry.name, "")
-                if not self.code.path and not owner and self._uses_a_hidden_name(repeated):
-                    owner = usual
-                usual = owner or usual
-                self._add(entry, block, owner)
-
-    def _uses_a_hidden_name(self, spec: Node) -> bool:
-        """A page leaves out what is not exported, and with it the type that it would pass on."""
-        used = (name for _, value in _assignments(spec, spec) for name in _operands(value))
-        return any(
-            name != "iota" and not name[0].isupper() and name not in self._owners for name in used
-        )
+                self._add(entry, block, self._owners.get(entry.name, ""))
 
     def _constants(
         self, spec: Node, repeated: Node, iota: int, doubt: Doubt | None
@@ -153,9 +142,11 @@ def _owners_in(file: Node) -> dict[str, str]:
             continue
         for spec, repeated in _lines(block):
             for name, value in _assignments(spec, repeated):
-                owners[text_of(name)] = field_text(repeated, "type") or _converter(value)
+                owner = field_text(repeated, "type")
                 for operand in _operands(value):
-                    users.setdefault(operand, []).append(text_of(name))
+                    owner = owner or _converter(operand)
+                    users.setdefault(text_of(operand), []).append(text_of(name))
+                owners[text_of(name)] = owner
     typed = [name for name, owner in owners.items() if owner]
     for constant in typed:
         for user in users.get(constant, ()):
@@ -165,14 +156,18 @@ def _owners_in(file: Node) -> dict[str, str]:
     return owners
 
 
-def _operands(value: Node) -> Iterator[str]:
-    """The names whose type an expression has: both in `Read | Write`, and none in `1 << Read`."""
-    if value.type == "identifier":
-        yield text_of(value)
-    elif value.type in _OPERATIONS:
-        is_shift = field_text(value, "operator") in ("<<", ">>")
-        for operand in parts(value)[:1] if is_shift else parts(value):
-            yield from _operands(operand)
+def _operands(value: Node) -> Iterator[Node]:
+    """The parts whose type an expression has: both in `A | B`, and the left in `A << B`."""
+    pending = [value]
+    while pending:
+        node = pending.pop()
+        operator = field_text(node, "operator")
+        if node.type not in _OPERATIONS:
+            yield node
+        elif operator in ("<<", ">>"):
+            pending.append(parts(node)[0])
+        elif operator not in _GIVE_A_BOOLEAN:
+            pending += reversed(parts(node))
 
 
 def _is_exported(name: Node) -> bool:
