@@ -31,9 +31,10 @@ _TYPED_CONSTANTS = re.compile(r"const \((?:\s*+//.*)*+\s*+\w++ ++(?P<name>[A-Z]\
 _SIGNATURE = re.compile(rf"\n(?:#++ )?{_MODIFIERS}{_KEYWORD} {_NAME}(?: ?: [\w: ]++)?(?=\n| ?\{{)")
 _GOBJECT_SIGNATURE = re.compile(r"\n(?:flags|error-domain) \w++\.(?P<name>\w++)(?=\n)")
 # A heading, as in `Enum Mode` or `Mode Enum Reference`.
+_SIGN = r"(?: ?[^\w\x00-\x7f]++)?(?=\n)"  # A heading may end in that of a link to itself.
 _TITLES = (
-    re.compile(rf"\n#++ (?:Enum|Enumeration)(?: [Cc]lass)?:? {_NAME}(?: ?Copy .*)?(?=\n)"),
-    re.compile(rf"\n#++ {_NAME} (?:[Ee]num|Enumeration)(?: (?:Class|Reference))*+(?=\n)"),
+    re.compile(rf"\n#++ (?:Enum|Enumeration)(?: [Cc]lass)?:? {_NAME}(?: ?Copy .*)?{_SIGN}"),
+    re.compile(rf"\n#++ {_NAME} (?:[Ee]num|Enumeration)(?: (?:Class|Reference))*+{_SIGN}"),
 )
 _SECTION_OF_ENUMS = re.compile(r"\n(#++) (?:Enum(?:eration)?s|Enumerated Types|枚举)(?=\n)")
 

@@ -10,7 +10,9 @@ from enumcat.parsers.page import Page
 _LABEL = re.compile(r'<code class="[^"]*(?:tag|label)[^<>]*+>[^<>]*+')  # Such as `Const`.
 _INLINE = r"/?(?:span|a|code|em|strong|b|i|wbr|small|tt|font)\b[^<>]*+>"
 _INLINE_TAGS = re.compile(rf"<{_INLINE}(?:<{_INLINE})*+")
-_UNSHOWN = re.compile(r"<(?:!--.*?(?:-->|\Z)|(script|style|nav)\b.*?(?:</\1>|\Z))", re.DOTALL)
+_UNSHOWN = re.compile(
+    r"<(?<!`<)(?:!--.*?(?:-->|\Z)|(script|style|nav)\b.*?(?:</\1>|\Z))", re.DOTALL
+)
 _HTML_CODE = re.compile(r'<(?:pre\b[^<>]*+>(.*?)(?:</pre>|\Z)|div class="line">([^\n]*+))', re.S)
 _HEADING_TAG = re.compile(r"<h([1-6])\b[^<>]*+> ?")
 _CELL_TAG = re.compile(r"</?t[dh]\b[^<>]*+>")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin
@@ -70,7 +71,8 @@ class DocfxMarkdown(Generator):
             return
         root = parse_html(as_html(page.text), page.name)
         members: list[list[str]] = []
-        for block in root.xpath("//*[preceding-sibling::h2[1][. = 'Fields']][not(self::h2)]"):
+        following = root.xpath("//h2[. = 'Fields'][1]/following-sibling::*")
+        for block in takewhile(lambda block: block.tag != "h2", following):
             text = prose(block) or ""
             if len(block) == 1 and prose(block.find("code")) == text and " = " in text:
                 members.append([text])

@@ -39,6 +39,8 @@ def test_with_its_reader_switched_off_each_enum_of_a_site_is_named(site, monkeyp
         "<html><h3>KilnMode</h3><p>Firing mode enumeration, for each shelf.</p>",
         "<html><h3>KilnMode</h3><p>Enumerates the ways to fire.</p>",
         "<html><h3>Enumeration</h3><h4>Declaration</h4><pre>flags Pottery.KilnMode</pre>",
+        '<html><h2>Enum KilnMode <a href="#m">\u29c9</a></h2><p>Low or high.</p>',
+        "Use a `<script>` tag.\n\n## class KilnMode\n\nBases: `Enum`\n",
         "<html><h2>class KilnMode</h2><dl><dt>LOW</dt><dt>HIGH</dt></dl>",
     ],
 )

@@ -17,7 +17,7 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = ("table", "dl", "ul")
 # Markdown puts an anchor that has a line of its own into a paragraph.
 _ANCHOR_ABOVE = etree.XPath(
-    "preceding-sibling::*[1][self::a] | preceding-sibling::*[1][self::p][. = '']/a"
+    "preceding-sibling::*[1]/self::a | preceding-sibling::*[1]/self::p[. = '']/a"
 )
 _ASIDES = ("nav", "aside", "footer", "script", "style")
 _PERMALINK = re.compile(r"(?:\{#[^{}]*+\}|[¶#🔗\uf0c1\u200b])$")
