@@ -1,12 +1,12 @@
 """godoc: a page for each package, with its blocks of constants as code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
-from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin
+from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin, is_enum
 from enumcat.catalogue.model import Source
 from enumcat.languages.outcome import HIDDEN
 from enumcat.languages.protocol import Code
@@ -22,6 +22,7 @@ _DECLARATION = re.compile(r"const\b|type \w++ (?:= )?[\w.]++\s*+$")
 _WITH_INITIALISER = re.compile(r"^\s*+(?:const )?(\w++)[\w. \t]*+=", re.MULTILINE)
 # The first constant that is shown gets the type of a hidden one before it, but not its value.
 _LOST_ITS_VALUE = re.compile(r"^[ \t]++\w++ ++\w++(?= *+(?://|$))", re.MULTILINE)
+_UNEXPORTED = re.compile(r"(?!iota\b)[a-z_]\w*+(?![.(])")
 _LISTING = re.compile(r"\.go(?:\.html)?(?:\?.*)?$")
 
 
@@ -74,11 +75,14 @@ class GodocHtml(Generator):
         text = _LOST_ITS_VALUE.sub(r"\g<0> = iota", text)
         code = Code(f"package {name}\n{text}", forms.CODE, Source(page.name, None, self.name))
         files = page.tree.xpath("//h3[. = 'Package files']/following-sibling::p[1]//a/@href")
-        for found in language_named("go").read(code):
+        findings = list(language_named("go").read(code))
+        untyped = list(_of_a_hidden_type(findings))
+        for found in findings:
             if isinstance(found, Declaration):
+                entries = [_judged(entry, spelled_out) for entry in found.entries]
                 yield replace(
                     found,
-                    entries=tuple(_judged(entry, spelled_out) for entry in found.entries),
+                    entries=(*entries, *untyped) if is_enum(found) else tuple(entries),
                     form=forms.TABLE,
                     origin=Origin(
                         f"{page.name} {found.name}", related=tuple(map(page.name_of, files))
@@ -86,6 +90,15 @@ class GodocHtml(Generator):
                 )
             else:
                 yield found
+
+
+def _of_a_hidden_type(findings: Sequence[Finding]) -> Iterator[Entry]:
+    """Constants made of unexported ones. Only a listing can show that one is an enum's member."""
+    for found in findings:
+        if isinstance(found, Declaration) and not is_enum(found):
+            for entry in found.entries:
+                if _UNEXPORTED.match(entry.expression or ""):
+                    yield Entry(entry.name, None, entry.description, listed=False, unproven=True)
 
 
 def _judged(entry: Entry, spelled_out: set[str]) -> Entry:

@@ -201,6 +201,23 @@ const Valid Mode = 4"""
     }
 
 
+def test_a_listing_shows_which_type_a_hidden_go_constant_passes_on():
+    head = '<html><head><link href="/lib/godoc/style.css"></head>'
+    package = f"""{head}<h1>Package kiln</h1><pre>type Mode int</pre><pre>const (
+    <span id="Low">Low</span> Mode = 1
+    <span id="Invalid">Invalid</span> = highest + 1
+    <span id="Shelves">Shelves</span> = most + 1
+)</pre>"""
+    code = """package kiln
+type Mode int
+const (Low Mode = 1; highest = Low; most = 7; Invalid = highest + 1; Shelves = most + 1)"""
+    pages = {"pkg/kiln/index.html": package}
+    assert values(read(pages), "kiln.Mode") == {"Low": 1}
+    pages["src/kiln/a.go.html"] = f'{head}<pre><span class="ln"> 1 </span>{code}</pre>'
+    assert values(read(pages), "kiln.Mode") == {"Low": 1, "Invalid": 2}
+    assert codes(read(pages)) == []
+
+
 def test_docfx_works_out_an_expression():
     fields = "".join(
         f'<dt id="K_Mode_{text[0]}"><code>{text}</code></dt>'

@@ -147,9 +147,12 @@ class TreeResolver(Resolver):
         """The source decides the values; the documentation decides which members are listed."""
         if source is None:
             return _without_private_members(enum)
+        in_source = set(source.member_names)
         documented = {entry.name: entry for entry in enum.entries if entry.listed}
+        for entry in enum.entries:
+            if entry.unproven and entry.name in in_source:  # The page could not tell its type.
+                documented.setdefault(entry.name, replace(entry, listed=True, unproven=False))
         entries = [_as_documented(entry, documented.get(entry.name)) for entry in source.entries]
-        in_source = source.member_names
         for name, entry in documented.items():
             if name not in in_source:
                 entries += [
