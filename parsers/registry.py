@@ -1,6 +1,6 @@
 """The generators. Those for HTML are not imported for a text page, nor the other way round."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from pkgutil import resolve_name
 from typing import NamedTuple
@@ -10,9 +10,8 @@ from enumcat.catalogue.names import did_you_mean
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
 
-# Of two matches that are equally strong, the earlier wins.
-FOR_HTML = (
-    "enumcat.parsers.generators.doxygen.html:DoxygenHtml",
+# These write whole pages, which never stand in the frame of a Sphinx theme.
+_NEVER_IN_SPHINX = (
     "enumcat.parsers.generators.qdoc:QdocHtml",
     "enumcat.parsers.generators.rustdoc:RustdocHtml",
     "enumcat.parsers.generators.javadoc:JavadocHtml",
@@ -25,8 +24,14 @@ FOR_HTML = (
     "enumcat.parsers.generators.pydoctor:PydoctorHtml",
     "enumcat.parsers.generators.mcss:McssHtml",
     "enumcat.parsers.generators.mkdoxy:MkdoxyHtml",
-    "enumcat.parsers.generators.doxyrest:DoxyrestHtml",
     "enumcat.parsers.generators.mkdocs.html:MkdocsHtml",
+)
+_SPHINX_SCRIPT = "_static/documentation_options.js"
+# Of two matches that are equally strong, the earlier wins.
+FOR_HTML = (
+    "enumcat.parsers.generators.doxygen.html:DoxygenHtml",
+    *_NEVER_IN_SPHINX,
+    "enumcat.parsers.generators.doxyrest:DoxyrestHtml",
     "enumcat.parsers.generators.sphinx.html:SphinxHtml",
     "enumcat.parsers.common.code.html:CodeHtml",
 )
@@ -57,13 +62,22 @@ def generators() -> Iterator[Generator]:
 def recognise(page: Page) -> Recognised | None:
     """The generator with the strongest claim to the page."""
     best = None
-    for generator in map(_load, FOR_HTML if page.is_html else FOR_TEXT):
+    for generator in map(_load, _contenders(page)):
         match = generator.detect(page)
         if match and (best is None or match.strength > best.match.strength):
             best = Recognised(generator, match)
         if match and match.strength is Strength.SIGNATURE:
             break
     return best
+
+
+def _contenders(page: Page) -> Sequence[str]:
+    """Each one costs an import, and a search of the whole page."""
+    if not page.is_html:
+        return FOR_TEXT
+    if _SPHINX_SCRIPT in page.head:
+        return [path for path in FOR_HTML if path not in _NEVER_IN_SPHINX]
+    return FOR_HTML
 
 
 def generator_named(name: str) -> Generator:

@@ -19,6 +19,13 @@ def test_markup_outranks_words_in_prose(page):
     assert outline(read(clean.replace("</body>", PROSE + "</body>"))) == outline(read(clean)) != []
 
 
+def test_a_doxygen_page_in_the_frame_of_a_sphinx_theme_is_read_as_doxygen():
+    clean = (SITES / "doxygen-lumen-1.0/namespacelumen.html").read_text(encoding="utf-8")
+    frame = '<html><head><script src="_static/documentation_options.js"></script></head>'
+    framed = frame + clean[clean.index("<body") :]
+    assert outline(read(framed)) == outline(read(clean)) != []
+
+
 def test_code_outranks_words_in_prose():
     assert values(read(f"<html>{PROSE}<pre>enum E {{ A = 1 }};</pre>")) == {"A": 1}
 
