@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from enumcat.parsers.page import Page
 
-_LABEL = re.compile(r'<code class="[^"]*(?:tag|label)[^<>]*+>[^<>]*+')  # Such as `Const`.
-_INLINE = r"/?(?:span|a|code|em|strong|b|i|wbr|small|tt|font)\b[^<>]*+>"
-_INLINE_TAGS = re.compile(rf"<{_INLINE}(?:<{_INLINE})*+")
+_INLINE = "(?:span|a|code|em|strong|b|i|wbr|small|tt|font)"
+_INLINE_TAG = re.compile(rf"</?{_INLINE}\b[^<>]*+>")
+_LABEL = r'code class="(?>[^"<>]*?(?:tag|label))[^<>]*+>[^<>]*+'  # Such as `Const`.
+_INLINE_MARKUP = rf"(?:/{_INLINE}>|{_LABEL}|/?{_INLINE}\b[^>]*+>?)"
+_RUN_OF_INLINE_MARKUP = re.compile(rf"<{_INLINE_MARKUP}(?:<{_INLINE_MARKUP})*+")
 _UNSHOWN = re.compile(
     r"<(?<!`<)(?:!--.*?(?:-->|\Z)|(script|style|nav)\b.*?(?:</\1>|\Z))", re.DOTALL
 )
@@ -55,7 +57,7 @@ def skim(page: Page) -> Skimmed:
     if page.is_html:
         return _skim_html(page.text)
     pieces = _FENCED_CODE.split("\n" + _UNSHOWN.sub("", page.text))
-    prose = _INLINE_TAGS.sub("", "\n".join(pieces[::2]))
+    prose = _INLINE_TAG.sub("", "\n".join(pieces[::2]))
     prose = _MARKDOWN.sub("", _ANY_TAGS.sub("\n", prose))
     return Skimmed(_tidied(prose), _tidied("\n".join(pieces[1::2])))
 
@@ -84,7 +86,7 @@ def _is_preformatted(markup: str, offset: int) -> bool:
 
 def _skim_html(markup: str) -> Skimmed:
     # Most tags are inline, and all that follows is quicker without them.
-    markup = _INLINE_TAGS.sub("", _LABEL.sub("", markup))
+    markup = _RUN_OF_INLINE_MARKUP.sub("", markup)
     markup = _UNSHOWN.sub("", markup)
     code = []
 
@@ -108,4 +110,5 @@ def _tidied(text: str) -> str:
     for sign in _NO_WORDS:
         text = text.replace(sign, " ")
     lines = filter(None, map(" ".join, map(str.split, text.split("\n"))))
-    return "\n" + "\n".join(line.removesuffix("#").rstrip() for line in lines) + "\n"
+    text = "\n".join(["", *lines, ""])
+    return text.replace("#\n", "\n").replace(" \n", "\n")  # A link to a heading may show as `#`.

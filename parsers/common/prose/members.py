@@ -225,10 +225,10 @@ def _is_a_list(element: Element) -> bool:
 
 def _items(element: Element) -> Iterator[Entry]:
     for term in element.iterchildren("dt"):
-        body, description = term.getnext(), None
-        if body is not None and body.tag == "dd":
+        name, body, description = signature(term, is_note), term.getnext(), None
+        if body is not None and body.tag == "dd" and MEMBER.fullmatch(name[:LONGEST_MEMBER]):
             description = prose(body)
-        yield row(signature(term, is_note), None, description)
+        yield row(name, None, description)
     for item in element.iterchildren("li"):
         is_a_menu = item.find("a") is not None and item.find("ul/li/a") is not None
         found = None if is_a_menu else _ITEM.fullmatch(prose(item) or "")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from lxml import etree
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
@@ -26,7 +27,10 @@ _CALLED_ENUM = re.compile(
 _OF_AN_ENUM = ("", "value", "*args,**kwargs")
 _LISTS = "(dd | dd/div | dd/blockquote/div)/*[self::table or self::dl or self::ul]"
 _CLASS_LINKS = "a[starts-with(@href, '#')][contains(@href, '.')][code]/@href"
-_HEADINGS = "h1 | h2 | h3 | h4 | h5 | h6"
+_HEADINGS = etree.XPath("h1 | h2 | h3 | h4 | h5 | h6")
+_FIELD_LABELS = etree.XPath(
+    "(dd | dd/dl[not(contains(@class, 'method'))]/dd)/dl[contains(@class, 'field-list')]/dt"
+)
 
 
 def judged(
@@ -108,12 +112,11 @@ def _first_sentence(block: Element) -> str:
 
 def _has_fields(block: Element) -> bool:
     """An enum's members need no `Type:`, and its class has no parameters."""
-    own = "dd | dd/dl[not(contains(@class, 'method'))]/dd"
-    labels = block.xpath(f"({own})/dl[contains(@class, 'field-list')]/dt")
+    labels = _FIELD_LABELS(block)
     return any((prose(label) or "").rstrip(":") in ("Type", "Parameters") for label in labels)
 
 
 def _headings_above(block: Element) -> Iterator[str]:
     for around in block.iterancestors("section", "div"):
-        if headings := around.xpath(_HEADINGS):
+        if headings := _HEADINGS(around):
             yield objects.signature_of(headings[0])

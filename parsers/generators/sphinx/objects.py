@@ -83,8 +83,14 @@ def _is_link(element: Element) -> bool:
     return "headerlink" in classes or "viewcode-link" in classes
 
 
+def _is_a_label(paragraph: Element) -> bool:
+    if (paragraph.text or "").lstrip()[:1] not in ("", "B", "V"):
+        return False  # This spares reading most paragraphs twice.
+    text = prose(paragraph) or ""
+    return text == "Values:" or text.startswith("Bases:")
+
+
 def _is_not_prose(element: Element) -> bool:
     if element.tag == "p":
-        text = prose(element) or ""
-        return text == "Values:" or text.startswith("Bases:") or has_class(element, "rubric")
+        return has_class(element, "rubric") or _is_a_label(element)
     return bool(kind_of(element)[0]) or has_class(element, "autosummary")

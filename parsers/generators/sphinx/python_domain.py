@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from lxml import etree
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms, names
@@ -28,6 +29,9 @@ _ATTRIBUTES = (("py", "attribute"), ("py", "data"))
 _NATIVE_MEMBER = re.compile(r"(\w+)(?: : ?(.*))?")
 _VALUE = re.compile(r"(\w++) \((-?\d++)\):?")
 _FIELD = re.compile(r"(\w+)(?: \(.*?\))?(?: ?[–—-]+ ?(.*))?")
+_VARIABLES_FIELDS = etree.XPath("dl/dt[starts-with(normalize-space(), 'Variables')]")
+_ATTRIBUTES_TABLES = etree.XPath("p[normalize-space() = 'Attributes']/following-sibling::*[1]")
+_VALUES_TERMS = etree.XPath("dl/dt[. = 'Values:']/following-sibling::dd[1]/dl/dt")
 
 
 def classes(page: Page, parser: str) -> Iterator[Declaration]:
@@ -162,8 +166,9 @@ def _bases_in_signature(parameters: str) -> tuple[str, ...]:
 
 def _has_own_new(children: list[Element]) -> bool:
     for child in children:
-        if any(term.get("id", "").endswith(".__new__") for term in child.iterchildren("dt")):
-            return objects.kind_of(child)[1] == "method"
+        for term in child.iterchildren("dt"):
+            if term.get("id", "").endswith(".__new__"):
+                return objects.kind_of(child)[1] == "method"
     return False
 
 
@@ -238,11 +243,11 @@ def _native_members(body: Element) -> Iterator[Entry]:
 
 def _fields(body: Element) -> Iterator[Entry]:
     """napoleon's `Variables` field, and autosummary's table under the rubric `Attributes`."""
-    for term in body.xpath("dl/dt[starts-with(normalize-space(), 'Variables')]"):
+    for term in _VARIABLES_FIELDS(body):
         items = term.xpath("following-sibling::dd[1]//li") or term.xpath("following-sibling::dd[1]")
         for field in filter(None, (_FIELD.fullmatch(prose(item) or "") for item in items)):
             yield Entry(field[1], description=field[2] or None)
-    for table in body.xpath("p[normalize-space() = 'Attributes']/following-sibling::*[1]"):
+    for table in _ATTRIBUTES_TABLES(body):
         for row in (row for row in table.iter("tr") if len(row) == 2):
             if any(has_class(ancestor, "autosummary") for ancestor in row.iterancestors("table")):
                 yield Entry(signature(row[0]).rpartition(".")[2].strip(), None, prose(row[1]))
@@ -250,6 +255,6 @@ def _fields(body: Element) -> Iterator[Entry]:
 
 def _values(body: Element) -> Iterator[Entry]:
     """A docstring's list `Values:`, with `NAME (1):` above each description."""
-    for term in body.xpath("dl/dt[. = 'Values:']/following-sibling::dd[1]/dl/dt"):
+    for term in _VALUES_TERMS(body):
         if member := _VALUE.fullmatch(prose(term) or ""):
             yield Entry(member[1], member[2], prose(term.getnext()))
