@@ -15,8 +15,8 @@ from enumcat.bindings.codebase import Binding, Codebase
 from enumcat.bindings.comparing import Task, compare, unknown_libraries, unmirrored
 from enumcat.bindings.files import find_files
 from enumcat.bindings.fixing import Fixer, key_of
+from enumcat.bindings.mirrors import Mirror
 from enumcat.bindings.model import Check, Finding
-from enumcat.bindings.pairing import Mirror
 from enumcat.bindings.upstream import Upstream
 from enumcat.catalogue import releases
 from enumcat.catalogue.errors import InputError

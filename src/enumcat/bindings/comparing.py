@@ -12,8 +12,9 @@ from enumcat.bindings.codebase import Binding, Codebase
 from enumcat.bindings.constants import Constant, Group
 from enumcat.bindings.fixing import ConstantKey, key_of, right_for
 from enumcat.bindings.judging import Judge, is_ignored, is_right
+from enumcat.bindings.mirrors import Mirror, Stray
 from enumcat.bindings.model import Check, Finding, Unmirrored
-from enumcat.bindings.pairing import Mirror, Stray, pair
+from enumcat.bindings.pairing import pair
 from enumcat.bindings.upstream import Upstream
 from enumcat.catalogue import names
 from enumcat.catalogue.codes import WarningCode

@@ -9,7 +9,8 @@ from typing import TypeAlias
 from enumcat.bindings.codebase import Binding, Codebase
 from enumcat.bindings.constants import Constant, Group
 from enumcat.bindings.judging import agrees, is_right
-from enumcat.bindings.pairing import Mirror, pair
+from enumcat.bindings.mirrors import Mirror
+from enumcat.bindings.pairing import pair
 from enumcat.bindings.upstream import Original, Upstream
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.findings import LiteralSpan, Shape
@@ -136,16 +137,7 @@ class Fixer:
     def _harm(self, wrong: Sequence[Mirror], after: Binding) -> Iterator[tuple[ConstantKey, str]]:
         """The fixes that must be taken back, each with the reason."""
         now = {key_of(constant): constant for constant in after.constants}
-        spoiled = {
-            mirror.constant.group
-            for mirror in self._right
-            if not _is_right(now.get(key_of(mirror.constant)), mirror.member)
-        }
-        spoiled.update(
-            constant.group
-            for constant in self._binding.constants
-            if key_of(constant) in self._right_elsewhere and _value(now, constant) != constant.value
-        )
+        spoiled = set(self._groups_made_wrong(now))
         # With harm in a group that has no fix of its own, any fix may be to blame.
         spoils_all = bool(spoiled) and spoiled.isdisjoint(own.constant.group for own in wrong)
         spoils_all |= len(after.warnings) > len(self._binding.warnings)
@@ -160,6 +152,15 @@ class Fixer:
                 yield place, reason
             elif mirror.constant.group in moved:
                 yield place, MOVES_YOUR_OWN
+
+    def _groups_made_wrong(self, now: dict[ConstantKey, Constant]) -> Iterator[Group]:
+        for mirror in self._right:
+            if not _is_right(now.get(key_of(mirror.constant)), mirror.member):
+                yield mirror.constant.group
+        for constant in self._binding.constants:
+            is_shared = key_of(constant) in self._right_elsewhere
+            if is_shared and _value(now, constant) != constant.value:
+                yield constant.group
 
     def _groups_with_own_members_moved(self, now: dict[ConstantKey, Constant]) -> Iterator[Group]:
         for constant in self._binding.constants:

@@ -7,8 +7,8 @@ from msgspec.structs import asdict, replace
 
 from enumcat.bindings.codebase import Binding
 from enumcat.bindings.constants import Constant
+from enumcat.bindings.mirrors import Mirror, Stray
 from enumcat.bindings.model import Finding, Pair
-from enumcat.bindings.pairing import Mirror, Stray
 from enumcat.bindings.upstream import Original
 from enumcat.catalogue import names
 from enumcat.catalogue.model import Member, integer_of

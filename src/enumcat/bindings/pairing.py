@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import PurePath
-from typing import Literal, NamedTuple, TypeAlias
 
 from enumcat.bindings import numbering
 from enumcat.bindings.candidates import (
@@ -19,68 +18,16 @@ from enumcat.bindings.candidates import (
 from enumcat.bindings.codebase import Binding
 from enumcat.bindings.comments import Tie
 from enumcat.bindings.constants import Constant, Group
+from enumcat.bindings.mirrors import Mirror, Stray, StrayKind
 from enumcat.bindings.upstream import Original, Upstream
 from enumcat.catalogue import names
 from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.findings import Shape
 from enumcat.catalogue.model import Member, Value
 
-StrayKind: TypeAlias = Literal["unpaired", "unknown-member"]
-
 _COMMENTED = "a comment says so"
 _ALIKE = "its group is a mirror, and its name is like the member's"
 _ARITHMETIC = re.compile(r"[-+|&^~*/%?]|<<|>>|\b\d|\b(?:if|or|and)\b")
-
-
-class Mirror(NamedTuple):
-    """A constant, and the place of its member in an enum."""
-
-    binding: Binding
-    constant: Constant
-    enum: Original
-    position: int
-    why: str = ""
-    symbol: Member | None = None
-    """The member whose symbol the constant takes, as in `C.NAME`, in place of a number."""
-    is_named: bool = True
-    """Its own name or its family's names the enum. Otherwise only the members' names agree."""
-    is_loose: bool = False
-    """Its name is only like the member's."""
-
-    @property
-    def member(self) -> Member:
-        """The upstream member."""
-        return self.enum.members[self.position]
-
-    @property
-    def value(self) -> Value | None:
-        """The constant's value, in the form in which upstream's can be compared with it."""
-        if self.symbol:
-            return self.symbol.value_or_guess
-        return self.constant.value_like(self.member.value_or_guess)
-
-    @property
-    def is_removed(self) -> bool:
-        """Whether only an earlier release has the member."""
-        return self.position >= self.enum.size
-
-    @property
-    def is_compared(self) -> bool:
-        """Whether it is known to be right, or known to be wrong."""
-        is_known = None not in (self.value, self.member.value_or_guess)
-        return is_known or self.is_removed or self.symbol is self.member
-
-
-class Stray(NamedTuple):
-    """Some constants that look like mirrors, and have no member to be compared with."""
-
-    kind: StrayKind
-    binding: Binding
-    constants: Sequence[Constant]
-    line: int
-    title: str
-    enum: Original | None
-    cause: str | None = None
 
 
 def pair(binding: Binding, upstream: Upstream) -> tuple[list[Mirror], list[Stray]]:
@@ -127,12 +74,12 @@ class _Pairing:
             hint = names.did_you_mean(tie.enum, self._upstream.all_names)
             self._doubt_comment(tie, constants, f"upstream has no such enum or member{hint}")
             return
-        group = Group(constants[0].group.path if constants else (), Shape.ENUM)
-        found = [
-            candidate(family, enum, Naming.OWN)
-            for family in families(group, constants)
-            for enum in enums
-        ]
+        self._to_one_of(enums, tie, constants)
+
+    def _to_one_of(
+        self, enums: Sequence[Original], tie: Tie, constants: Sequence[Constant]
+    ) -> None:
+        found = list(_as_one_enum(constants, enums))
         members = self._upstream.members_named(tie.enum)
         has_a_members_name = any(option.matches and not option.family.prefix for option in found)
         if members and len(constants) == 1 and not has_a_members_name:
@@ -331,6 +278,14 @@ class _Pairing:
             self._strays.append(
                 Stray("unpaired", self._binding, constants, line, title, enum, cause)
             )
+
+
+def _as_one_enum(constants: Sequence[Constant], enums: Sequence[Original]) -> Iterator[Candidate]:
+    """A comment makes one group of its constants, and gives it the name of upstream's enum."""
+    path = constants[0].group.path if constants else ()
+    for family in families(Group(path, Shape.ENUM), constants):
+        for enum in enums:
+            yield candidate(family, enum, Naming.OWN)
 
 
 def _looks_like_a_mirror(option: Candidate) -> bool:
