@@ -10,8 +10,8 @@ the names are only alike. Coverage is the share of the constants that match. A c
 import enum
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from enumcat.bindings import spelling
 from enumcat.bindings.constants import Constant, Group
@@ -84,7 +84,8 @@ class Family:
         return {index: string for index, string in enumerate(strings) if string is not None}
 
 
-class Candidate(NamedTuple):
+@dataclass
+class Candidate:
     """A family against an enum. `matches` leads from a constant's index to a member's."""
 
     family: Family
@@ -96,12 +97,20 @@ class Candidate(NamedTuple):
     evidence: float
     coverage: float
 
+    @cached_property
+    def pairs(self) -> list[tuple[Constant, Original, int]]:
+        """Each matched constant, with its member's enum and place."""
+        return [
+            (self.family.constants[ours], *self.enum.home(theirs))
+            for ours, theirs in self.matches.items()
+        ]
+
     @property
     def score(self) -> float:
         """How much it looks like a mirror."""
         return self.naming + min(self.evidence, _MOST_EVIDENCE) * self.coverage
 
-    @property
+    @cached_property
     def rank(self) -> tuple[float, ...]:
         """Of two candidates for the same constants, the higher wins."""
         shared = len((self.family.context | self.family.scopes) & self.enum.context)
@@ -165,10 +174,11 @@ def candidate(
     family: Family, enum: Original, naming: Naming, paired: Container[int] = ()
 ) -> Candidate:
     """The family against one enum, under the prefix of upstream's that fits best."""
-    tables = {prefix: _shared(family.stems, table) for prefix, table in enum.stems.items()}
-    prefix, stems = max(tables.items(), key=lambda item: len(item[1]), default=((), {}))
-    matches = dict(stems.values())
-    keys = {ours: stem for stem, (ours, _) in stems.items()}
+    prefix, stems = _best_prefix(family, enum)
+    matches, keys = {}, {}
+    for stem in stems:
+        matches[family.stems[stem]] = enum.stems[prefix][stem]
+        keys[family.stems[stem]] = stem
     size = len(family.constants)
     is_one_enum = not family.is_flat or size <= 2 * len(enum.members)
     is_likely = is_one_enum and (naming >= Naming.SAME or 2 * len(matches) > size)
@@ -250,11 +260,15 @@ def _by_core(family: Family, enum: Original, matches: dict[int, int]) -> list[tu
     ]
 
 
-def _shared(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, tuple[int, int]]:
-    """The stems on both sides, the shortest first. It costs only the smaller side."""
-    fewer, more = sorted((ours, theirs), key=len)
-    shared = sorted((stem for stem in fewer if stem in more), key=len)
-    return {stem: (ours[stem], theirs[stem]) for stem in shared}
+def _best_prefix(family: Family, enum: Original) -> tuple[Words, list[str]]:
+    """The prefix that leaves the most stems on both sides, and those stems, the shortest first."""
+    best: Words = ()
+    most: set[str] = set()
+    for prefix, table in enum.stems.items():
+        shared = family.stems.keys() & table.keys()
+        if len(shared) > len(most):
+            best, most = prefix, shared
+    return best, sorted(most, key=lambda stem: (len(stem), family.stems[stem]))
 
 
 def _naming(family: Family, enum: Original, upstream: Upstream, *, is_titled: bool) -> Naming:

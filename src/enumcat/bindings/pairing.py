@@ -148,12 +148,12 @@ class _Pairing:
             equals = [option for option in level if self._is_open(option)]
             values: dict[int, set[Value | None]] = {}
             for option in equals:
-                for constant, enum, index in _matched(option):
+                for constant, enum, index in option.pairs:
                     values.setdefault(id(constant), set()).add(enum.members[index].value_or_guess)
             for option in equals:
                 if not self._is_open(option):
                     continue
-                if any(len(values[id(constant)]) > 1 for constant, _, _ in _matched(option)):
+                if any(len(values[id(constant)]) > 1 for constant, _, _ in option.pairs):
                     self._leave(option, "it fits several enums, such as")
                 elif numbering.is_apart(option):
                     self._leave(option, "it has a numbering of its own, but names like those of")
@@ -210,9 +210,10 @@ class _Pairing:
 
     def _is_open(self, option: Candidate) -> bool:
         """Whether better candidates have left most of the family to this one."""
-        matched = list(_matched(option))
-        free = [match for match in matched if self._is_free(option, *match)]
-        return 4 * len(free) > 3 * len(matched) and self._has_open(option.family.constants)
+        if not self._has_open(option.family.constants):
+            return False
+        free = sum(self._is_free(option, *match) for match in option.pairs)
+        return 4 * free > 3 * len(option.pairs)
 
     def _is_free(self, option: Candidate, constant: Constant, enum: Original, index: int) -> bool:
         if mirror := self.mirrors.get(id(constant)):
@@ -226,7 +227,7 @@ class _Pairing:
     def _accept(self, option: Candidate, why: str) -> None:
         self._accepted.append(option)
         is_named = option.naming >= Naming.SAME
-        for constant, enum, index in _matched(option):
+        for constant, enum, index in option.pairs:
             if id(constant) not in self.mirrors and self._is_free(option, constant, enum, index):
                 self._add(Mirror(self._binding, constant, enum, index, why, is_named=is_named))
         family = option.family
@@ -268,10 +269,10 @@ class _Pairing:
         return None
 
     def _leave(self, option: Candidate, reason: str) -> None:
-        constants = [own for own, _, _ in _matched(option) if id(own) not in self.mirrors]
+        constants = [own for own, _, _ in option.pairs if id(own) not in self.mirrors]
         self._undecided.update(map(id, constants))
         if constants:
-            _, enum, _ = next(_matched(option))
+            _, enum, _ = option.pairs[0]
             cause = f"{reason} {names.title(enum.enum.name, enum.enum.scope)}"
             line = min(constant.line for constant in constants)
             title = _title(option.family, constants[0])
@@ -303,11 +304,6 @@ def _only_names(constant: Constant) -> bool:
     return constant.value is None and expression is not None and not _ARITHMETIC.search(expression)
 
 
-def _matched(option: Candidate) -> Iterator[tuple[Constant, Original, int]]:
-    for ours, theirs in option.matches.items():
-        yield option.family.constants[ours], *option.enum.home(theirs)
-
-
 def _title(family: Family, first: Constant) -> str:
     if family.is_flat or not family.group.path:
         return first.name
@@ -316,5 +312,6 @@ def _title(family: Family, first: Constant) -> str:
 
 def _is_alike(ours: Value | None, theirs: Value | None) -> bool:
     """A text or a truth value in place of a number is a translation, and no mirror."""
-    kinds = {int if type(value) is float else type(value) for value in (ours, theirs)}
-    return len(kinds) == 1 or None in (ours, theirs)
+    if ours is None or theirs is None or type(ours) is type(theirs):
+        return True
+    return {type(ours), type(theirs)} == {int, float}

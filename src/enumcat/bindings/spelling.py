@@ -1,7 +1,8 @@
 """Names as bindings respell them: in another case, and with other words before and after."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 Words: TypeAlias = tuple[str, ...]
@@ -56,7 +57,8 @@ def common_suffix(names: Sequence[Words]) -> int:
     return size
 
 
-def telling(words: Iterable[str]) -> Words:
+@lru_cache(maxsize=256)  # One name is asked about many times in a row.
+def telling(words: Words) -> Words:
     """The words of an enum's name that say what it is about, in the singular."""
     return tuple(word.removesuffix("s") or word for word in words if word not in FILLERS)
 

@@ -269,9 +269,14 @@ def _heads(enum: Original) -> set[str]:
 
 
 def _unique(entries: Iterator[tuple[str, int]]) -> dict[str, int]:
-    listed = list(entries)
-    counts = Counter(key for key, _ in listed)
-    return {key: index for key, index in listed if key and counts[key] == 1}
+    found: dict[str, int] = {}
+    unusable = [""]
+    for key, index in entries:
+        if found.setdefault(key, index) != index:
+            unusable.append(key)
+    for key in unusable:
+        found.pop(key, None)
+    return found
 
 
 def _with_removed(catalogue: Catalogue, earlier: Sequence[Catalogue]) -> Iterator[Original]:

@@ -18,7 +18,7 @@ _INPUTS = ("locations", "values_from", "old", "new", "catalogue", "paths", "temp
 
 def run() -> NoReturn:
     """Be the whole process."""
-    gc.set_threshold(100_000)  # A run makes many small records and hardly any cycles.
+    gc.set_threshold(100_000, 100)  # A run makes many small records and hardly any cycles.
     try:
         status = main(sys.argv[1:])
     except Exception as error:  # Python would exit 1, which tells a gate that there are findings.
