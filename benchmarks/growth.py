@@ -75,6 +75,11 @@ def _foreign_names(size: int) -> _Input:
     return _Input([f"```python\nclass E(Enum):\n{members}```"], ("--to=c",), "export")
 
 
+def _table(size: int) -> _Input:
+    rows = "".join(f"| CODE_{at} | {at} | What the code means. |\n" for at in range(10 * size))
+    return _Input([f"# enum Code\n\n| Name | Value | Description |\n|---|---|---|\n{rows}"])
+
+
 def _large_page(size: int) -> _Input:
     """At the larger size it is just under the limit for a page."""
     row = "<p>Some <b>words</b> on an enum, and <a href='a.html'>a link</a>.</p>\n"
@@ -91,6 +96,7 @@ _CASES: dict[str, Callable[[int], _Input]] = {
     "a chain of macros": _macros,
     "five constants each": _constants,
     "the export of Chinese names": _foreign_names,
+    "ten rows each of a Markdown table": _table,
     "one large page": _large_page,
 }
 
