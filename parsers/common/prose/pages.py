@@ -12,13 +12,13 @@ from enumcat.parsers.common.markdown import as_html
 from enumcat.parsers.common.markup import Skip, parse_html
 from enumcat.parsers.page import Page
 
-_TABLE = re.compile(r"<table|<TABLE|\|[ :]*+---|--[ :]*+\|")
+_MARKDOWN_TABLE = re.compile(r"\|[ :]*+---|--[ :]*+\|")
 _VALUE_HEADING = re.compile(r"(?:[Vv]alues?|VALUE|Number|Code|值)[\s*]*+(?:[<|]|$)", re.MULTILINE)
-_ENUM_HEADING = re.compile(
-    r"(?:<h\d|^ {0,3}#)(?:[^<\n]|<(?!/h\d)|(?<=>)\n){0,600}?(?:\b[Ee]num|枚举)", re.MULTILINE
-)
+_SAYS_ENUM = r"(?:[^<\n]|<(?!/h\d)|(?<=>)\n){0,600}?(?:\b[Ee]num|枚举)"
+_ENUM_HEADING = re.compile(rf"<h\d{_SAYS_ENUM}")
+_MARKDOWN_ENUM_HEADING = re.compile(rf"^ {{0,3}}#{_SAYS_ENUM}", re.MULTILINE)
 _LAYOUT = re.compile(
-    rf"""{_TABLE.pattern} | <d[lt] | <h\d
+    rf"""<table | <TABLE | {_MARKDOWN_TABLE.pattern} | <d[lt] | <h\d
        | ^\ *+[-*]\ ++[`*]                                    # a list of names
        | ^\#.*(?: :: | (?i:class|struct|namespace)\b )        # a heading with a scope""",
     re.MULTILINE | re.VERBOSE,
@@ -29,9 +29,21 @@ _LAYOUT = re.compile(
 def may_have_tables(page: Page) -> bool:
     """Whether the page may show or announce an enum outside its code."""
     has_word = page.has("enum", "Enum", "枚举")
-    if _TABLE.search(page.text) and (has_word or _VALUE_HEADING.search(page.text)):
+    if _has_a_table(page) and (has_word or _VALUE_HEADING.search(page.text)):
         return True
-    return has_word and bool(_ENUM_HEADING.search(page.text))
+    return has_word and _has_an_enum_heading(page)
+
+
+def _has_a_table(page: Page) -> bool:
+    if page.has("<table", "<TABLE"):
+        return True
+    return not page.is_html and bool(_MARKDOWN_TABLE.search(page.text))
+
+
+def _has_an_enum_heading(page: Page) -> bool:
+    if _ENUM_HEADING.search(page.text):
+        return True
+    return not page.is_html and bool(_MARKDOWN_ENUM_HEADING.search(page.text))
 
 
 def read_prose(
