@@ -44,7 +44,7 @@ class Page:
     def offsets(self, word: str) -> list[int]:
         """Where a word stands. Matching a pattern only there is far cheaper than searching."""
         if word not in self._offsets:
-            self._offsets[word] = offsets_in(self.text, word)
+            self._offsets[word] = _offsets_in(self.text, word)
         return self._offsets[word]
 
     def rebased(self, link: str) -> str:
@@ -103,7 +103,7 @@ class Page:
         return plain_lines(self.text)
 
 
-def offsets_in(text: str, word: str) -> list[int]:
+def _offsets_in(text: str, word: str) -> list[int]:
     """Each place at which a word starts."""
     offsets = []
     offset = text.find(word)

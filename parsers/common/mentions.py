@@ -157,8 +157,6 @@ class _Subject(NamedTuple):
     """A class, or a heading or a term that is a name."""
 
     name: str
-    level: int
-    """That of a heading, or 0."""
     is_class: bool
     is_a_type: bool
     parameters: str
@@ -171,7 +169,6 @@ def _subjects_in(text: str) -> Iterator[_Subject]:
     for line, end in zip(lines, ends, strict=False):
         yield _Subject(
             name=line["name"],
-            level=len(line["level"] or ""),
             is_class=line["keyword"] not in (None, "type ") or bool(line["bases"]),
             is_a_type=_is_a_type(line["whole"]),
             parameters=line["parameters"] or "",

@@ -29,13 +29,13 @@ _MOST_COLUMNS = 100
 _NOTES = frozenset({"m-label", "tsd-tag", "headerlink"})
 
 # As in `ns::Mode::Fast`, `FAST = 1` or `FAST (deprecated)`.
-MEMBER = re.compile(
+_MEMBER = re.compile(
     r"""(?: \w++ (?:::|\.) )*+ (?P<name> [A-Za-z_$][\w$]*+ )
         (?: \ ?=\ ? (?P<value>.+?) ,? | \ ?[(\[\uff08] [^=]* [)\]\uff09] | [,:] )?""",
     re.ASCII | re.VERBOSE,
 )
 INTEGER = re.compile(r"-?(?:0[xX][0-9a-fA-F]++|\d++)")
-LONGEST_MEMBER = 2000
+_LONGEST_MEMBER = 2000
 
 Cells = list[Element]
 
@@ -76,7 +76,7 @@ class Grid:
         for column in self._headed((*_NAMES, *_VALUES)):
             named = 0
             for row in self.rows:
-                named += bool(MEMBER.fullmatch(self.text(row, column)[:LONGEST_MEMBER]))
+                named += bool(as_member(self.text(row, column)))
             if 2 * named > len(self.rows):
                 return column
         return None
@@ -109,6 +109,11 @@ class Grid:
 
     def _headed(self, words: Sequence[str]) -> list[int]:
         return [self.headings.index(word) for word in words if word in self.headings]
+
+
+def as_member(text: str) -> re.Match[str] | None:
+    """The `name` and any `value` in a text that is spelled like a member."""
+    return _MEMBER.fullmatch(text[:_LONGEST_MEMBER])
 
 
 def cell_text(cell: Element, skip: Skip) -> str:

@@ -22,10 +22,9 @@ from enumcat.parsers.common.markup import (
 )
 from enumcat.parsers.common.prose.grid import (
     INTEGER,
-    LONGEST_MEMBER,
-    MEMBER,
     Cells,
     Grid,
+    as_member,
     cell_text,
     is_note,
 )
@@ -104,7 +103,7 @@ def members_in(element: Element, introduction: str = "") -> Members | None:
 
 def row(name: str, value: str | None, description: str | None) -> Entry:
     """One member, or a gap if the name is none."""
-    found = MEMBER.fullmatch(name[:LONGEST_MEMBER])
+    found = as_member(name)
     if not found:
         return gap(WarningCode.MISSING_MEMBERS, f"the row `{name[:60]}` cannot be read as a member")
     if description in _NO_TEXT:
@@ -226,7 +225,7 @@ def _is_a_list(element: Element) -> bool:
 def _items(element: Element) -> Iterator[Entry]:
     for term in element.iterchildren("dt"):
         name, body, description = signature(term, is_note), term.getnext(), None
-        if body is not None and body.tag == "dd" and MEMBER.fullmatch(name[:LONGEST_MEMBER]):
+        if body is not None and body.tag == "dd" and as_member(name):
             description = prose(body)
         yield row(name, None, description)
     for item in element.iterchildren("li"):

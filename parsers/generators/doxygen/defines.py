@@ -22,6 +22,7 @@ from enumcat.parsers.common.markup import Element, has_class, parse_html, prose
 from enumcat.parsers.generators.doxygen.code import fragment_text
 from enumcat.parsers.generators.doxygen.rows import (
     brief_of,
+    details_block,
     details_body,
     is_aside,
     row_anchor,
@@ -83,7 +84,7 @@ def _details(root: Element) -> dict[str, list[Element]]:
     details: dict[str, list[Element]] = {}
     for cell in root.xpath(_SIGNATURES):
         name = re.match(r"#define (\w+)", prose(cell) or "")
-        body = details_body(cell)
+        body = details_body(details_block(cell))
         if name and body is not None:
             details.setdefault(name[1], []).append(body)
     return details

@@ -159,7 +159,8 @@ class _Reader:
         if not shown.startswith("enum"):
             return None
         head = read_head(list(tokenize(_with_c_separators(shown))))
-        block, body = details_block(cell), details_body(cell)
+        block = details_block(cell)
+        body = details_body(block)
         if head is None or block is None or body is None:
             return None
         labels = _labels(block, signature)

@@ -46,9 +46,8 @@ def details_block(cell: Element) -> Element | None:
     return None
 
 
-def details_body(cell: Element) -> Element | None:
-    """The text below a signature."""
-    block = details_block(cell)
+def details_body(block: Element | None) -> Element | None:
+    """The text below the signature in a block of details."""
     if block is None:
         return None
     return find(block, "div", "memdoc")

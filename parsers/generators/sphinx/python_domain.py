@@ -86,9 +86,8 @@ def _stands_beside_its_class(block: Element, term: Element) -> bool:
 
 def _with_tables(found: Declaration, block: Element, beside: list[Element]) -> Declaration:
     """An enum that documents no attribute may list its members in a table."""
-    details = class_details(found)
-    is_enum = details.looks_like_enum or re.search("Enum|Flag", " ".join(details.bases))
-    if not is_enum or any(entry.name not in INHERITED_ATTRIBUTES for entry in found.entries):
+    has_own_attributes = any(entry.name not in INHERITED_ATTRIBUTES for entry in found.entries)
+    if has_own_attributes or not _is_hinted_an_enum(found):
         return found
     entries = list(by_hand.members_in_body(block, found.name))
     for table in filter(None, map(members_in, beside)):
@@ -105,9 +104,12 @@ def _class(
     attributes = {member: list(_attributes(member)) for member in members}
     entries = list(chain.from_iterable(attributes.values()))
     description = objects.description_of(body) or ""
-    details = _details(block, term, description, entries, has_own_new=_has_own_new(children))
+    details = _details(block, term, name, description, entries)
+    if _has_own_new(children):
+        details = replace(details, overrides=(UNSEEN_NEW,))
+    listings = _listings(term, page)
     # Most classes are plainly no enums, and their attributes' text is the bulk of a page.
-    if details.looks_like_enum or details.bases or _has_constants(entries) or _listings(term, page):
+    if details.looks_like_enum or details.bases or _has_constants(entries) or listings:
         entries = [_described(entry, member) for member in members for entry in attributes[member]]
     enum = Declaration(
         name,
@@ -119,12 +121,12 @@ def _class(
         deprecated=objects.deprecation_of(body),
         details=details,
     )
-    related = _listings(term, page) if _may_be_an_enum(enum) else ()
+    related = listings if _may_be_an_enum(enum) else ()
     return replace(enum, origin=Origin(identity=name, related=related))
 
 
 def _details(
-    block: Element, term: Element, description: str, attributes: list[Entry], *, has_own_new: bool
+    block: Element, term: Element, name: str, description: str, attributes: list[Entry]
 ) -> ClassDetails:
     parameters = ""
     if shown := signatures.CLASS.search(objects.signature_of(term)):
@@ -134,14 +136,9 @@ def _details(
         bases = bases_in(first_paragraph)
     else:
         bases = _bases_in_signature(parameters)
-    is_enum = signatures.looks_like_enum(_name(block), parameters, description, attributes)
+    is_enum = signatures.looks_like_enum(name, parameters, description, attributes)
     is_declared = objects.kind_of(block) in _ENUMS or _is_an_enum_as_data(block, term)
-    details = ClassDetails(
-        bases=bases,
-        overrides=(UNSEEN_NEW,) if has_own_new else (),
-        looks_like_enum=is_enum or is_declared,
-        evaluated=is_enum,
-    )
+    details = ClassDetails(bases=bases, looks_like_enum=is_enum or is_declared, evaluated=is_enum)
     if bases or details.looks_like_enum:
         return details
     return by_hand.judged(details, block, parameters, attributes)
@@ -172,11 +169,15 @@ def _has_own_new(children: list[Element]) -> bool:
     return False
 
 
-def _may_be_an_enum(shown: Declaration) -> bool:
+def _is_hinted_an_enum(shown: Declaration) -> bool:
     details = class_details(shown)
-    if details.looks_like_enum or re.search("Enum|Flag", " ".join(details.bases)):
+    return details.looks_like_enum or bool(re.search("Enum|Flag", " ".join(details.bases)))
+
+
+def _may_be_an_enum(shown: Declaration) -> bool:
+    if _is_hinted_an_enum(shown) or _has_constants(shown.entries):
         return True
-    return _has_constants(shown.entries) or (bool(shown.entries) and not details.bases)
+    return bool(shown.entries) and not class_details(shown).bases
 
 
 def _has_constants(entries: Iterable[Entry]) -> bool:

@@ -68,9 +68,12 @@ def find(catalogue: Catalogue, query: str) -> Iterator[Hit]:
     """The members with the query for a value or a guess, or in their qualified name."""
     number = parse_number(query)
     negatives = _negatives_spelled_as(number) if isinstance(number, int) else {}
+    wanted, is_glob = "::".join(names.split(query)).lower(), names.is_glob(query)
     for enum in catalogue.enums:
+        owner = tuple(map(str.lower, names.path_of(enum)))
         for member in enum.members:
-            is_named = number is None and _is_named(enum, member, query)
+            path = (*owner, member.name.lower())
+            is_named = number is None and _is_named(path, wanted, is_glob=is_glob)
             if is_named or _has_value(member, query, number):
                 yield Hit(enum, (member,))
             elif bits := negatives.get(integer_of(member.value_or_guess)):
@@ -86,12 +89,9 @@ def _has_value(member: Member, query: str, number: int | float | None) -> bool:
     return number is not None and not isinstance(value, bool) and value == number
 
 
-def _is_named(enum: Enum, member: Member, query: str) -> bool:
-    wanted = "::".join(names.split(query)).lower()
-    owner = tuple(map(str.lower, names.path_of(enum)))
-    path = (*owner, member.name.lower())
-    if names.is_glob(query):
-        return names.matches(wanted, path) or names.matches(wanted, owner)
+def _is_named(path: names.Path, wanted: str, *, is_glob: bool) -> bool:
+    if is_glob:
+        return names.matches(wanted, path) or names.matches(wanted, path[:-1])
     return bool(wanted) and wanted in "::".join(path)
 
 

@@ -277,14 +277,13 @@ def find_renames(
     skipped = _prefix_length(old), _prefix_length(new)
     ranked = []
     for after in came:
+        if after.value_or_guess is None:
+            continue
         for before in by_value.get(value_key(after.value_or_guess), [])[:_MOST_RIVALS]:
-            if (
-                after.value_or_guess is not None
-                and (likeness := _likeness(before, after, skipped)) >= _LIKE
-            ):
-                ranked.append(
-                    (-likeness, sorted((before.name, after.name)), before.name, after.name)
-                )
+            likeness = _likeness(before, after, skipped)
+            if likeness >= _LIKE:
+                in_order = sorted((before.name, after.name))
+                ranked.append((-likeness, in_order, before.name, after.name))
     unpaired = {member.name: member for member in gone}
     renames: dict[str, Member] = {}
     for _, _, old_name, new_name in sorted(ranked):

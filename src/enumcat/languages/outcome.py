@@ -42,11 +42,13 @@ class Outcome(Struct, frozen=True):
 
     def derived_from(self, others: "Sequence[Outcome | Entry]") -> "Outcome":
         """The outcome with the marks of all that it is worked out from."""
+        if self.value is None:
+            return self
         outcome = self
         for other in others:
-            if other.unproven and self.value is not None:
+            if other.unproven:
                 outcome = replace(outcome, unproven=True)
-            if other.conditional and self.value is not None:
+            if other.conditional:
                 outcome = replace(outcome, conditional=True)
         return outcome
 

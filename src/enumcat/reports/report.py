@@ -198,10 +198,11 @@ class _Links:
 
     def to(self, page: str, anchor: str | None = None) -> str | None:
         """The link to a page, unless it is known to be dead."""
-        is_missing = self._local and not os.path.isfile(self._local / page)  # noqa: PTH113
-        if is_url(page) or (self._base and not is_missing):
-            return link_to(self._base or "", page, anchor)
-        return None
+        if is_url(page):
+            return link_to("", page, anchor)
+        if not self._base or (self._local and not os.path.isfile(self._local / page)):  # noqa: PTH113
+            return None
+        return link_to(self._base, page, anchor)
 
 
 def _way_to(target: Path, folder: Path) -> str:

@@ -147,7 +147,7 @@ class TreeResolver(Resolver):
         """The source decides the values; the documentation decides which members are listed."""
         if source is None:
             return _without_private_members(enum)
-        in_source = set(source.member_names)
+        in_source = source.member_names
         documented = {entry.name: entry for entry in enum.entries if entry.listed}
         for entry in enum.entries:
             if entry.unproven and entry.name in in_source:  # The page could not tell its type.
