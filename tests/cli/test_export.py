@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import pytest
 import enumcat
 from support import ROOT, program, read, run_compiled, write_files
 
+DIVISION = "integer division" if sys.version_info < (3, 14) else "division by zero"
 JAVA = re.findall(r"(?ms)^```jinja\n(.*?)^```", (ROOT / "docs/exports.md").read_text("utf-8"))[0]
 
 
@@ -142,7 +144,7 @@ def test_the_manuals_java_template_compiles(cli):
     [
         ("\n{% for %}", "t.j2, line 2: Expected an expression"),
         ("\n\n{{ enums[0].nmae }}", "t.j2, line 3: 'dict object' has no attribute 'nmae'"),
-        ("{{ 1 // 0 }}", "t.j2, line 1: "),
+        ("{{ 1 // 0 }}", f"t.j2, line 1: {DIVISION}"),
         ("{{ library.__class__.__mro__ }}", "is unsafe"),
     ],
 )
