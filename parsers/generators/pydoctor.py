@@ -101,12 +101,13 @@ def _attribute(block: Element) -> Entry:
 def _may_be_regrouped(expression: str) -> bool:
     """Among operators of one rank it drops brackets, so `9 - (5 - 1)` becomes `9 - 5 - 1`."""
     module = parse_module(expression)
-    if module:
-        for node in ast.walk(module):
-            if isinstance(node, ast.BinOp) and isinstance(node.left, ast.BinOp):
-                first, second = type(node.left.op), type(node.op)
-                if second in _MATTERS_AFTER.get(first, ()):
-                    return True
+    if not module:
+        return False
+    for node in ast.walk(module):
+        if isinstance(node, ast.BinOp) and isinstance(node.left, ast.BinOp):
+            first, second = type(node.left.op), type(node.op)
+            if second in _MATTERS_AFTER.get(first, ()):
+                return True
     return False
 
 

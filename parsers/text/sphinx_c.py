@@ -58,15 +58,13 @@ def _with_members(enum: Declaration, lines: list[Line], index: int) -> Declarati
         None,
     )
     if starts or constants is None:
-        description = [line.text for line in lines[index + 1 : starts[0] if starts else end]]
-        form = (
-            forms.SUMMARY if any(line.endswith("Values:") for line in description) else forms.LIST
-        )
+        above = [line.text for line in lines[index + 1 : starts[0] if starts else end]]
+        form = forms.SUMMARY if any(line.endswith("Values:") for line in above) else forms.LIST
         entries = tuple(_enumerators(lines, starts, end))
     else:
-        description = [line.text for line in lines[index + 1 : constants]]
+        above = [line.text for line in lines[index + 1 : constants]]
         form, entries = forms.TABLE, tuple(_constants(lines, constants))
-    text = joined(line.removesuffix("Values:") for line in description)
+    text = joined(line.removesuffix("Values:") for line in above)
     return replace(
         enum, entries=entries, form=form, description=text, deprecated=deprecation_in(text)
     )
@@ -86,8 +84,8 @@ def _end_of_members(lines: list[Line], index: int) -> int:
 def _enumerators(lines: list[Line], starts: list[int], end: int) -> Iterator[Entry]:
     for start, stop in zip(starts, [*starts[1:], end], strict=False):
         text, below = whole_signature(lines, start)
-        texts = description(lines, start, below, stop, last=stop == end)
-        yield signatures.enumerator(text, texts, deprecation_in(texts))
+        meaning = description(lines, start, below, stop, last=stop == end)
+        yield signatures.enumerator(text, meaning, deprecation_in(meaning))
 
 
 def _constants(lines: list[Line], heading: int) -> Iterator[Entry]:
@@ -102,4 +100,4 @@ def _constants(lines: list[Line], heading: int) -> Iterator[Entry]:
             rows.append((name[1], []))
         elif rows:
             rows[-1][1].append(line.text)
-    return (Entry(name, description=joined(description)) for name, description in rows)
+    return (Entry(name, description=joined(below)) for name, below in rows)

@@ -103,5 +103,5 @@ def _attributes(lines: list[Line], starts: list[int], end: int) -> Iterator[Entr
     for start, stop in zip(starts, [*starts[1:], end], strict=False):
         text, below = whole_signature(lines, start)
         if _is_attribute(lines, start) and (entry := signatures.attribute(text)):
-            texts = description(lines, start, below, stop, last=stop == end)
-            yield replace(entry, description=texts, deprecated=deprecation_in(texts))
+            meaning = description(lines, start, below, stop, last=stop == end)
+            yield replace(entry, description=meaning, deprecated=deprecation_in(meaning))

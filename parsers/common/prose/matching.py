@@ -33,12 +33,13 @@ def are_synopses(enums: Sequence[Declaration], own: list[EnumTable | None]) -> b
     if any(entry.expression for enum in enums for entry in enum.entries):
         return False
     for enum, table in zip(enums, own, strict=True):
+        if not (table and enum.form.is_code):
+            continue
         places = {entry.name: str(index) for index, entry in enumerate(enum.entries)}
-        if table and enum.form.is_code:
-            for row in table.entries:
-                is_number = (row.expression or "").isdecimal()
-                if is_number and row.name in places and places[row.name] != row.expression:
-                    return True
+        for row in table.entries:
+            is_number = (row.expression or "").isdecimal()
+            if is_number and row.name in places and places[row.name] != row.expression:
+                return True
     return False
 
 

@@ -77,8 +77,8 @@ class Section:
         """Its tables and lists of names, and its subsections if each is about one member."""
         if self._numbered:
             return [Members(tuple(self._numbered[1]), is_table=True)]
-        description = self.introduction if self.lists else ""
-        found = [members for listed in self.lists if (members := members_in(listed, description))]
+        words_above = self.introduction if self.lists else ""
+        found = [members for listed in self.lists if (members := members_in(listed, words_above))]
         is_an_enum = self.parent is not None and self.parent.title.kind is Subject.ENUMS
         has_constants = is_an_enum and all(child.text.isupper() for child in self.children)
         if (self.title.kind is Subject.MEMBERS or has_constants) and self.children and not found:

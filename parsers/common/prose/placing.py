@@ -56,12 +56,9 @@ def _holds(ordered: list[int], index: int) -> bool:
 def heading_of(enum: Declaration, section: Section) -> Section | None:
     """The section, at or above this one, that is named for the enum."""
     own = {names.last(enum.name), enum.details.alias} - {"", None}
-    named = (
-        outer for outer in section.upward() if outer.title.kind in (Subject.ENUM, Subject.NAME)
-    )
-    for item in named:
-        if names.last(item.title.name) in own:
-            return item
+    for outer in section.upward():
+        if outer.title.kind in (Subject.ENUM, Subject.NAME) and names.last(outer.title.name) in own:
+            return outer
     return None
 
 

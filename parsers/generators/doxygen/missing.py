@@ -79,11 +79,12 @@ class _Search:
         leads: dict[str, Lead] = {}
         while pending:
             header = headers.pop(pending.pop(), None)
-            if header:
-                for include in header.includes:
-                    name = posixpath.basename(include.target.strip('"<>')).lower()
-                    leads |= {lead.target: lead for lead in listings.get(name, ())}
-                    pending += (lead.target for lead in listings.get(name, ()))
+            if not header:
+                continue
+            for include in header.includes:
+                name = posixpath.basename(include.target.strip('"<>')).lower()
+                leads |= {lead.target: lead for lead in listings.get(name, ())}
+                pending += (lead.target for lead in listings.get(name, ()))
         return [lead for page, lead in leads.items() if self._crawled.is_due(page)]
 
     def _known_homes(self, used: set[str], members: set[str], macros: Macros) -> list[Lead]:

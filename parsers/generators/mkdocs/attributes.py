@@ -39,12 +39,12 @@ def with_source(
     if source is None:
         return replace(shown, entries=listed)
     written = class_details(source)
-    description = {entry.name: entry for entry in listed}
+    by_name = {entry.name: entry for entry in listed}
     members = tuple(
         replace(
             entry, description=twin.description or entry.description, deprecated=twin.deprecated
         )
-        if (twin := description.get(entry.name))
+        if (twin := by_name.get(entry.name))
         else entry
         for entry in source.entries
     )
@@ -64,14 +64,13 @@ def _may_have_lost_brackets(expression: str | None) -> bool:
     if keeps_brackets or len(_OPERATOR.findall(text)) < 2:
         return False
     module = parse_module(expression or "")
-    if module:
-        operations = [node for node in ast.walk(module) if isinstance(node, ast.BinOp)]
-    else:
-        operations = []
-    for operation in operations:
-        for operand in (operation.left, operation.right):
-            if _regroups(operation, operand):
-                return True
+    if not module:
+        return False
+    for node in ast.walk(module):
+        if isinstance(node, ast.BinOp) and (
+            _regroups(node, node.left) or _regroups(node, node.right)
+        ):
+            return True
     return False
 
 

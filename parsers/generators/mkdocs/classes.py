@@ -146,18 +146,19 @@ def _source(contents: Element, shown: Declaration) -> Declaration | None:
 
 def _attributes(contents: Element) -> Iterator[Entry]:
     children = _child(contents, "doc-children")
-    if children is not None:
-        for block in children:
-            heading = _heading(block) if has_class(block, "doc-attribute") else None
-            if heading is None or not _is_class_attribute(heading):
-                continue
-            # `separate_signature` moves the initialiser from the heading to a block below it.
-            code = next((part for part in block if _is_signature(part)), None)
-            text = signature(heading, _is_label) if code is None else raw_text(code)
-            if entry := attribute(text) or attribute(names.last(heading.get("id"))):
-                body = _child(block, "doc-contents")
-                deprecated = _deprecation(heading, body)
-                yield replace(entry, description=prose(body, _is_apart), deprecated=deprecated)
+    if children is None:
+        return
+    for block in children:
+        heading = _heading(block) if has_class(block, "doc-attribute") else None
+        if heading is None or not _is_class_attribute(heading):
+            continue
+        # `separate_signature` moves the initialiser from the heading to a block below it.
+        code = next((part for part in block if _is_signature(part)), None)
+        text = signature(heading, _is_label) if code is None else raw_text(code)
+        if entry := attribute(text) or attribute(names.last(heading.get("id"))):
+            body = _child(block, "doc-contents")
+            deprecated = _deprecation(heading, body)
+            yield replace(entry, description=prose(body, _is_apart), deprecated=deprecated)
 
 
 def _is_class_attribute(heading: Element) -> bool:

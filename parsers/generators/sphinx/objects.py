@@ -67,14 +67,15 @@ def description_of(body: Element | None) -> str | None:
 
 def deprecation_of(body: Element | None) -> str | None:
     """What Sphinx's `deprecated` directive, or Breathe's rendering of `@deprecated`, says."""
-    if body is not None:
-        for part in body:
-            notes = () if kind_of(part)[0] else part.iter("div", "dl")
-            for note in notes:
-                if has_class(note, "deprecated"):
-                    return prose(note)
-                if note.tag == "dl" and (prose(note.find("dt")) or "").startswith("Deprecated"):
-                    return prose(note.find("dd")) or "deprecated"
+    if body is None:
+        return None
+    for part in body:
+        notes = () if kind_of(part)[0] else part.iter("div", "dl")
+        for note in notes:
+            if has_class(note, "deprecated"):
+                return prose(note)
+            if note.tag == "dl" and (prose(note.find("dt")) or "").startswith("Deprecated"):
+                return prose(note.find("dd")) or "deprecated"
     return None
 
 

@@ -90,20 +90,21 @@ def configured(workspace: Workspace, library: str | None = None) -> dict[Path, O
     """What each file should hold, for one library's exports or for all."""
     home, files = workspace.path.parent, dict[Path, Order]()
     for name, settings in workspace.config.library.items():
-        if library in (None, name):
-            for table in settings.export:
-                path = Path(os.path.normpath(home / table.file))
-                if path in files:
-                    raise InputError(f"{workspace.path} has two exports to {table.file}")
-                if not table.release and (unstored := list(workspace.unstored(name))):
-                    raise InputError(unstored[0].message)
-                catalogue = workspace.release_of(name, table.release)
-                # A member must not stand in for an enum of its name that upstream has removed.
-                search.enums_named(catalogue, table.names, name, by_member=False)
-                template = table.template and home / table.template
-                files[path] = order(
-                    workspace, catalogue, table.names, table.to, template, table.strip_prefix
-                )
+        if library not in (None, name):
+            continue
+        for table in settings.export:
+            path = Path(os.path.normpath(home / table.file))
+            if path in files:
+                raise InputError(f"{workspace.path} has two exports to {table.file}")
+            if not table.release and (unstored := list(workspace.unstored(name))):
+                raise InputError(unstored[0].message)
+            catalogue = workspace.release_of(name, table.release)
+            # A member must not stand in for an enum of its name that upstream has removed.
+            search.enums_named(catalogue, table.names, name, by_member=False)
+            template = table.template and home / table.template
+            files[path] = order(
+                workspace, catalogue, table.names, table.to, template, table.strip_prefix
+            )
     if not files:
         raise InputError(
             f"give --to or --template, since {workspace.path} has no [[library.NAME.export]]"

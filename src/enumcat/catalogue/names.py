@@ -103,7 +103,10 @@ def words(name: str) -> tuple[str, ...]:
 
 
 def shared_length(sequences: Sequence[Sequence[str]]) -> int:
-    """How many characters some strings all start with, or how many words some names do."""
+    """How many characters some strings all start with, or how many words some names do.
+
+    `os.path.commonprefix` would do, but Python 3.15 deprecates it.
+    """
     if not sequences:
         return 0
     first, last = min(sequences, key=tuple), max(sequences, key=tuple)

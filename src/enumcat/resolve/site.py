@@ -46,11 +46,11 @@ class Site:
         self._languages = sorted(languages | (constant_languages(found) if constants else set()))
         self._take([*sightings, *groups, *_all_of(Evidence, found)])
 
-        from_source = [
+        decided = [
             self.resolvers[sighting.language].decide_ifs(sighting)
             for sighting in self._compiled(documented)
         ]
-        self._merged = _with_summaries_judged(merge_sightings(from_source), documented)
+        self._merged = _with_summaries_judged(merge_sightings(decided), documented)
         announced = self._announced()
         self.enums = [enum for enum in announced if _has_content(enum)]
         self.unreadable = _unreadable(announced, self.enums)
@@ -76,11 +76,12 @@ class Site:
 
     def documented_constants(self) -> Iterator[Declaration]:
         """The constants, by their files or pages. Source code may show that some are none."""
-        if self._has_constants:
-            for resolver in self.resolvers.values():
-                for group in resolver.constants():
-                    if group.shape is Shape.CONSTANTS and group.form.documents:
-                        yield group
+        if not self._has_constants:
+            return
+        for resolver in self.resolvers.values():
+            for group in resolver.constants():
+                if group.shape is Shape.CONSTANTS and group.form.documents:
+                    yield group
 
     def source_of(self, enum: Declaration) -> Declaration | None:
         """The source code of a documented enum, if any is at hand."""

@@ -107,12 +107,13 @@ class _Tree:
         pending = [file.file for file in files]
         while pending:
             file = self._unread.pop(pending.pop() or "", None)
-            if file:
-                for finding in read_c(file):
-                    self.findings.append(finding)
-                    if isinstance(finding, Header):
-                        for include in finding.includes:
-                            pending.append(self._index.find(include.target, finding.file))
+            if not file:
+                continue
+            for finding in read_c(file):
+                self.findings.append(finding)
+                if isinstance(finding, Header):
+                    for include in finding.includes:
+                        pending.append(self._index.find(include.target, finding.file))
 
 
 def _is_conditional(enum: Declaration) -> bool:

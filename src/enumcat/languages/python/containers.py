@@ -86,8 +86,8 @@ def _made_by(call: ast.Call, module: Module) -> Container | None:
     if function.rpartition(".")[2] in _MAKERS and call.keywords:
         rows = [NamedValue(word.arg, word.lineno, word.value) for word in call.keywords if word.arg]
         return Container(Shape.TABLE, rows)
-    tables = (read(argument, module) for argument in call.args)
-    for found in tables:
+    for argument in call.args:
+        found = read(argument, module)
         if found and found.shape is Shape.TABLE:
             return found
     return None

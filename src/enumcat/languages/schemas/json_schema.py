@@ -135,15 +135,15 @@ def _entries(node: _Node) -> Iterator[Entry]:
         return
     extension = node.get("x-ms-enum")
     listed = extension.get("values") if isinstance(extension, dict) else None
-    text = {str(item.get("value")): item for item in _objects(listed)}
+    by_value = {str(item.get("value")): item for item in _objects(listed)}
     names = [
-        _text(text.get(str(value), {}).get("name")) or _beside(node, _NAMES, values, index)
+        _text(by_value.get(str(value), {}).get("name")) or _beside(node, _NAMES, values, index)
         for index, value in enumerate(values)
     ]
     # Two values under one name would lose one of them.
     are_distinct = len(set(filter(None, names))) == len([*filter(None, names)])
     for index, value in enumerate(values):
-        description = _text(text.get(str(value), {}).get("description"))
+        description = _text(by_value.get(str(value), {}).get("description"))
         description = description or _beside(node, _DESCRIPTIONS, values, index)
         if value is not None:
             yield _entry(value, names[index] if are_distinct else None, description)

@@ -91,7 +91,7 @@ class _Reader(TreeReader):
         # Where no member has a number or a string, code can only go by the ordinals.
         has_ordinals = all(_carries_nothing(entry) for _, entry in members)
         if has_ordinals:
-            members = [(index, _with_ordinal(entry, n)) for n, (index, entry) in enumerate(members)]
+            members = [(part, _with_ordinal(entry, n)) for n, (part, entry) in enumerate(members)]
         self.add_enum(node, scope, members, is_unnumbered=is_counted or has_ordinals)
 
     def _member(self, node: Node, signatures: list[list[str]], is_counted: bool) -> Entry:

@@ -35,7 +35,7 @@ def write(enums: Sequence[Enum]) -> str:
     for enum in enums:
         for member in enum.members:
             who = (names.title(enum.name, enum.scope), member.name)
-            description = (
+            facts = (
                 member.basis,
                 member.expression,
                 member.alias_of,
@@ -44,7 +44,7 @@ def write(enums: Sequence[Enum]) -> str:
                 "true" if member.assumed else "",
             )
             value = _value(member.value), sheet_cell(hexadecimal(member.value))
-            cells = [sheet_cell(cell or "") for cell in description]
+            cells = [sheet_cell(cell or "") for cell in facts]
             writer.writerow([*map(sheet_cell, who), *value, *cells, _value(member.guess)])
     return text.getvalue()
 

@@ -56,14 +56,15 @@ class Scopes:
     def _inherited(self, path: Path, user: int, depth: int) -> list[int]:
         """The enums with such a member in the direct base classes of one of the user's scopes."""
         around = c_details(self._enums[user]).enclosing_code
+        if not (around and depth):
+            return []
         scope = self._enums[user].enclosing_scope[: depth - 1]
         found = []
-        if around and depth:
-            for base in around.bases(depth):
-                for size in range(len(scope), -1, -1):
-                    if owners := self._by_path.get(scope[:size] + names.split(base) + path):
-                        found += owners
-                        break
+        for base in around.bases(depth):
+            for size in range(len(scope), -1, -1):
+                if owners := self._by_path.get(scope[:size] + names.split(base) + path):
+                    found += owners
+                    break
         return found
 
     def _is_hidden(self, path: Path, user: int, depth: int) -> bool | None:
