@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -59,6 +60,7 @@ class Collector:
         self._digests[page.name] = hash(page.text)
         recognised = self._recognise(page)
         if recognised is None:
+            self._note_mentions(page, None, role)
             return
         generator, match = recognised
         # One folder may hold several builds, each with its own settings.
@@ -70,11 +72,9 @@ class Collector:
             self._generated.add(page.name)
             if any(enum.form.documents for enum in filter(is_enum, found)):
                 self._reference_sites.setdefault(location, site)
-        is_code = page.name in self._source_files or generator.crawler.is_listing(page.name)
-        if not (is_code or role or self._select):
-            mentions = mentioned_enums(page, generator)
-            self._mentions[page.name] = mentions.called | mentions.likely
-            found = [_as_mentioned(finding, mentions.called) for finding in found]
+        if not (page.name in self._source_files or generator.crawler.is_listing(page.name)):
+            called_enums = self._note_mentions(page, generator, role)
+            found = [_as_mentioned(finding, called_enums) for finding in found]
         self.findings += found
         self.formats[page.name] = generator.name
         if match.generator:
@@ -125,7 +125,8 @@ class Collector:
             if enum.form.role is not Role.SOURCE and not self._is_twin(enum.source.page):
                 known |= {names.last(enum.name), enum.details.alias, *enum.member_names}
         for page, mentioned in sorted(self._mentions.items()):
-            mentioned = mentioned | self._in_inventories.get(page, set())
+            if not self._select:  # An inventory does not say in which part of a page an enum is.
+                mentioned = mentioned | self._in_inventories.get(page, set())
             if lost := sorted(mentioned - known):
                 known |= mentioned
                 yield unread_enums(page, lost, "is called an enum", "are called enums")
@@ -157,6 +158,16 @@ class Collector:
         """Whether a page is the Markdown copy that some sites put beside each page of HTML."""
         return page.endswith(".md") and page.removesuffix(".md") + ".html" in self._generated
 
+    def _note_mentions(
+        self, page: Page, generator: Generator | None, role: Role | None
+    ) -> set[str]:
+        """Remember what may be an enum on a page. Returns the names that it calls enums."""
+        if role:
+            return set()
+        mentions = mentioned_enums(self._selected(page), generator)
+        self._mentions[page.name] = mentions.called | mentions.likely
+        return mentions.called
+
     def _note_stranger(self, page: Page, location: str) -> None:
         if by_suffix(page.name.rpartition(".")[2]) or page.name.endswith(SCHEMA_SUFFIXES):
             self._source_files[page.name] = location
@@ -175,10 +186,19 @@ class Collector:
             return
         # `select` chooses what is documented. Macros and listings only keep values right.
         yield from filter(_is_evidence, generator.parse(page))
-        selected = Page(page.name, narrowed(page.text, self._select).encode(), "utf-8", page.url)
-        for finding in generator.parse(selected):
+        for finding in generator.parse(self._selected(page)):
             if not _is_evidence(finding):
                 yield finding
+
+    def _selected(self, page: Page) -> Page:
+        if self._select and page.is_html:
+            return _narrowed(page, self._select)
+        return page
+
+
+@lru_cache(maxsize=1)  # The reader and the search for missed enums both need it.
+def _narrowed(page: Page, selector: str) -> Page:
+    return Page(page.name, narrowed(page.text, selector).encode(), "utf-8", page.url)
 
 
 def _as_mentioned(finding: Finding, called_enums: set[str]) -> Finding:

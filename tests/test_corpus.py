@@ -65,15 +65,15 @@ def test_the_scores(tool, arguments, verdict):
     assert done.returncode == 0
 
 
-def test_with_their_readers_switched_off_hardly_any_enum_is_lost_in_silence(monkeypatch):
-    """Those that are left are flags that are structs, and tables that no word calls enums."""
+def test_with_their_readers_switched_off_no_enum_is_lost_in_silence(monkeypatch):
     total, lost = 0, []
     for folder in ("corpus", "wild", "generators", "ecosystems"):
         for archive in sorted((SHARED / folder).glob("*.tar.xz")):
             if not archive.name.startswith("schemas"):
                 count, unnamed = lost_without_its_reader(archive, monkeypatch)
                 total, lost = total + count, lost + unnamed
-    assert len(lost) < 0.02 * total, lost
+    assert total > 2000
+    assert lost == []
 
 
 def test_each_site_by_url_equals_its_folder_for_a_share_of_its_pages(tmp_path, serve):

@@ -14,19 +14,26 @@ from enumcat.parsers.common.skimming import Skimmed, skim, skim_around
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator
 
-_CLUES = ("enum", "Enum", "ENUM", "枚举", "Bases:", "const (", ">class<", ">class ", "\nclass ")
+_CLUES = (
+    *("enum", "Enum", "ENUM", "枚举", "Bases:", "const (", ">class<", ">class ", "\nclass "),
+    *(">Number</t", "| Number |", "from_bits_truncate"),
+)
 _NAME = r"(?:\w++(?:::|\.))*+(?P<name>[A-Za-z_]\w*+)"
 _KEYWORD = r"enum(?:\s(?:class|struct)\b)?"
 _MODIFIERS = r"(?:(?:typedef|export|declare|const|pub|public|static|final)\ )*+"
 
 # As in `enum class Mode : int {`.
 _DEFINITION = re.compile(rf"(?<![\w./-]){_KEYWORD}\s++{_NAME}\s*+(?::[\s\w:]{{1,60}}+)?\{{")
-_EMPTY = re.compile(r"enum (\w++) \{ ?\}")
+# Doxygen writes `{ }`, with a space, for an enum whose members stand further down.
+_EMPTY = re.compile(r"enum (\w++) \{\}")
 # As in `typedef enum { A, B } mode_t;` and `LIB_ENUM(Mode) {`.
 _TYPEDEF = re.compile(r"typedef enum[^A-Z_{};]{0,60}+\{[^{}]{0,100000}+\}\s*+(?P<name>\w++)\s*+;")
 _BY_A_MACRO = re.compile(r"ENUM\w*+\((?P<name>[A-Za-z_]\w*+)\)\s*+\{")
 # As in Go's `Fast Mode = iota`.
 _TYPED_CONSTANTS = re.compile(r"const \((?:\s*+//.*)*+\s*+\w++ ++(?P<name>[A-Z]\w*+)\s")
+_LONE_CONSTANT = re.compile(r"\n#++ type (?P<name>\w++)\n(?:(?!#).*+\n)*?const \w++ (?P=name) = ")
+# What Rust's `bitflags!` makes is a struct.
+_BITFLAGS = re.compile(rf"\n# Struct {_NAME}(?s:.*?)fn from_bits_truncate")
 # A line of its own, as in `enum Mode : int`.
 _SIGNATURE = re.compile(rf"\n(?:#++ )?{_MODIFIERS}{_KEYWORD} {_NAME}(?: ?: [\w: ]++)?(?=\n| ?\{{)")
 _GOBJECT_SIGNATURE = re.compile(r"\n(?:flags|error-domain) \w++\.(?P<name>\w++)(?=\n)")
@@ -35,6 +42,13 @@ _SIGN = r"(?: ?[^\w\x00-\x7f]++)?(?=\n)"  # A heading may end in that of a link 
 _TITLES = (
     re.compile(rf"\n#++ (?:Enum|Enumeration)(?: [Cc]lass)?:? {_NAME}(?: ?Copy .*)?{_SIGN}"),
     re.compile(rf"\n#++ {_NAME} (?:[Ee]num|Enumeration)(?: (?:Class|Reference))*+{_SIGN}"),
+)
+_HEADING_OR_TABLE_OF_MEMBERS = re.compile(
+    r"""\n (?: (?P<level>\#++) \ (?P<title>.*)
+             | Name\ Number\ Description (?=\n)
+             | (?: Enum(?:eration)?\ (?:[Vv]alue|[Mm]ember|[Cc]onstant) | Enumerator | 枚举项 )
+               (?=\s [^\W\da-z_]) )  # the title of the next column""",
+    re.VERBOSE,
 )
 _SECTION_OF_ENUMS = re.compile(r"\n(#++) (?:Enum(?:eration)?s|Enumerated Types|枚举)(?=\n)")
 
@@ -52,7 +66,7 @@ _OPENING = re.compile(
     rf"""(?:\n.*)?? \n (?: (?:Bases:|Inherits) [\w.,\ ]* {_ENUM_BASE}
                          | (?:(?:An|The|This)\ )? [Ee]num(?:eration)? (?: \.\n | \ (?:of|for|that) )
                          | The\ \w++\ enum\ is | Enumerates\ the | Members:\n | .{{0,60}}的枚举
-                         | Name\ Number\ Description\n | enum\ [A-Z][A-Z\d_]++\n )""",
+                         | enum\ [A-Z][A-Z\d_]++\n )""",
     re.VERBOSE,
 )
 # The text of a class may say it more loosely, as in `A subclass of enum.IntEnum`.
@@ -75,16 +89,16 @@ class Mentions(NamedTuple):
     """Classes of bare constants, whose bases it does not show."""
 
 
-def mentioned_enums(page: Page, generator: Generator) -> Mentions:
+def mentioned_enums(page: Page, generator: Generator | None) -> Mentions:
     """Where a generator writes a reference, code is only an example, unless a heading names it."""
     text = _worth_searching(page, generator)
     if text is None:
         return Mentions(set(), set())
     subjects = list(_subjects_in(text.prose))
     called = {*_signatures(text.prose), *_titles(text.prose, page.name), *_enums_among(subjects)}
-    called.update(_in_sections_of_enums(text.prose))
+    called.update(_in_sections_of_enums(text.prose), _above_tables_of_members(text.prose))
     in_code = {*_definitions(text.code), *_enums_among(_subjects_in(text.code))}
-    if generator.title:
+    if generator and generator.title:
         called |= in_code & {subject.name for subject in subjects}
     else:
         called |= in_code.union(_definitions(text.prose))
@@ -92,8 +106,8 @@ def mentioned_enums(page: Page, generator: Generator) -> Mentions:
     return Mentions(called, {subject.name for subject in subjects if _has_bare_constants(subject)})
 
 
-def _worth_searching(page: Page, generator: Generator) -> Skimmed | None:
-    if generator.always_says_enum:
+def _worth_searching(page: Page, generator: Generator | None) -> Skimmed | None:
+    if generator and generator.always_says_enum:
         return skim_around(page, page.offsets("enum") + page.offsets("Enum"))
     if page.has(*_CLUES):
         return skim(page)
@@ -109,7 +123,7 @@ def _definitions(text: str) -> Iterator[str]:
 
 
 def _signatures(text: str) -> Iterator[str]:
-    for pattern in (_SIGNATURE, _GOBJECT_SIGNATURE):
+    for pattern in (_SIGNATURE, _GOBJECT_SIGNATURE, _LONE_CONSTANT, _BITFLAGS):
         for found in pattern.finditer(text):
             if found["name"] != "anonymous":
                 yield found["name"]
@@ -133,6 +147,21 @@ def _in_sections_of_enums(text: str) -> Iterator[str]:
             is_entry = len(line["level"] or "") == level + 1 and _is_no_rubric(line["whole"])
             if is_entry or line["keyword"] or line["bases"]:
                 yield line["name"]
+
+
+def _above_tables_of_members(text: str) -> Iterator[str]:
+    """For each table that is headed like one of members, the type in whose section it stands."""
+    open_headings: list[tuple[int, str]] = []
+    for line in _HEADING_OR_TABLE_OF_MEMBERS.finditer(text):
+        if line["level"]:
+            level = len(line["level"])
+            open_headings = [heading for heading in open_headings if heading[0] < level]
+            open_headings.append((level, line["title"]))
+            continue
+        for _, title in reversed(open_headings):
+            if (name := re.fullmatch(_NAME, title)) and _is_a_type(title):
+                yield name["name"]
+                break
 
 
 def _is_no_rubric(heading: str) -> bool:

@@ -56,10 +56,17 @@ def skim(page: Page) -> Skimmed:
     """The whole page."""
     if page.is_html:
         return _skim_html(page.text)
-    pieces = _FENCED_CODE.split("\n" + _UNSHOWN.sub("", page.text))
-    prose = _INLINE_TAG.sub("", "\n".join(pieces[::2]))
-    prose = _MARKDOWN.sub("", _ANY_TAGS.sub("\n", prose))
-    return Skimmed(_tidied(prose), _tidied("\n".join(pieces[1::2])))
+    code = []
+
+    def set_aside(block: re.Match[str]) -> str:
+        if _is_a_signature(block[1]):
+            return f"\n{block[1]}\n"
+        code.append(block[1])
+        return "\n"
+
+    prose = _FENCED_CODE.sub(set_aside, "\n" + _UNSHOWN.sub("", page.text))
+    prose = _MARKDOWN.sub("", _ANY_TAGS.sub("\n", _INLINE_TAG.sub("", prose)))
+    return Skimmed(_tidied(prose), _tidied("\n".join(code)))
 
 
 def skim_around(page: Page, offsets: Iterable[int]) -> Skimmed | None:
@@ -91,8 +98,8 @@ def _skim_html(markup: str) -> Skimmed:
     code = []
 
     def set_aside(block: re.Match[str]) -> str:
-        if block[1] and "\n" not in block[1].strip() and ";" not in block[1]:
-            return block[0]  # One line that is no statement is a signature.
+        if block[1] and _is_a_signature(block[1]):
+            return block[0]
         code.append(block[1] or block[2] or "")
         return "<p>"
 
@@ -102,6 +109,11 @@ def _skim_html(markup: str) -> Skimmed:
     return Skimmed(
         _tidied(_ANY_TAGS.sub("\n", prose)), _tidied(_ANY_TAGS.sub("\n", "\n".join(code)))
     )
+
+
+def _is_a_signature(code: str) -> bool:
+    """One line that is no statement declares something, and is no example."""
+    return "\n" not in code.strip() and ";" not in code
 
 
 def _tidied(text: str) -> str:

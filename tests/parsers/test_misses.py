@@ -42,10 +42,20 @@ def test_with_its_reader_switched_off_each_enum_of_a_site_is_named(site, monkeyp
         '<html><h2>Enum KilnMode <a href="#m">\u29c9</a></h2><p>Low or high.</p>',
         "Use a `<script>` tag.\n\n## class KilnMode\n\nBases: `Enum`\n",
         "<html><h2>class KilnMode</h2><dl><dt>LOW</dt><dt>HIGH</dt></dl>",
+        "<html><table><tr><td>enum</td><td>KilnMode { }</td></tr></table>",
+        "<html><h1>KilnMode</h1><h2>In use</h2><table><tr><th>Enum value</th><th>Since</th></table>",
+        "<html><h3>KilnMode</h3><p>How.</p><p>And why.</p><table><td>Name</td><td>Number</td><td>Description</td></table>",
+        "<html><h1>Struct kiln::KilnMode</h1><h4>pub fn from_bits_truncate(bits: u8)</h4>",
+        "<html><h2>type KilnMode</h2><p>Or no enum.</p><pre>const Off KilnMode = 0</pre>",
     ],
 )
 def test_what_is_called_an_enum_is_named(page):
     assert warned(read(page)).startswith("KilnMode ")
+
+
+def test_with_select_only_the_chosen_part_is_searched():
+    page = "<html><main><h2>KilnMode</h2>Bases: Enum</main><h2>KilnDoor</h2>Bases: Enum"
+    assert warned(read(page, select="main")).startswith("KilnMode is called an enum")
 
 
 def test_an_inventorys_enum_is_named_unless_its_page_is_not_there(serve):
