@@ -18,6 +18,7 @@ _BINARY = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff")
 _DOCUMENT = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _FRAGMENT = re.compile(r"^\s*<(?:!--|\?xml|[a-z][a-z0-9]*[\s>])", re.IGNORECASE)
 _MARKDOWN = re.compile(r"\]\(|\n```|\n *+\|[ :]*+---|<div\b[^<>]{0,200}+>\n\n[^<\s]")
+_END_OF_ENUM = re.compile(r"um(?<=[Ee]num)")  # A search is quickest from the rarest letter.
 _BASE = re.compile(r"<(?:base|BASE)\s")
 _HOST = re.compile(r"^(?:\w+:)?//[^/]*")
 _PIPED = re.compile(r"^[|] <(?:!doctype|html|\?xml)", re.IGNORECASE | re.MULTILINE)
@@ -35,17 +36,15 @@ class Page:
         """The first few kilobytes, where a generator signs its work."""
         self.is_binary = "\0" in self.head or data.startswith(_BINARY)
         self._names = {"": name}
-        self._offsets: dict[str, list[int]] = {}
 
     def has(self, *markers: str) -> bool:
         """Whether the text holds any of the markers. This is far cheaper than parsing it."""
         return any(marker in self.text for marker in markers)
 
-    def offsets(self, word: str) -> list[int]:
-        """Where a word stands. Matching a pattern only there is far cheaper than searching."""
-        if word not in self._offsets:
-            self._offsets[word] = _offsets_in(self.text, word)
-        return self._offsets[word]
+    @cached_property
+    def enum_offsets(self) -> list[int]:
+        """Where `enum` or `Enum` stands. Matching only there is far cheaper than searching."""
+        return [found.end() - len("enum") for found in _END_OF_ENUM.finditer(self.text)]
 
     def rebased(self, link: str) -> str:
         """A link as it would be written if the page had no `<base href>`."""
@@ -101,16 +100,6 @@ class Page:
         from enumcat.parsers.common.rendering import plain_lines
 
         return plain_lines(self.text)
-
-
-def _offsets_in(text: str, word: str) -> list[int]:
-    """Each place at which a word starts."""
-    offsets = []
-    offset = text.find(word)
-    while offset >= 0:
-        offsets.append(offset)
-        offset = text.find(word, offset + len(word))
-    return offsets
 
 
 def _with_unix_line_ends(text: str) -> str:

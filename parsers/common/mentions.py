@@ -108,7 +108,7 @@ def mentioned_enums(page: Page, generator: Generator | None) -> Mentions:
 
 def _worth_searching(page: Page, generator: Generator | None) -> Skimmed | None:
     if generator and generator.always_says_enum:
-        return skim_around(page, page.offsets("enum") + page.offsets("Enum"))
+        return skim_around(page, page.enum_offsets)
     if page.has(*_CLUES):
         return skim(page)
     return None

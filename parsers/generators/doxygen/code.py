@@ -51,7 +51,7 @@ def listing(page: Page, parser: str, language: str | None) -> Iterator[Finding]:
 
 def examples(page: Page, parser: str) -> Iterator[Finding]:
     """The enums in the code that a page's prose quotes."""
-    if any(_ENUM_IN_CODE.match(page.text, offset) for offset in page.offsets("enum")):
+    if any(_ENUM_IN_CODE.match(page.text, offset) for offset in page.enum_offsets):
         from enumcat.parsers.common.code.blocks import Block, read_blocks
 
         blocks = (Block(fragment_text(fragment)) for fragment in _fragments(page.tree))

@@ -67,7 +67,7 @@ _ENGLISH_TITLE = re.compile(
 
 def may_hold_enums(page: Page) -> bool:
     """Whether a row or a signature starts with `enum`, and is not plainly a function or a field."""
-    for offset in page.offsets("enum"):
+    for offset in page.enum_offsets:
         cell = page.text.rfind("<td", max(offset - _REACH, 0), offset)
         if cell >= 0 and _ENUM_CELL.match(page.text, cell):
             return True
