@@ -31,6 +31,7 @@ _LISTING = re.compile(r"(?:^|/)src/(\w++)/((?:(?!src/).)*\.rs)\.html$")
 _SOURCE_LINK = "//*[@class='main-heading' or self::h1]//a[contains(@href, '.rs.html')]/@href"
 _REPR = re.compile(r"repr\([^()]*?\b([iu](?:\d++|size))\b")
 _VARIANT = re.compile(r"(?:r#)?\w++(?: = (-?\d\w*+))?")
+_NAMED_FIELDS = "boolean(//*[starts-with(@id, 'variant.')][contains(@id, '.field')])"
 # A constant's initialiser, which old versions show. Without its type, only these signs are safe.
 _BITS = re.compile(r"= \w++ ?\{ ?bits: ((?:\d\w*+|[ |()]|<<)++),? ?\}$")
 
@@ -142,8 +143,8 @@ def _variants(root: Element) -> Iterator[Entry]:
     heads = root.xpath("//*[starts-with(@id, 'variant.')][not(contains(substring(@id, 9), '.'))]")
     heads = [head for head in heads if has_class(head, "variant")]
     shown = [_VARIANT.fullmatch(_signature(head)) for head in heads]
-    # With fields, a program cannot see an enum's numbers.
-    has_fields = not all(shown)
+    # With fields, a program cannot see an enum's numbers. Named ones stand below their variant.
+    has_fields = not all(shown) or root.xpath(_NAMED_FIELDS)
     for head, variant in zip(heads, shown, strict=True):
         notes = _notes_after(head)
         yield Entry(
