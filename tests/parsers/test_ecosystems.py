@@ -253,3 +253,40 @@ def test_rustdoc_of_2019():
 def test_an_enum_without_variants_is_no_loss(variants, expected):
     page = old_rustdoc("Never", f'<pre class="rust enum">pub enum Never {{{variants}}}</pre>')
     assert codes(read({"kiln/enum.Never.html": page})) == expected
+
+
+@pytest.mark.slow
+def test_rustdoc_counts_no_variant_with_named_fields():
+    write_files(Path(), {"lib.rs": "#[repr(u8)] pub enum Call { Ping = 7, Data { len: u8 } = 9 }"})
+    run("rustdoc", "--crate-name", "kiln", "lib.rs")
+    assert values(enumcat.extract("doc/kiln")) == {"Ping": None, "Data": None}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("values_from", [(), "crate"])
+def test_rustdoc_takes_no_value_from_a_namesake_of_an_enum_whose_source_is_absent(values_from):
+    files = {
+        "crate/src/lib.rs": 'pub mod door; mod made { include!("../../made.rs"); } pub use made::*;',
+        "crate/src/door.rs": "pub enum Mode { Low = 5, High }",
+        "made.rs": "#[non_exhaustive] pub enum Mode { Low, High }",
+    }
+    write_files(Path(), files)
+    run("rustdoc", "--crate-name", "kiln", "crate/src/lib.rs")
+    (listing,) = Path("doc/src").rglob("made.rs.html")
+    listing.unlink()
+    catalogue = enumcat.extract("doc", values_from=values_from)
+    assert values(catalogue, "kiln::door::Mode") == {"Low": 5, "High": 6}
+    assert values(catalogue, "kiln::Mode") == {"Low": None, "High": None}
+
+
+@pytest.mark.slow
+def test_javadoc_takes_no_value_from_another_package():
+    files = {
+        "a/util/Mode.java": "package a.util; public enum Mode { LOW, HIGH }",
+        "b/util/Mode.java": "package b.util; public enum Mode { HIGH, LOW }",
+    }
+    write_files(Path(), files)
+    run("javadoc", "-d", "site", *files)
+    catalogue = enumcat.extract("site", values_from="b")
+    assert values(catalogue, "b.util.Mode") == {"HIGH": 0, "LOW": 1}
+    assert values(catalogue, "a.util.Mode") == {"LOW": None, "HIGH": None}

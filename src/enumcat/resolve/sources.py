@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from enumcat.catalogue import names
@@ -64,10 +65,36 @@ def _may_be(enum: Declaration, source: Declaration) -> bool:
     specialised = _arguments(source)
     if specialised and _arguments(enum) not in ("", specialised):
         return False
+    return _may_stand_there(enum, source)
+
+
+def _may_stand_there(enum: Declaration, source: Declaration) -> bool:
+    """Whether code of the enum's name is in a place that can be the enum's, or is a namesake."""
     ours, theirs = _scopes(enum, source)
-    if not ours or not theirs or source.details.may_be_reexported:
+    if not ours or not theirs or ours == theirs:
         return True
-    return theirs[-1] in ours or ours[-1] in theirs
+    if _links_elsewhere(enum, source):
+        return False
+    if source.details.may_be_reexported:
+        return True
+    if source.source.page in enum.origin.related:
+        return theirs[-1] in ours or ours[-1] in theirs
+    # Either side may leave scopes out: an inline namespace, a private module, a file's package.
+    return set(ours) <= set(theirs) or set(theirs) <= set(ours)
+
+
+def _links_elsewhere(enum: Declaration, source: Declaration) -> bool:
+    """Whether the enum's page links to its source code, and that is another file."""
+    linked = enum.origin.related
+    if source.form.role is not Role.SOURCE or not linked:
+        return False
+    if source.source.parser != SUPPLIED:
+        return source.source.page not in linked
+    # Of the user's copy only the file's name compares, and only with one like `mode.rs.html`.
+    supplied = PurePosixPath(source.source.page)
+    files = [PurePosixPath(page.removesuffix(".html")) for page in linked]
+    names_of_its_kind = [file.name for file in files if file.suffix == supplied.suffix]
+    return bool(names_of_its_kind) and supplied.name not in names_of_its_kind
 
 
 def _fit(enum: Declaration, source: Declaration) -> _Fit | None:
