@@ -29,7 +29,9 @@ _TELLTALE = re.compile(
 )
 # A vendor's page may have these too, but beside code, which ends in a semicolon.
 _HINT = re.compile(
-    r"^enum(?: class| struct)? *+\t|^Enumerator[\t |:]*+$|More\.\.\.[\t |]*+$", re.MULTILINE
+    r"""^enum (?:\ class|\ struct)? \ *+ \t [^\t\n{|]*+ (?: \{ | [\t |]*+ $ )  # a row of two cells
+      | ^Enumerator [\t |:]*+ $ | More\.\.\. [\t |]*+ $""",
+    re.MULTILINE | re.VERBOSE,
 )
 # A page without any of these need not be split into lines to be ruled out.
 _WORDS = ("Enum", "oxygen", "More", "anonymous", "Public", "file", "◆")

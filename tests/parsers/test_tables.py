@@ -195,3 +195,35 @@ def test_an_anchor_gives_a_protobuf_enum_its_package():
 def test_numbered_headings_under_their_prefix_are_members():
     page = "## Enums\n\n## Commands (UAV_CMD)\n\n### UAV_CMD_GO (16)\n\nFly there.\n\n### UAV_CMD_LAND (21) [DEP]\n\n## Messages\n\n### PING (4)\n\n### PONG (5)\n"
     assert values(read(page), "UAV_CMD") == {"UAV_CMD_GO": 16, "UAV_CMD_LAND": 21}
+
+
+def test_a_lone_numbered_heading_is_a_member():
+    page = "## Enums\n\n## Commands (UAV_CMD)\n\n### UAV_CMD_GO (16)\n\nFly there.\n"
+    assert values(read(page), "UAV_CMD") == {"UAV_CMD_GO": 16}
+
+
+def test_a_notice_of_deprecation_may_share_the_cell_of_a_name():
+    page = """<html><h3>Enum UavFrame</h3><table><tr><th>Value</th><th>Field Name</th></tr>
+<tr><td>1</td><td>UAV_LOCAL</td></tr>
+<tr><td>8</td><td><a>UAV_BODY</a><p><b>DEPRECATED:</b> Replaced by UAV_LOCAL.</p></td></tr></table>"""
+    members = read(page).enum("UavFrame").members
+    assert [(m.name, m.value, m.deprecated) for m in members] == [
+        ("UAV_LOCAL", 1, None),
+        ("UAV_BODY", 8, "deprecated"),
+    ]
+
+
+def test_a_field_that_is_called_enum_is_no_row_of_doxygens():
+    page = """### Index
+
+| Field | Type | Label | Description |
+|---|---|---|---|
+| `enum` | string |  | A value. |
+
+### KilnMode
+
+| Name | Number | Description |
+|---|---|---|
+| LOW | 4 | Gently. |
+"""
+    assert values(read({"api.md": page}), "KilnMode") == {"LOW": 4}

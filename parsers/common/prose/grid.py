@@ -28,10 +28,11 @@ _NO_DESCRIPTIONS = frozenset({"defined in", "since", "version", "added", "deprec
 _MOST_COLUMNS = 100
 _NOTES = frozenset({"m-label", "tsd-tag", "headerlink"})
 
-# As in `ns::Mode::Fast`, `FAST = 1` or `FAST (deprecated)`.
+# As in `ns::Mode::Fast`, `FAST = 1`, `FAST (deprecated)` or `FAST Deprecated: use QUICK`.
 _MEMBER = re.compile(
     r"""(?: \w++ (?:::|\.) )*+ (?P<name> [A-Za-z_$][\w$]*+ )
-        (?: \ ?=\ ? (?P<value>.+?) ,? | \ ?[(\[\uff08] [^=]* [)\]\uff09] | [,:] )?""",
+        (?: \ ?=\ ? (?P<value>.+?) ,? | \ ?[(\[\uff08] [^=]* [)\]\uff09] | [,:]
+          | \ (?i:deprecated) [:.] .* )?""",
     re.ASCII | re.VERBOSE,
 )
 INTEGER = re.compile(r"-?(?:0[xX][0-9a-fA-F]++|\d++)")

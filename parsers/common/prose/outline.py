@@ -114,8 +114,8 @@ class Section:
     @cached_property
     def _numbered(self) -> tuple[str, list[Entry]] | None:
         """The name and the members, if `Commands (CMD)` heads `CMD_STOP (4)` and its like."""
-        named = _PREFIX.search(self.text) if len(self.children) > 1 else None
-        if named is None:
+        named = _PREFIX.search(self.text) if self.children else None
+        if named is None or (len(self.children) == 1 and f"({named[0]})" not in self.text):
             return None
         entries = []
         for child in self.children:
