@@ -30,6 +30,7 @@ _STANDARD = {
 }
 _HARMLESS = ("int", "str", "float", "bytes", "object", "Generic", "ABC", "Protocol")
 _NAMED_LIKE_ENUM = re.compile(r"Enum$|^Flags?$|IntFlags?$|Choices$")
+_WORDS_FOR_AN_ENUM = frozenset({"enum", "flag", "flags", "bitmap", "bitmask"})
 _ENOUGH_TO_TELL = 8  # So many classes on one page would not all lack bases.
 _INSTANCE = re.compile(r"[A-Z]\w*[a-z]\w*\(")
 INHERITED_ATTRIBUTES = frozenset({"name", "value", "real", "imag", "numerator", "denominator"})
@@ -47,6 +48,8 @@ class Lineage(Struct):
     """An ancestor whose source the site does not show, and which may override anything."""
     pages: set[str] = set()
     """Those that show its ancestors."""
+    attributes: set[str] = set()
+    """What its ancestors hold. No enum with members can be an ancestor, so these are none."""
     foreign: bool = False
     """An ancestor is neither standard nor documented on the site."""
 
@@ -90,6 +93,9 @@ class Classes:
         if details.is_called_enum:
             return True
         own = [entry for entry in declaration.entries if not entry.name.startswith("_")]
+        is_hinted = any(_WORDS_FOR_AN_ENUM.intersection(_words_of(base)) for base in details.bases)
+        if is_hinted and any(entry.expression for entry in own):
+            return True
         is_a_module = names.last(declaration.name).islower()
         if is_a_module or not all(map(_is_bare_constant, own)):
             return False
@@ -149,11 +155,16 @@ class Classes:
         return []
 
 
+def _words_of(base: str) -> tuple[str, ...]:
+    return names.words(names.last(base.partition("[")[0]))
+
+
 def _is_bare_constant(entry: Entry) -> bool:
-    """`Size: int` is a field, and `<Kind.A: 1>` the member of another class."""
+    """`Size: int` is a field, `<Kind.A: 1>` the member of another class, `Kind = Kind` a class."""
     if entry.expression is None:
         return entry.name.isupper()
-    return entry.name[:1].isupper() and not entry.expression.startswith("<")
+    is_a_class = entry.expression == entry.name and not entry.name.isupper()
+    return entry.name[:1].isupper() and not (is_a_class or entry.expression.startswith("<"))
 
 
 def _in_source(classes: list[Declaration]) -> list[Declaration]:
@@ -182,6 +193,7 @@ def _add_parent(lineage: Lineage, parent: Declaration, above: Lineage) -> None:
     lineage.traits |= above.traits
     lineage.traits.update(class_details(parent).overrides)
     lineage.pages |= {parent.source.page, *above.pages}
+    lineage.attributes |= parent.member_names | above.attributes
     lineage.foreign |= above.foreign
     is_data_type = not any(map(_NAMED_LIKE_ENUM.search, class_details(parent).bases))
     if is_data_type and OWN_NEW in class_details(parent).overrides:
@@ -230,6 +242,15 @@ def only_members(enum: Declaration) -> Declaration:
     )
     has_members = any(entry.listed or entry.counts for entry in entries)
     return replace(enum, entries=entries if has_members else ())
+
+
+def without_inherited(enum: Declaration, lineage: Lineage) -> Declaration:
+    """A generator may list what a class inherits beside its members."""
+    if enum.form.is_code:
+        return enum
+    inherited = set(filter(str.islower, lineage.attributes))
+    entries = tuple(entry for entry in enum.entries if entry.name not in inherited)
+    return replace(enum, entries=entries)
 
 
 def without_descriptors(enum: Declaration, lineage: Lineage) -> Declaration:

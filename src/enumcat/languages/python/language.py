@@ -17,6 +17,7 @@ from enumcat.languages.python.classes import (
     only_members,
     with_source_details,
     without_descriptors,
+    without_inherited,
 )
 from enumcat.languages.python.details import NAME, class_details
 from enumcat.languages.python.enums import resolve_python
@@ -81,7 +82,7 @@ class _Resolver(Resolver):
         classes = [_completed(enum, source_of(enum)) for enum in merged]
         self._classes = Classes([*classes, *self._in_source])
         enums = (
-            only_members(declaration)
+            only_members(without_inherited(declaration, self._classes.lineage(declaration)))
             for declaration in classes
             if self._classes.is_enum(declaration)
         )
