@@ -29,13 +29,24 @@ _EMPTY = re.compile(r"enum (\w++) \{\}")
 # As in `typedef enum { A, B } mode_t;` and `LIB_ENUM(Mode) {`.
 _TYPEDEF = re.compile(r"typedef enum[^A-Z_{};]{0,60}+\{[^{}]{0,100000}+\}\s*+(?P<name>\w++)\s*+;")
 _BY_A_MACRO = re.compile(r"ENUM\w*+\((?P<name>[A-Za-z_]\w*+)\)\s*+\{")
+# JavaScript has no enums, but a comment may call an object one.
+_TAGGED = re.compile(
+    rf"""@enum\b (?:[^*]|\*(?!/)){{0,500}}+ \*/ \s*+
+         (?: (?:export|const|let|var|static) \ )*+ {_NAME} \ ?[=:]""",
+    re.VERBOSE,
+)
 # As in Go's `Fast Mode = iota`.
 _TYPED_CONSTANTS = re.compile(r"const \((?:\s*+//.*)*+\s*+\w++ ++(?P<name>[A-Z]\w*+)\s")
 _LONE_CONSTANT = re.compile(r"\n#++ type (?P<name>\w++)\n(?:(?!#).*+\n)*?const \w++ (?P=name) = ")
 # What Rust's `bitflags!` makes is a struct.
 _BITFLAGS = re.compile(rf"\n# Struct {_NAME}(?s:.*?)fn from_bits_truncate")
-# A line of its own, as in `enum Mode : int`.
-_SIGNATURE = re.compile(rf"\n(?:#++ )?{_MODIFIERS}{_KEYWORD} {_NAME}(?: ?: [\w: ]++)?(?=\n| ?\{{)")
+# A line of its own, as in `enum Mode : int` or `enum Mode extends Enum<Mode>`.
+_SIGNATURE = re.compile(
+    rf"""\n (?:\#++\ )? {_MODIFIERS} {_KEYWORD} \ {_NAME}
+         (?: (?:\ ?:|\ extends|\ implements) \ [\w:<>,\ ]++ (?:\.[\w:<>,\ ]++)*+ )?
+         (?=\n|\ ?\{{)""",
+    re.VERBOSE,
+)
 _GOBJECT_SIGNATURE = re.compile(r"\n(?:flags|error-domain) \w++\.(?P<name>\w++)(?=\n)")
 # A heading, as in `Enum Mode` or `Mode Enum Reference`.
 _SIGN = r"(?: ?[^\w\x00-\x7f]++)?(?=\n)"  # A heading may end in that of a link to itself.
@@ -45,7 +56,7 @@ _TITLES = (
 )
 _HEADING_OR_TABLE_OF_MEMBERS = re.compile(
     r"""\n (?: (?P<level>\#++) \ (?P<title>.*)
-             | Name\ Number\ Description (?=\n)
+             | (?P<of_protobuf> Name\ Number\ Description) (?=\n)
              | (?: Enum(?:eration)?\ (?:[Vv]alue|[Mm]ember|[Cc]onstant) | Enumerator | 枚举项 )
                (?=\s [^\W\da-z_]) )  # the title of the next column""",
     re.VERBOSE,
@@ -71,7 +82,7 @@ _OPENING = re.compile(
 )
 # The text of a class may say it more loosely, as in `A subclass of enum.IntEnum`.
 _LOOSE_OPENING = re.compile(r"\n(?:\S++ ){0,3}?[Ee]num(?:eration)?\b(?! members?| values?| is)")
-_ENUMERATION = re.compile(r"\n(?:\w++ ){1,3}enumeration\b")
+_ENUMERATION = re.compile(r"\n(?![GgSs]ets? |[Rr]eturns? )(?:\w++ ){1,3}enumeration\b")
 _LAST_BASE = re.compile(rf"\nBases: (?:[\w.]++, )*+{_NAME}\n")
 _MEMBER = re.compile(r"\n(?:#++ )?\w++ = (?:(?:enum\.)?auto\(\)|<(\w++)\.\w++: )")
 _BARE_CONSTANT = re.compile(r"\n(?:#++ )?[A-Z][A-Z\d_]++(?: = .*)?(?=\n)")
@@ -115,6 +126,7 @@ def _worth_searching(page: Page, generator: Generator | None) -> Skimmed | None:
 
 
 def _definitions(text: str) -> Iterator[str]:
+    yield from _TAGGED.findall(text)
     for pattern in (_DEFINITION, _TYPEDEF, _BY_A_MACRO, _TYPED_CONSTANTS):
         for found in pattern.finditer(text):
             line = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
@@ -158,10 +170,11 @@ def _above_tables_of_members(text: str) -> Iterator[str]:
             open_headings = [heading for heading in open_headings if heading[0] < level]
             open_headings.append((level, line["title"]))
             continue
-        for _, title in reversed(open_headings):
-            if (name := re.fullmatch(_NAME, title)) and _is_a_type(title):
-                yield name["name"]
-                break
+        titles = [title for _, title in open_headings if re.fullmatch(_NAME, title)]
+        if not line["of_protobuf"]:  # Only there does each such table have its own heading.
+            titles = list(filter(_is_a_type, titles))
+        if titles:
+            yield names.last(titles[-1])
 
 
 def _is_no_rubric(heading: str) -> bool:

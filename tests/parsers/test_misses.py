@@ -42,6 +42,9 @@ def test_with_its_reader_switched_off_each_enum_of_a_site_is_named(site, monkeyp
         '<html><h2>Enum KilnMode <a href="#m">\u29c9</a></h2><p>Low or high.</p>',
         "Use a `<script>` tag.\n\n## class KilnMode\n\nBases: `Enum`\n",
         "<html><h2>class KilnMode</h2><dl><dt>LOW</dt><dt>HIGH</dt></dl>",
+        "<html><div>enum KilnMode : Enum&lt;KilnMode&gt;</div>",
+        "<html><div>public enum KilnMode extends java.lang.Enum&lt;KilnMode&gt;</div>",
+        "<html><pre>/**\n * @enum {number}\n */\nexport const KilnMode = {\n  LOW: 0,\n};</pre>",
         "<html><table><tr><td>enum</td><td>KilnMode { }</td></tr></table>",
         "<html><h1>KilnMode</h1><h2>In use</h2><table><tr><th>Enum value</th><th>Since</th></table>",
         "<html><h3>KilnMode</h3><p>How.</p><p>And why.</p><table><td>Name</td><td>Number</td><td>Description</td></table>",
@@ -145,8 +148,44 @@ def test_a_class_of_constants_on_an_unseen_base_is_named():
     assert warned(read({"a.py": code})).startswith("Mode may be an enum")
 
 
-def test_prose_about_enums_gives_no_warning():
-    page = "<html><h2>Enum Support</h2><p>An enum type, as in enum Mode, is mapped.</p>"
+@pytest.mark.parametrize("base", ["enum8", "t.bitmap16"])
+def test_a_small_class_is_named_if_its_base_is_named_like_an_enum(base):
+    page = python_class("m.Mode", f"<p>Bases: <a>{base}</a></p>", "low = 1", "max_value: int = 9")
+    assert warned(read({"a.html": page})).startswith("Mode may be an enum")
+
+
+def test_a_class_of_other_classes_is_not_named():
+    code = "class Frame(t.Struct):\n    Kind = Kind\n    Mode = Mode\n    Door = Door\n"
+    assert warned(read({"a.py": code})) == ""
+
+
+def test_what_an_enum_inherits_is_no_member():
+    base = python_class("m.Byte", "<p>Bases: <a>int</a></p>", "max_value: int = 255")
+    mode = python_class("m.Mode", "<p>Bases: <a>Byte</a>, <a>Enum</a></p>", "low = 1", "max_value")
+    pages = {
+        "a.html": base.replace("m.Mode", "m.Byte"),
+        "b.html": mode.replace("value", "value = 255"),
+    }
+    assert list(values(read(pages))) == ["low"]
+
+
+def test_the_enums_that_a_page_only_announces_share_a_warning():
+    page = "<html><h2>Enum KilnMode</h2><p>Low or high.</p><h2>Enum KilnDoor</h2><p>Or shut.</p>"
+    (warning,) = read(page).warnings
+    assert warning.message.startswith("KilnDoor, KilnMode are announced")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<html><h2>Enum Support</h2><p>An enum type, as in enum Mode, is mapped.</p>",
+        "<html><h4>setFamily</h4><p>set an enumeration representing the family.</p>",
+        "<html><h3>Enum values:</h3><p>None yet.</p>",
+        "<html><p>It shows all\nenum types.</p>",
+        "<html><h2>Contents</h2><div>Enum Constant</div><div>Description</div>",
+    ],
+)
+def test_prose_about_enums_gives_no_warning(page):
     assert codes(read(page)) == []
 
 

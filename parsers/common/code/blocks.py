@@ -27,7 +27,7 @@ _NO_OTHER_LANGUAGE = re.compile(
 _HEADER_GUARD = re.compile(r"#pragma once|#ifndef (\w++)\s++#define \1\s")
 _NAMES_ONLY = re.compile(r"(?:\s*+[A-Za-z_][\w:.]*+,?)++\s*+")
 _HEADING = re.compile(
-    r"^[#\s]{0,12}+(?:[Ee]num(?: class)? ([A-Za-z_][\w:.]*+)"
+    r"^[#\s]{0,12}+(?:[Ee]num(?: class)? ([A-Za-z_]\w*+(?:(?:::|\.)\w++)*+)"
     r"|([A-Z]\w*+) [Ee]num(?:eration)?)[ \t]*+$",
     re.MULTILINE,
 )

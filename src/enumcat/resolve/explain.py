@@ -57,13 +57,16 @@ def namesakes(enums: Iterable[Enum]) -> Iterator[Notice]:
 
 
 def unread(enums: Iterable[Declaration]) -> Iterator[Notice]:
-    """A warning for each enum that a page announces without members that could be read."""
+    """A warning for each page that announces enums without members that could be read."""
+    by_page: dict[str, set[str]] = {}
     for enum in enums:
-        message = (
-            f"{names.title(enum.name, enum.scope)} is announced, but no member of it could be "
-            "read, so it is not in the catalogue"
-        )
-        yield Notice(WarningCode.UNREADABLE_ENUM, enum.source.page, message)
+        by_page.setdefault(enum.source.page, set()).add(names.title(enum.name, enum.scope))
+    for page, lost in by_page.items():
+        fate = "is announced, but no member of it could be read, so it is"
+        if len(lost) > 1:
+            fate = "are announced, but no member of them could be read, so they are"
+        message = f"{', '.join(sorted(lost))} {fate} not in the catalogue"
+        yield Notice(WarningCode.UNREADABLE_ENUM, page, message)
 
 
 def unread_enums(page: str, lost: Sequence[str], singular: str, plural: str) -> Notice:
