@@ -120,16 +120,20 @@ class Collector:
 
     def missed(self) -> Iterator[Notice]:
         """A warning for each page that calls something an enum, which no reader has found."""
-        known = set()
+        known = names.Known()
         for enum in filter(is_enum, self.findings):
             if enum.form.role is not Role.SOURCE and not self._is_twin(enum.source.page):
-                known |= {names.last(enum.name), enum.details.alias, *enum.member_names}
+                known.update([enum.name, enum.details.alias, *enum.member_names])
         for page, mentioned in sorted(self._mentions.items()):
             if not self._select:  # An inventory does not say in which part of a page an enum is.
                 mentioned = mentioned | self._in_inventories.get(page, set())
-            if lost := sorted(mentioned - known):
-                known |= mentioned
-                yield unread_enums(page, lost, "is called an enum", "are called enums")
+            lost = []
+            for name in sorted(mentioned, key=len, reverse=True):
+                if name not in known:
+                    lost.append(name)
+                    known.update([name])
+            if lost:
+                yield unread_enums(page, sorted(lost), "is called an enum", "are called enums")
 
     def generators(self) -> tuple[str, ...]:
         """Who made the pages. A bare name is left out beside the same name with a version."""
@@ -166,7 +170,7 @@ class Collector:
             return set()
         mentions = mentioned_enums(self._selected(page), generator)
         self._mentions[page.name] = mentions.called | mentions.likely
-        return mentions.called
+        return set(map(names.last, mentions.called))
 
     def _note_stranger(self, page: Page, location: str) -> None:
         if by_suffix(page.name.rpartition(".")[2]) or page.name.endswith(SCHEMA_SUFFIXES):

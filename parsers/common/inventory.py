@@ -50,10 +50,9 @@ class InventoryCrawler(Crawler):
 def enums_in(data: bytes) -> Iterator[tuple[str, str]]:
     """The page and the name of each entry that an inventory calls an enum."""
     for item in _items(data) or ():
-        name = names.last(item.name)
-        if _ENUM_ROLES.fullmatch(item.role) and name.isidentifier():
+        if _ENUM_ROLES.fullmatch(item.role) and names.last(item.name).isidentifier():
             is_a_folder = item.page.endswith("/") or not item.page
-            yield unquote(item.page) + ("index.html" if is_a_folder else ""), name
+            yield unquote(item.page) + ("index.html" if is_a_folder else ""), item.name
 
 
 def _may_be_of_an_enum(item: _Item, classes: set[str]) -> bool:

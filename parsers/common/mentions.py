@@ -18,7 +18,7 @@ _CLUES = (
     *("enum", "Enum", "ENUM", "枚举", "Bases:", "const (", ">class<", ">class ", "\nclass "),
     *(">Number</t", "| Number |", "from_bits_truncate"),
 )
-_NAME = r"(?:\w++(?:::|\.))*+(?P<name>[A-Za-z_]\w*+)"
+_NAME = r"(?P<name>(?:\w++(?:::|\.))*+[A-Za-z_]\w*+)"
 _KEYWORD = r"enum(?:\s(?:class|struct)\b)?"
 _MODIFIERS = r"(?:(?:typedef|export|declare|const|pub|public|static|final)\ )*+"
 
@@ -67,7 +67,7 @@ _SECTION_OF_ENUMS = re.compile(r"\n(#++) (?:Enum(?:eration)?s|Enumerated Types|�
 _NAME_LINE = re.compile(
     rf"""\n (?: (?P<level>\#++)\ )?
          (?P<keyword> (?:final\ )? (?:class|exception|type|enum|flag)\ )?
-         (?P<whole> {_NAME} ) (?P<parameters> \(.* )? (?=\n (?P<bases>Bases:)? )""",
+         {_NAME} (?P<parameters> \(.* )? (?=\n (?P<bases>Bases:)? )""",
     re.VERBOSE,
 )
 _ENUM_BASE = r"\w*(?:Enum|Flag)\b"
@@ -92,7 +92,7 @@ _OF_A_THEME = ("Settings", "Theme")  # The headings of a side bar that follows t
 
 
 class Mentions(NamedTuple):
-    """The last part of each name."""
+    """Names, as qualified as the page shows them."""
 
     called: set[str]
     """What the page calls an enum."""
@@ -110,10 +110,11 @@ def mentioned_enums(page: Page, generator: Generator | None) -> Mentions:
     called.update(_in_sections_of_enums(text.prose), _above_tables_of_members(text.prose))
     in_code = {*_definitions(text.code), *_enums_among(_subjects_in(text.code))}
     if generator and generator.title:
-        called |= in_code & {subject.name for subject in subjects}
+        called.update(subject.name for subject in subjects if names.last(subject.name) in in_code)
     else:
         called |= in_code.union(_definitions(text.prose))
-    called.difference_update(_EMPTY.findall(text.prose), _EMPTY.findall(text.code))
+    empty = {*_EMPTY.findall(text.prose), *_EMPTY.findall(text.code)}
+    called = {name for name in called if names.last(name) not in empty}
     return Mentions(called, {subject.name for subject in subjects if _has_bare_constants(subject)})
 
 
@@ -146,7 +147,8 @@ def _titles(text: str, page: str) -> Iterator[str]:
     last_word = re.split(r"\W", page.rpartition(".")[0].lower())[-1]
     for pattern in _TITLES:
         for found in pattern.finditer(text):
-            if names.is_spelled_like_a_type(found["name"]) or found["name"].lower() == last_word:
+            own = names.last(found["name"])
+            if names.is_spelled_like_a_type(own) or own.lower() == last_word:
                 yield found["name"]
 
 
@@ -156,7 +158,7 @@ def _in_sections_of_enums(text: str) -> Iterator[str]:
         following = re.compile(rf"\n#{{1,{level}}} ").search(text, section.end())
         end = following.start() + 1 if following else len(text)
         for line in _NAME_LINE.finditer(text, section.end(), end):
-            is_entry = len(line["level"] or "") == level + 1 and _is_no_rubric(line["whole"])
+            is_entry = len(line["level"] or "") == level + 1 and _is_no_rubric(line["name"])
             if is_entry or line["keyword"] or line["bases"]:
                 yield line["name"]
 
@@ -174,7 +176,7 @@ def _above_tables_of_members(text: str) -> Iterator[str]:
         if not line["of_protobuf"]:  # Only there does each such table have its own heading.
             titles = list(filter(_is_a_type, titles))
         if titles:
-            yield names.last(titles[-1])
+            yield titles[-1]
 
 
 def _is_no_rubric(heading: str) -> bool:
@@ -212,7 +214,7 @@ def _subjects_in(text: str) -> Iterator[_Subject]:
         yield _Subject(
             name=line["name"],
             is_class=line["keyword"] not in (None, "type ") or bool(line["bases"]),
-            is_a_type=_is_a_type(line["whole"]),
+            is_a_type=_is_a_type(line["name"]),
             parameters=line["parameters"] or "",
             body=text[line.end() : end],
         )
@@ -222,7 +224,7 @@ def _starts_a_subject(line: re.Match[str]) -> bool:
     """A constant's heading belongs to its class."""
     if line["keyword"] or line["bases"] or line["parameters"] == "(enum)":
         return True
-    return bool(line["level"]) and not line["name"].isupper()
+    return bool(line["level"]) and not names.last(line["name"]).isupper()
 
 
 def _enums_among(subjects: Iterable[_Subject]) -> Iterator[str]:
@@ -233,10 +235,10 @@ def _enums_among(subjects: Iterable[_Subject]) -> Iterator[str]:
         if _is_called_an_enum(subject):
             found.add(subject.name)
         elif base := _LAST_BASE.match(subject.body):
-            derived.setdefault(base["name"], []).append(subject.name)
+            derived.setdefault(names.last(base["name"]), []).append(subject.name)
     yield from found
     for name in found:
-        yield from derived.get(name, ())
+        yield from derived.get(names.last(name), ())
 
 
 def _is_called_an_enum(subject: _Subject) -> bool:
@@ -249,7 +251,8 @@ def _is_called_an_enum(subject: _Subject) -> bool:
         return True
     if parameters in ("", "(value)") and _LOOSE_OPENING.match(body):
         return True
-    return any(member[1] in (None, subject.name) for member in _MEMBER.finditer(body))
+    own = names.last(subject.name)
+    return any(member[1] in (None, own) for member in _MEMBER.finditer(body))
 
 
 def _has_bare_constants(subject: _Subject) -> bool:

@@ -53,7 +53,17 @@ def test_with_its_reader_switched_off_each_enum_of_a_site_is_named(site, monkeyp
     ],
 )
 def test_what_is_called_an_enum_is_named(page):
-    assert warned(read(page)).startswith("KilnMode ")
+    assert warned(read(page)).split()[0] in ("KilnMode", "kiln.KilnMode", "kiln::KilnMode")
+
+
+@pytest.mark.parametrize(
+    ("mention", "named"), [("door::KilnMode", True), ("fire::KilnMode", False), ("KilnMode", False)]
+)
+@pytest.mark.parametrize("layout", ["<html><h2>Enum {}</h2>", "<html><h2>{}</h2>Bases: Enum"])
+def test_an_enum_that_is_read_does_not_account_for_its_namesake(mention, named, layout):
+    code = "namespace kiln::fire { enum KilnMode { LOW }; }"
+    catalogue = read({"a.h": code, "b.html": layout.format(mention)})
+    assert warned(catalogue).startswith(mention) == named
 
 
 def test_with_select_only_the_chosen_part_is_searched():

@@ -57,6 +57,28 @@ def ends_with(path: Path, tail: Path) -> bool:
     return not tail or path[-len(tail) :] == tail
 
 
+def may_be_same_scope(first: Path, second: Path) -> bool:
+    """Either may leave parts out: an inline namespace, a private module, a file's package."""
+    return set(first) <= set(second) or set(second) <= set(first)
+
+
+class Known:
+    """Some names. Another is among them if it may be one of them, more or less qualified."""
+
+    def __init__(self, names: Iterable[str | None] = ()) -> None:
+        self._scopes: dict[str, set[Path]] = {}
+        self.update(names)
+
+    def update(self, names: Iterable[str | None]) -> None:
+        """Add some names."""
+        for path in filter(None, map(split, names)):
+            self._scopes.setdefault(path[-1], set()).add(path[:-1])
+
+    def __contains__(self, name: str | None) -> bool:
+        scope, known = split(name)[:-1], self._scopes.get(last(name), set())
+        return scope in known or any(may_be_same_scope(scope, other) for other in known)
+
+
 def matches(pattern: str, path: Path) -> bool:
     """Whether a glob names the path. Leading scopes may be left off, and `.` equals `::`."""
     wanted = "::".join(split(pattern))

@@ -123,11 +123,11 @@ class Site:
         return announced
 
     def _possible(self, announced: list[Declaration]) -> Iterator[Declaration]:
-        known = {names.last(enum.name) for enum in announced}
+        known = names.Known(enum.name for enum in announced)
         for name, resolver in self.resolvers.items():
             own = [found for found in self._merged if found.language == name]
             yield from resolver.possible_enums(
-                [found_class for found_class in own if names.last(found_class.name) not in known]
+                [found_class for found_class in own if found_class.name not in known]
             )
 
     def _compiled(self, sightings: list[Declaration]) -> list[Declaration]:
@@ -243,7 +243,5 @@ def _has_content(enum: Declaration) -> bool:
 
 
 def _unreadable(announced: list[Declaration], read: list[Declaration]) -> list[Declaration]:
-    known = {name for enum in read for name in (names.last(enum.name), enum.details.alias) if name}
-    return [
-        enum for enum in announced if not _has_content(enum) and names.last(enum.name) not in known
-    ]
+    known = names.Known(name for enum in read for name in (enum.name, enum.details.alias))
+    return [enum for enum in announced if not _has_content(enum) and enum.name not in known]

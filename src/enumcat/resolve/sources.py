@@ -79,8 +79,7 @@ def _may_stand_there(enum: Declaration, source: Declaration) -> bool:
         return True
     if source.source.page in enum.origin.related:
         return theirs[-1] in ours or ours[-1] in theirs
-    # Either side may leave scopes out: an inline namespace, a private module, a file's package.
-    return set(ours) <= set(theirs) or set(theirs) <= set(ours)
+    return names.may_be_same_scope(ours, theirs)
 
 
 def _links_elsewhere(enum: Declaration, source: Declaration) -> bool:
