@@ -1,13 +1,14 @@
 """The macros that a Doxygen page documents."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
 from msgspec.structs import replace
 
 from enumcat.catalogue import forms
 from enumcat.catalogue.errors import InputError
+from enumcat.catalogue.findings import Declaration
 from enumcat.catalogue.model import Source
 from enumcat.languages.c.public import (
     Macro,
@@ -43,22 +44,31 @@ _PARSER = "doxygen-html"
 _BODY_GAP = "\xa0" * 3
 
 
-def macros(page: Page) -> Iterator[ShelvedMacros]:
+def macros(page: Page, enums: Iterable[Declaration]) -> Iterator[ShelvedMacros]:
     """The macros in the page's summary. It is parsed for them only if one proves to matter."""
     rows = summary_markup(page)
-    if "define" not in rows:
+    names = frozenset(_NAME.findall(rows) if "define" in rows else ())
+    if not names:
         return
-    if names := frozenset(_NAME.findall(rows)):
+    initialisers = " ".join(entry.expression or "" for enum in enums for entry in enum.entries)
+    if names.isdisjoint(re.findall(r"\w++", initialisers)):
         yield ShelvedMacros(names, cache(partial(_read_later, page.text, page.name, names)))
+    else:  # The page's own enums need one, and it is parsed already.
+        by_name = _by_name(page.tree, page.name)
+        yield ShelvedMacros(names, lambda: by_name)
 
 
 def _read_later(text: str, page: str, names: frozenset[str]) -> dict[str, list[Macro]]:
-    by_name: dict[str, list[Macro]] = {}
     try:
-        for macro in _macros(parse_html(text, page), page):
-            by_name.setdefault(macro.name, []).append(macro)
+        return _by_name(parse_html(text, page), page)
     except InputError:  # A macro without a body leaves its users unknown, with a warning.
         return {name: [Macro(name, None, None, page)] for name in names}
+
+
+def _by_name(root: Element, page: str) -> dict[str, list[Macro]]:
+    by_name: dict[str, list[Macro]] = {}
+    for macro in _macros(root, page):
+        by_name.setdefault(macro.name, []).append(macro)
     return by_name
 
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from enumcat.catalogue.findings import Finding
+from enumcat.catalogue.findings import Finding, is_enum
 from enumcat.parsers.common.links import links, way_to_root
 from enumcat.parsers.generators.doxygen import code, defines, files, indexes, members, missing
 from enumcat.parsers.generators.doxygen.rows import summary_markup
@@ -95,9 +95,11 @@ class DoxygenHtml(Generator):
             from enumcat.parsers.generators.doxygen.classes import enum_classes
 
             yield from enum_classes(page, self.name, language)
+        found = []
         if members.may_hold_enums(page):
-            yield from members.enums(page, self.name, _generator(page), language)
-        yield from defines.macros(page)
+            found = list(members.enums(page, self.name, _generator(page), language))
+        yield from found
+        yield from defines.macros(page, filter(is_enum, found))
         yield from code.examples(page, self.name)
 
 
