@@ -32,7 +32,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     """The command line. argparse alone would refuse a path after a flag, as in `lib --fix src/`."""
-    parser = build_parser()
+    parser = build_parser(only=argv[0] if argv else "")
     arguments, rest = parser.parse_known_args(argv)
     last = {"check": "paths", "export": "names"}.get(arguments.command)
     if last and not any(word.startswith("-") for word in rest):
@@ -47,8 +47,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
-def build_parser() -> argparse.ArgumentParser:
-    """The parser of the whole command line. Each command has a module of its name."""
+def build_parser(only: str = "") -> argparse.ArgumentParser:
+    """The parser of the whole command line, or of one command, which is quicker to build."""
     parser = _Parser(
         prog="enumcat",
         description="Catalogue the enums in API documentation, and say what changed.",
@@ -57,20 +57,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"enumcat {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add in (
-        _add,
-        _extract,
-        _refresh,
-        _diff,
-        _check,
-        _history,
-        _show,
-        _find,
-        _export,
-        _report,
-        _schema,
-        _completion,
-    ):
+    for add in [_COMMANDS[only]] if only in _COMMANDS else _COMMANDS.values():
         add(commands)
     return parser
 
@@ -328,3 +315,20 @@ def _completion(commands: "_Commands") -> None:
         commands, "completion", "print a shell's completion script", example, config=False
     )
     command.add_argument("shell", choices=("bash", "zsh", "tcsh"))
+
+
+# Each command has a module of its name.
+_COMMANDS = {
+    "add": _add,
+    "extract": _extract,
+    "refresh": _refresh,
+    "diff": _diff,
+    "check": _check,
+    "history": _history,
+    "show": _show,
+    "find": _find,
+    "export": _export,
+    "report": _report,
+    "schema": _schema,
+    "completion": _completion,
+}
