@@ -25,6 +25,7 @@ from enumcat.parsers.protocol import Generator, Match, Strength
 _KEYWORD = re.compile(
     r"enum(?:(?<=[>\n]enum)\b|(?: class)? \w*+\s*+[{:])|_(?:ENUM|OPTIONS)\b|#pragma once|#ifndef"
 )
+_PREFORMATTED = re.compile(r"<pre(?:[^<]++|<(?!/pre))*+")
 _GUTTER = re.compile(r"lineno|line-?num(?:ber)?(?:s-rows)?$|gutter|^lnt?$|^blob-num|-ln-numbers")
 
 _LABEL = re.compile(r"(?P<lead>language|lang|highlight|brush:)[- ]?(?P<label>[\w+#]+)")
@@ -55,7 +56,7 @@ class CodeHtml(Generator):
 
 def in_prose(page: Page, parser: str, skip: Skip | None = None) -> Iterator[Finding]:
     """What the code blocks and tables in a generator's prose hold. `skip` picks its reference."""
-    has_code = page.has("<pre") and _KEYWORD.search(page.text)
+    has_code = any(map(_KEYWORD.search, _PREFORMATTED.findall(page.text)))
     return read_prose(page, code_blocks(page.tree) if has_code else (), forms.EXAMPLE, parser, skip)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from lxml import etree
 
-from enumcat.parsers.common.markup import Element, Skip, prose, signature
+from enumcat.catalogue.prose import tidy
+from enumcat.parsers.common.markup import Element, Skip, signature
 
 # Each list has the likeliest heading first.
 _NAMES = (
@@ -52,9 +53,9 @@ class Grid:
         lines = [line for line in table.xpath("tr | */tr") if _cells_of(line)]
         for line, cells in zip(lines, _spread(lines), strict=True):
             heads_a_group = len(cells) > 1 and len(set(cells)) == 1
-            if _is_head(line):
+            if self._is_head(line):
                 if line is lines[0]:
-                    self.headings = tuple(map(_heading, cells))
+                    self.headings = tuple(map(self._heading, cells))
             elif not heads_a_group:
                 self.rows.append(cells)
         headed_names = self._name_column()
@@ -67,10 +68,27 @@ class Grid:
         """The text of a cell without its notes, or nothing if the row is too short."""
         if column >= len(row):
             return ""
-        cell = row[column]
+        return self._text_of(row[column])
+
+    def _text_of(self, cell: Element) -> str:
         if cell not in self._texts:
             self._texts[cell] = cell_text(cell, is_note)
         return self._texts[cell]
+
+    def _is_head(self, line: Element) -> bool:
+        parent = line.getparent()
+        if parent is not None and parent.tag == "thead":
+            return True
+        if all(cell.tag != "td" for cell in line):
+            return True
+        # Some pages set their headings in plain cells.
+        return len(line) > 1 and all(self._heading(cell) in _HEADINGS for cell in line)
+
+    def _heading(self, cell: Element) -> str:
+        text = (tidy(self._text_of(cell)) or "").lower().rstrip(":")
+        if text.endswith("ss"):
+            return text
+        return text.removesuffix("s")
 
     def _name_column(self) -> int | None:
         """Some tables head their names `Value`."""
@@ -158,20 +176,3 @@ def _span(cell: Element, attribute: str) -> int:
     if digits := re.match(r"\s*(\d{1,6})", cell.get(attribute, "")):
         return int(digits[1])
     return 1
-
-
-def _is_head(line: Element) -> bool:
-    parent = line.getparent()
-    if parent is not None and parent.tag == "thead":
-        return True
-    if all(cell.tag != "td" for cell in line):
-        return True
-    # Some pages set their headings in plain cells.
-    return len(line) > 1 and all(_heading(cell) in _HEADINGS for cell in line)
-
-
-def _heading(cell: Element) -> str:
-    text = (prose(cell, is_note) or "").lower().rstrip(":")
-    if text.endswith("ss"):
-        return text
-    return text.removesuffix("s")

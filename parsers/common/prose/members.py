@@ -44,7 +44,7 @@ _GLOSSED = re.compile(rf"({INTEGER.pattern}|[A-Z]\w*+) \((?:0[xX]|-?\d)[^()]*+\)
 _RANGE = re.compile(r"\w++(?:-| ?(?:~|–|\.\.\.?) ?)\d\w*+|\d\w*+ - \d\w*+")
 _OTHER_BASE = re.compile(r"\b(?:hex|hexadecimal|octal|in binary)\b|十六进制", re.IGNORECASE)
 _UNMARKED_BASE = re.compile(r"0\d++|\d++[A-Fa-f][\dA-Fa-f]*+")
-_EXPONENT = etree.XPath(".//sup[normalize-space(preceding-sibling::text()) = $base][number() >= 0]")
+_IS_EXPONENT = etree.XPath("normalize-space(preceding-sibling::text()) = $base and number() >= 0")
 _STARTS_SET_APART = etree.XPath("(. | p)/*[1][self::code or self::strong or self::b]")
 _MARKED_DEPRECATED = re.compile(r"\Wdeprecated\W", re.IGNORECASE)
 # A column that is headed `Enum` and no more may be a list of enums.
@@ -146,7 +146,8 @@ def _marks_its_base(grid: Grid, values: Sequence[str], words_above: str) -> bool
     """Whether a number without a prefix is sure to be decimal."""
     if "hex" in _value_heading(grid) or any(map(_UNMARKED_BASE.fullmatch, values)):
         return False
-    return not _OTHER_BASE.search(words_above) or any("0x" in text.lower() for text in values)
+    has_prefixes = any("0x" in text.lower() for text in values)
+    return has_prefixes or not _OTHER_BASE.search(words_above)
 
 
 def _value_heading(grid: Grid) -> str:
@@ -175,7 +176,8 @@ def _why_in_doubt(grid: Grid, cells: Cells, entry: Entry, value: str) -> str | N
     line = cells[-1].getparent()
     if line is not None and line.get(OVERFULL) and entry.expression:
         return f"a `|` in the row of {entry.name} may have cut its value short"
-    if value.isdecimal() and any(_EXPONENT(cell, base=value) for cell in cells):
+    raised = (part for cell in cells for part in cell.iter("sup"))
+    if value.isdecimal() and any(_IS_EXPONENT(part, base=value) for part in raised):
         return f"the value of {entry.name} has an exponent or a footnote"
     if value and grid.values is not None and _joins_pieces(cells[grid.values]):
         return f"the value of {entry.name} runs into a footnote, a subscript or other markup"

@@ -64,10 +64,8 @@ class Section:
             if heading.name == signed.name:
                 return signed
             return heading
-        if heading.kind is not Subject.ENUM and self.paragraphs:
-            label = read_title(prose(self.paragraphs[0]) or "")  # As in `Enum: Mode`.
-            if label.kind is Subject.ENUM and label.names_a_type and not signed:
-                return label
+        if heading.kind is not Subject.ENUM and not signed and (label := self._label()):
+            return label
         if signed and heading.name.endswith((f".{signed.name}", f"::{signed.name}")):
             return signed._replace(name=heading.name)
         return signed or heading
@@ -110,6 +108,16 @@ class Section:
         while section:
             yield section
             section = section.parent
+
+    def _label(self) -> Title | None:
+        """What a first paragraph such as `Enum: Mode` says."""
+        text = prose(self.paragraphs[0]) if self.paragraphs else None
+        if not text or not ("num" in text or "枚举" in text):
+            return None
+        label = read_title(text)
+        if label.kind is Subject.ENUM and label.names_a_type:
+            return label
+        return None
 
     @cached_property
     def _numbered(self) -> tuple[str, list[Entry]] | None:
