@@ -128,7 +128,8 @@ class Collector:
             if not self._select:  # An inventory does not say in which part of a page an enum is.
                 mentioned = mentioned | self._in_inventories.get(page, set())
             lost = []
-            for name in sorted(mentioned, key=len, reverse=True):
+            # Of two spellings of one name, the fuller is the one to show.
+            for name in sorted(mentioned, key=lambda name: (-len(name), name)):
                 if name not in known:
                     lost.append(name)
                     known.update([name])
