@@ -93,6 +93,9 @@ class _Program:
         ]
         if len(documented) != 1:
             return None
+        imported = names.split(module.imports.get(path[0])) if module else ()
+        if not names.may_be_same_scope(imported, documented[0].path):
+            return None
         return (documented[0], path[-1])
 
     def formula(self, path: names.Path, module: Module | None) -> tuple[Module, Function] | None:
@@ -318,7 +321,8 @@ class _Enum:
 
     def _referent(self, path: names.Path, index: int, module: Module | None) -> Outcome:
         is_unwrapped = len(path) > 2 and path[-1] == "value"
-        found = self._program.owner(path[:-1] if is_unwrapped else path, module)
+        written = path[:-1] if is_unwrapped else path
+        found = self._program.owner(written, module)
         if found is None:
             raise UnknownValueError(f"{'.'.join(path)} has no value on the site")
         other, member = found
@@ -330,7 +334,11 @@ class _Enum:
             )
             if other._data_type is not int or not takes_integers or inverts:
                 raise UnknownValueError(f"{'.'.join(path)} is a member of an enum, and no number")
-        return other._outcome(other.positions[member])
+        # Without the imports, a class of another module may be a namesake of the one that is meant.
+        home = other.path[: -len(written[:-1])]
+        has_import = module and (written[0] in module.bindings or module.star_imports)
+        unproven = not has_import and self.path[: len(home)] != home
+        return other._outcome(other.positions[member]).derived_from([Outcome(unproven=unproven)])
 
     def _as_written(self, index: int, *, is_alias: bool) -> Outcome:
         """Within the class's body a name is still what it was given, before any conversion."""

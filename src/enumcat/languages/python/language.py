@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from enumcat.catalogue import names
-from enumcat.catalogue.findings import Declaration, Entry, Finding, Shape
+from enumcat.catalogue.findings import Declaration, Entry, Finding, Shape, is_enum
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Enum
 from enumcat.languages.outcome import Outcome
@@ -24,6 +25,7 @@ from enumcat.languages.python.enums import resolve_python
 from enumcat.languages.python.modules import ModuleFile
 from enumcat.languages.python.source import read_python
 
+_IMPORTED_AS = re.compile(r"\b(_?[A-Z]\w*+) as (\w++)")
 _CLASS_NAME = re.compile(r"class[ \t]++(\w++)")
 
 
@@ -50,13 +52,16 @@ class Python(Language):
             if path.endswith(".py") or (path.endswith(".pyi") and path[:-1] not in paths):
                 for name in _CLASS_NAME.findall(file.text):
                     homes.setdefault(name, []).append(file)
+        # After `import ModeV2 as Mode`, a class `Mode` is not the enum of that name.
+        documented = {names.split(enum.name)[-2:] for enum in enums}
+        misleading = {alias for _, alias in documented.intersection(_renamed(files))}
         pending = [names.last(enum.name) for enum in enums]
         read: dict[str | None, list[Finding]] = {}
         while pending:
             name = pending.pop()
             for file in homes.pop(name, ()):
                 if file.file not in read:
-                    read[file.file] = list(self.read(file))
+                    read[file.file] = list(_without(misleading, self.read(file)))
                     yield from read[file.file]
                 for finding in read[file.file]:
                     if isinstance(finding, Declaration) and names.last(finding.name) == name:
@@ -131,6 +136,21 @@ class _Resolver(Resolver):
         details = class_details(enum)
         is_announced = details.bases or details.is_called_enum
         return enum.form.is_code or not is_announced or self._classes.is_base(enum)
+
+
+def _renamed(files: Sequence[Code]) -> Iterator[names.Path]:
+    """Each module's own name with each name that it gives to a class of another name."""
+    for file in files:
+        module = PurePosixPath((file.path or "").removesuffix("/__init__.py")).stem
+        for original, alias in _IMPORTED_AS.findall(file.text):
+            if original != alias:
+                yield module, alias
+
+
+def _without(classes: set[str], findings: Iterator[Finding]) -> Iterator[Finding]:
+    for finding in findings:
+        if not (is_enum(finding) and names.last(finding.name) in classes):
+            yield finding
 
 
 def _completed(shown: Declaration, source: Declaration | None) -> Declaration:
