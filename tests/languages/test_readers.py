@@ -382,6 +382,16 @@ def test_extract_and_check_read_the_same_values(suffix, code):
         ("rs", "const X: u32 = !0 >> 1;", 2**31 - 1),
         ("rs", "# [repr (u8)] enum E { A , # [cfg (windows)] W , X }", None),
         ("java", "class O { static final int B = 8; static class P { static final int B = 4; } static class C extends P { static final int X = B; } }", 4),
+        ("rs", "mod w { pub const B: u8 = 8; } mod u { pub const B: u8 = 4; }\n#[cfg(windows)]\nuse w::B;\n#[cfg(unix)]\nuse u::B;\nconst X: u8 = B;", None),
+        ("rs", "mod a { pub const B: u8 = 8; } mod b { pub const B: u8 = 4; } use a::*; use b::B; const X: u8 = B;", 4),
+        ("java", "class O { static final int B = 8; static class C { static final int B; static { B = 4; } static final int X = B; } }", None),
+        ("java", "class O { static final int B = 8; static class C { static int B = 4; static final int X = B; } }", None),
+        ("java", "class P { private static final int B = 4; } class O { static final int B = 8; static class C extends P { static final int X = B; } }", 8),
+        ("java", "interface I<T> {} interface J<T> {} interface M { int B = 4; } class O { static final int B = 8; static class C implements I<O>, M, J<O> { static final int X = B; } }", 4),
+        ("java", "class K { static int f(long n) { return 1; } static int f(int n) { n++; return n; } static final int X = f(7); }", None),
+        ("java", "enum T { A(8); T(int n) {} } enum E { X(T.A); E(T t) {} E(int n) {} }", None),
+        ("cs", "class P { const int B = 4; } class O { const int B = 8; class C : P { const int X = B; } }", 8),
+        ("cs", "enum E {\nX = 1\n#if WINDOWS\n| 256\n#endif\n}", None),
         ("java", "class K { static final int X = 0_755; }", 0o755),
         ("cs", "class O { const int B = 8; class P { public const int B = 4; } class C : P { const int X = B; } }", 4),
         ("cs", "class K {\n#if MAC\n#else\nconst int X = 9;\n#endif\n}", 9),
@@ -407,6 +417,9 @@ def test_the_value_of_x(suffix, code, expected):
         {"p/a.py": "from p import b\nX = b.BASE + 1", "p/b.py": "BASE = 4"},
         {"src/a.rs": "use crate::b::*;\nconst X: u8 = BASE + 1;", "src/b.rs": "const BASE: u8 = 4;"},
         {"a.go": "package p\nconst X = Base + 1", "b.go": "package p\nconst Base = 4"},
+        {"api/a.go": 'package api\nimport types "x.org/m/v2"\nconst X = types.Base + 1', "v2/a.go": "package v2\nconst Base = 4", "types/a.go": "package types\nconst Base = 9"},
+        {"app/c/a.go": 'package c\nimport "x.org/m/rpc/c"\nconst X = c.Base + 1', "rpc/c/a.go": "package c\nconst Base = 4", "app/c/b.go": "package c\nconst Base = 9"},
+        {"p/A.java": "package p; import q.B; class A { static final int X = B.BASE + 1; }", "q/B.java": "package q; class B { static final int BASE = 4; }", "p/B.java": "package p; class B { static final int BASE = 9; }"},
         {"A.java": "package p; import static q.B.BASE; class A { static final int X = BASE + 1; }", "B.java": "package q; class B { static final int BASE = 4; }"},
         {"a.cs": "using Q; class A { const int X = B.Base + 1; }", "b.cs": "namespace Q { class B { public const int Base = 4; } }"},
         {"a.ts": "import { BASE } from './b.js';\nconst X = BASE + 1;", "b.ts": "export const BASE = 4;"},
@@ -415,13 +428,14 @@ def test_the_value_of_x(suffix, code, expected):
 )  # fmt: skip
 def test_a_constant_may_come_from_another_checked_file(files):
     write_files(Path(), files)
-    user, _ = Codebase(list(files)).bindings.values()
+    user = Codebase(list(files)).bindings[next(iter(files))]
     assert [(constant.name, constant.value) for constant in user.constants] == [("X", 5)]
 
 
 @pytest.mark.parametrize(
     ("suffix", "code"),
     [
+        ("rs", "mod w { pub const B: u8 = 8; }\n#[cfg(windows)]\nuse w::*;\n#[cfg(unix)]\nuse libc::*;\n#[repr(u8)] pub enum E { A = B }"),
         ("hpp", "enum F { X = 1 };\nconstexpr F operator~(F a) { return F(3 ^ int(a)); }\nenum E { A = ~X };"),
         ("py", "if TYPE_CHECKING:\n    class E(Enum):\n        A = 1\nelse:\n    E = make()"),
         ("py", "class E(Enum):\n    A = 1\nE.A._value_ = 5"),

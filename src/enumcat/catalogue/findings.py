@@ -147,6 +147,11 @@ class Details(Struct, frozen=True):
         return False
 
     @property
+    def is_scope_declared(self) -> bool:
+        """Whether the code spells out the very scope that its documentation shows."""
+        return False
+
+    @property
     def scopes_by_macro(self) -> frozenset[str]:
         """The parts of its scope that the compiler, and so the documentation, spells otherwise."""
         return frozenset()
@@ -171,6 +176,10 @@ class Origin(Struct, frozen=True):
     """The page shows a copy: of a base class's enum, or of one that a module re-exports."""
     related: tuple[str, ...] = ()
     """Pages that say more about the enum: its details, its source listing."""
+    lines: range | None = None
+    """Those of its listing that define it. None if the generator never links to lines."""
+    folder: names.Path = ()
+    """That of its package's files, where several packages may have one name."""
     language_is_guess: bool = False
     """The page does not name the language, so the site's source files may tell better."""
     has_heading: bool = False

@@ -1,11 +1,16 @@
 """C#: enums, and fields that are `const` or static and read-only."""
 
 import re
+from bisect import bisect
+from functools import cached_property
 
 import tree_sitter_c_sharp
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from enumcat.catalogue import names
+from enumcat.catalogue.codes import WarningCode
+from enumcat.catalogue.findings import Doubt, Entry
 from enumcat.languages.integers import CHAR, INT, LONG, UNSIGNED, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.treesitter.language import TreeLanguage
@@ -39,10 +44,13 @@ _SMALL = (_TYPES["sbyte"], _TYPES["short"])
 _WIDER = (INT, UNSIGNED, LONG, UNSIGNED_LONG)
 _CLASSES = tuple(f"{kind}_declaration" for kind in ("class", "struct", "interface", "record"))
 _DIRECTIVE = re.compile(r"\s*+#\s*+(\w*+)")
+_TORN = Doubt(WarningCode.UNDECIDED_IF, "an `#if` chooses part of an initialiser")
 _FLAGS = re.compile(r"\bFlags(?:Attribute)?\b")
 
 
 class _Reader(TreeReader):
+    declares_scope = True
+
     def prepared(self, text: str) -> str:
         """Without directives, so that all arms are read. The grammar would skip an `#else`."""
         lines = text.split("\n")
@@ -51,6 +59,8 @@ class _Reader(TreeReader):
             if not (directive := _DIRECTIVE.match(line)):
                 continue
             lines[row] = ""
+            if directive[1] in ("if", "elif", "else", "endif"):
+                self._rows_of_conditions.append(row)
             if directive[1] == "if":
                 arms.append([row])
             elif directive[1] in ("elif", "else") and arms:
@@ -87,6 +97,25 @@ class _Reader(TreeReader):
         elif node.type in ("compilation_unit", "declaration_list", "ERROR"):
             yield from within(node, scope)
 
+    def entry(
+        self,
+        item: Node,
+        name: Node,
+        value: Node | None,
+        type_name: str = "",
+        *,
+        is_public: bool = True,
+    ) -> Entry:
+        entry = super().entry(item, name, value, type_name, is_public=is_public)
+        rows, last = self._rows_of_conditions, (value or name).end_point[0]
+        if bisect(rows, name.start_point[0]) < bisect(rows, last):
+            return replace(entry, doubt=_TORN)
+        return entry
+
+    @cached_property
+    def _rows_of_conditions(self) -> list[int]:
+        return []
+
     def _using(self, node: Node, scope: Scope) -> None:
         if parts(node):
             target = names.split(text_of(parts(node)[-1]))
@@ -108,12 +137,15 @@ class _Reader(TreeReader):
 
     def _fields(self, node: Node, scope: Scope) -> None:
         modifiers = _modifiers(node)
-        if "const" not in modifiers and not {"static", "readonly"} <= modifiers:
-            return
+        is_fixed = "const" in modifiers or {"static", "readonly"} <= modifiers
         declaration = parts(node)[-1]
         type_name = field_text(declaration, "type")
         for declarator in parts(declaration)[1:]:
-            if len(parts(declarator)) != 2:
+            is_constant = is_fixed and len(parts(declarator)) == 2
+            # A class's members are private unless they say otherwise.
+            access = modifiers & {"public", "protected", "internal"} or {"private"}
+            self.add_field(field_text(declarator, "name"), scope, access, is_constant=is_constant)
+            if not is_constant:
                 continue
             name, value = parts(declarator)
             if type_name == "string[]" and parts(value):
@@ -127,13 +159,13 @@ class _Reader(TreeReader):
     def _method(self, node: Node, body: Node, scope: Scope) -> None:
         if [part.type for part in parts(body)] == ["return_statement"]:
             body = parts(body)[0]
-        if "static" in _modifiers(node) and body.type != "block":
+        if "static" in _modifiers(node):
             parameters = tuple(
                 (field_text(part, "name"), field_text(part, "type"))
                 for part in parts(node.child_by_field_name("parameters"))
             )
             path = (*self.root, *scope.path, field_text(node, "name"))
-            returned = "".join(map(text_of, parts(body)))
+            returned = "" if body.type == "block" else "".join(map(text_of, parts(body)))
             self.evidence.append(
                 Formula(self.file, path, parameters, returned, field_text(node, "returns"))
             )

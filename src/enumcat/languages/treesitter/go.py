@@ -1,7 +1,9 @@
 """Go: constants. Those of a named type are an enum."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 import tree_sitter_go
 from msgspec.structs import replace
@@ -12,6 +14,7 @@ from enumcat.catalogue.findings import (
     Declaration,
     Doubt,
     Entry,
+    Evidence,
     Origin,
     Shape,
     Written,
@@ -47,6 +50,15 @@ _GIVE_A_BOOLEAN = ("==", "!=", "<", "<=", ">", ">=")
 _NO_CONVERSIONS = ("len", "cap", "string", "bool", "float32", "float64", "unsafe")
 
 
+_DECLARATIONS = ("import_", "type_d", "var_")
+
+
+class _PackageImport(Evidence, frozen=True):
+    file: str
+    alias: str
+    path: names.Path
+
+
 class _Reader(TreeReader):
     _owners: Mapping[str, str] = {}
 
@@ -56,7 +68,13 @@ class _Reader(TreeReader):
             if b"//go:build " in self.source:
                 self.mark_conditional(1, len(self.lines.rows))
         if node.type == "package_clause":
-            self.root = self.module = (text_of(parts(node)[0]),)
+            self.module = (text_of(parts(node)[0]),)
+            # Many packages have one name, so only the folder tells them apart.
+            folder = posixpath.dirname(self.code.path) if self.code.path else self.code.source.page
+            self.root = (folder, *self.module)
+        elif node.type == "import_spec":
+            path = tuple(field_text(node, "path").strip('"`').split("/"))
+            self.evidence.append(_PackageImport(self.file, field_text(node, "name"), path))
         elif node.type == "const_declaration":
             self._block(node)
         elif node.type in ("type_spec", "type_alias"):
@@ -64,7 +82,7 @@ class _Reader(TreeReader):
             self.evidence.append(SameType(self.file, name, target))
         elif node.type == "var_spec":
             self._names(node)
-        elif node.type in ("source_file", "ERROR") or node.type.startswith(("type_d", "var_")):
+        elif node.type in ("source_file", "ERROR") or node.type.startswith(_DECLARATIONS):
             yield from within(node, scope)
 
     def _block(self, block: Node) -> None:
@@ -186,6 +204,16 @@ class _Values(TreeResolver):
     def counts(self, enum: Declaration) -> Doubt | None:
         return HIDDEN
 
+    def search(self, name: names.Path, context: Context) -> tuple[names.Path, list[names.Path]]:
+        """A bare name is the package's own. Any other starts with that of an import."""
+        if len(name) == 1:
+            return name, [context.lookup.sees]
+        for taken in self._imports.get(context.file, ()):
+            package = _imported(taken.path, context.lookup.sees, self._packages)
+            if package and name[0] == (taken.alias or package[-1]):
+                return name[1:], [package]
+        return name, []
+
     def named(self, name: names.Path, context: Context) -> Result:
         if name == ("iota",):
             return Integer(context.position)
@@ -225,11 +253,49 @@ class _Values(TreeResolver):
             raise UnknownValueError("the type is no integer")
         return Integer(number.value, _TYPES.get(type_name, UNSEEN))
 
+    @cached_property
+    def _imports(self) -> dict[str, list[_PackageImport]]:
+        imports: dict[str, list[_PackageImport]] = {}
+        for found in self._findings:
+            if isinstance(found, _PackageImport):
+                imports.setdefault(found.file, []).append(found)
+        return imports
+
+    @cached_property
+    def _packages(self) -> dict[str, set[names.Path]]:
+        """The folder and the name of each package at hand, by the last part of the folder."""
+        packages: dict[str, set[names.Path]] = {}
+        for found in self._declared:
+            if isinstance(found.details, TreeDetails) and len(found.details.sees) == 2:
+                folder, _ = found.details.sees
+                packages.setdefault(posixpath.basename(folder), set()).add(found.details.sees)
+        return packages
+
+
+def _imported(
+    path: names.Path, importer: names.Path, packages: Mapping[str, set[names.Path]]
+) -> names.Path | None:
+    """The package whose folder ends like an import's path, from where it leaves the importer's."""
+    own = "".join(importer[:1]).split("/")
+    by_depth: dict[int, list[names.Path]] = {}
+    for package in packages.get(path[-1], ()):
+        folder = package[0].split("/")
+        shared = names.shared_length([folder[::-1], path[::-1]])
+        apart = len(folder) - names.shared_length([folder, own])
+        if package != importer and package[-1] != "main" and shared >= min(apart, len(path)):
+            by_depth.setdefault(shared, []).append(package)
+    best = by_depth.get(max(by_depth, default=0), [])
+    if len(best) != 1:
+        return None
+    return best[0]
+
 
 class Go(TreeLanguage):
     """The plug-in."""
 
     reader, values = _Reader, _Values
+    # In a group, a name has no keyword before it.
+    definition = re.compile(r"^(?:const |type |[ \t]++)(\w++)", re.MULTILINE)
 
     def grammar(self, path: str) -> object:
         return tree_sitter_go.language()

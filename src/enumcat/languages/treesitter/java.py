@@ -1,6 +1,7 @@
 """Java: enums, and fields that are static and final."""
 
 import re
+from collections.abc import Iterator
 
 import tree_sitter_java
 from msgspec.structs import replace
@@ -50,6 +51,8 @@ _OCTAL_WITH_UNDERSCORE = re.compile(r"(?<![\w.\"'])0_(?=\d)")
 
 
 class _Reader(TreeReader):
+    declares_scope = True
+
     def prepared(self, text: str) -> str:
         return _OCTAL_WITH_UNDERSCORE.sub("00", text)  # The grammar does not know `0_755`.
 
@@ -72,11 +75,7 @@ class _Reader(TreeReader):
             yield from within(node, scope)
 
     def _class(self, node: Node, body: Node, scope: Scope) -> None:
-        written = ",".join(
-            text_of(parts(part)[0]) for part in parts(node) if part.type in _BASE_LISTS
-        )
-        bases = tuple(filter(None, map(names.split, re.sub("<.*>", "", written).split(","))))
-        self.evidence.append(ClassBases((*self.root, *scope.path), bases))
+        self.evidence.append(ClassBases((*self.root, *scope.path), tuple(_bases(node))))
         if node.type != "enum_declaration":
             self.mark_extent(node)
             return
@@ -117,30 +116,42 @@ class _Reader(TreeReader):
         )
 
     def _fields(self, node: Node, scope: Scope) -> None:
-        if node.type != "constant_declaration" and not {"static", "final"} <= _modifiers(node):
-            return
+        modifiers = _modifiers(node)
+        is_final = node.type == "constant_declaration" or {"static", "final"} <= modifiers
         for declarator in node.children_by_field_name("declarator"):
             name, value = (declarator.child_by_field_name(field) for field in ("name", "value"))
-            if value and value.type == "array_initializer":
+            self.add_field(text_of(name), scope, modifiers, is_constant=is_final and bool(value))
+            if not (is_final and name and value):
+                continue
+            if value.type == "array_initializer":
                 rows = [(str(index), item) for index, item in enumerate(parts(value))]
                 self.add_names(node, scope.enter(text_of(name)), rows)
-            elif name and value:
+            else:
                 type_name, is_public = field_text(node, "type"), _is_public(node)
                 entry = self.entry(node, name, value, type_name, is_public=is_public)
                 self.add_constant(entry, node, scope)
 
     def _method(self, node: Node, scope: Scope) -> None:
         body = parts(node.child_by_field_name("body"))
-        if "static" in _modifiers(node) and [part.type for part in body] == ["return_statement"]:
+        if "static" in _modifiers(node):
             parameters = tuple(
                 (field_text(part, "name"), field_text(part, "type"))
                 for part in parts(node.child_by_field_name("parameters"))
             )
             path = (*self.root, *scope.path, field_text(node, "name"))
-            returned = "".join(map(text_of, parts(body[0])))
+            returned = ""
+            if [part.type for part in body] == ["return_statement"]:
+                returned = "".join(map(text_of, parts(body[0])))
             self.evidence.append(
                 Formula(self.file, path, parameters, returned, field_text(node, "type"))
             )
+
+
+def _bases(node: Node) -> Iterator[names.Path]:
+    for part in parts(node):
+        if part.type in _BASE_LISTS:
+            listed = part if part.type == "superclass" else parts(part)[0]
+            yield from filter(None, (names.split(text_of(base)) for base in parts(listed)))
 
 
 def _modifiers(node: Node) -> set[str]:
@@ -175,6 +186,7 @@ def _constructors(body: Node) -> list[list[str]]:
 class _Values(TreeResolver):
     statement = "class _A { int _a = ", "; }"
     leading_zero_is_octal = True
+    members_are_numbers = False
 
     def counts(self, enum: Declaration) -> Doubt | None:
         if any(entry.expression for entry in enum.entries):

@@ -15,7 +15,6 @@ from enumcat.languages.treesitter.reading import TreeReader
 from enumcat.languages.treesitter.values import TreeResolver
 
 _WORD = re.compile(r"\w++")
-_DEFINED = re.compile(r"\b(?:enum|struct|type|class|interface|const|fn)\s++(\w++)")
 
 
 class TreeLanguage(Language):
@@ -23,6 +22,8 @@ class TreeLanguage(Language):
 
     reader: ClassVar[type[TreeReader]]
     values: ClassVar[type[TreeResolver]]
+    definition = re.compile(r"\b(?:enum|struct|type|class|interface|const|fn)\s++(\w++)")
+    """Finds the names that a file may define, without parsing it."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -44,7 +45,7 @@ class TreeLanguage(Language):
         homes: dict[str, list[Code]] = {}
         for file in files:
             if by_suffix((file.path or "").rpartition(".")[2]) == self.name:
-                for name in set(_DEFINED.findall(file.text)):
+                for name in set(self.definition.findall(file.text)):
                     homes.setdefault(name, []).append(file)
         pending = [names.last(enum.name) for enum in enums]
         read = set()

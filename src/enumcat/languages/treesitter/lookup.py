@@ -6,19 +6,21 @@ from typing import Generic, NamedTuple, TypeVar
 
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.names import Path
-from enumcat.languages.treesitter.reading import ClassBases, Import
+from enumcat.languages.treesitter.reading import ClassBases, Field, Import
 
 Thing = TypeVar("Thing")
 
-_MOST_HOPS = 8  # Of imports or bases, which may go round in a circle.
+_MOST_HOPS = 4  # Of imports, which may go round in a circle.
 
 
 class Found(NamedTuple, Generic[Thing]):
-    """The things that a name means. There are several where a condition chooses among them."""
+    """The things that a name means, each with its file. A condition may choose among several."""
 
-    things: list[Thing]
+    things: list[tuple[str, Thing]]
     may_be_hidden: bool = False
-    """A base class that is not at hand may have the name too."""
+    """A base class or a module that is not at hand may have the name too."""
+    is_taken: bool = False
+    """The scope has the name, so nothing further out is meant, even if it has no thing."""
 
 
 class Names(Generic[Thing]):
@@ -33,34 +35,75 @@ class Names(Generic[Thing]):
             self._things.setdefault(path, []).append((file, thing))
         self._imports: dict[tuple[Path, str], list[Import]] = {}
         self._bases: dict[Path, list[Path]] = {}
+        self._fields: dict[Path, Field] = {}
         for finding in findings:
             if isinstance(finding, Import):
                 self._imports.setdefault((finding.scope, finding.name), []).append(finding)
             elif isinstance(finding, ClassBases):
                 self._bases.setdefault(finding.path, []).extend(finding.bases)
+            elif isinstance(finding, Field):
+                self._fields[finding.path] = finding
 
     def find(self, name: Path, scopes: Sequence[Path], file: str) -> Found[Thing]:
         """What a name means in a file. The scopes come innermost first."""
         may_be_hidden = False
         for scope in scopes:
-            for path in self._meanings(name, scope, file, _MOST_HOPS):
-                for ancestor in self._with_ancestors(path[:-1], file):
-                    if ancestor is None:
-                        may_be_hidden = True
-                    elif found := self._things.get((*ancestor, path[-1])):
-                        return Found(_nearest(found, file), may_be_hidden)
-            if any(own.file == file for own in self._imports.get((scope, name[0]), ())):
-                break  # The name comes from a file that is not at hand.
+            found = self._in_scope(name, scope, file, hops=0)
+            may_be_hidden |= found.may_be_hidden
+            if found.things or found.is_taken:
+                return Found(found.things, may_be_hidden)
         return Found([])
 
-    def _meanings(self, name: Path, scope: Path, file: str | None, hops: int) -> Iterator[Path]:
-        """The name within a scope, and then wherever that scope's imports lead."""
-        yield (*scope, *name)
-        for key, rest in ((name[0], name[1:]), ("*", name)):
-            for taken in self._imports.get((scope, key), ()):
-                if hops and file in (None, taken.file):
-                    *home, last = (*taken.target, *rest)
-                    yield from self._meanings((last,), tuple(home), None, hops // 2)
+    def _in_scope(self, name: Path, scope: Path, file: str, hops: int) -> Found[Thing]:
+        """An import by name goes before another file's definition, and that before a `*`."""
+        own = self._in_class((*scope, *name), file)
+        if by_name := self._imports_of(scope, name[0], file, hops):
+            imported = self._through(by_name, name[1:], file, hops)
+            # One file has both only if a condition chooses between them.
+            files = {taken.file for taken in by_name}
+            beside = [(home, thing) for home, thing in own.things if home in files]
+            may_be_hidden = imported.may_be_hidden or not imported.things
+            return Found([*beside, *imported.things], may_be_hidden, is_taken=True)
+        if own.things or own.is_taken:
+            return own
+        imported = self._through(self._imports_of(scope, "*", file, hops), name, file, hops)
+        return imported._replace(may_be_hidden=own.may_be_hidden or imported.may_be_hidden)
+
+    def _imports_of(self, scope: Path, name: str, file: str, hops: int) -> list[Import]:
+        """A file sees its own imports, and in another module all that this exports again."""
+        imports = self._imports.get((scope, name), []) if hops < _MOST_HOPS else []
+        return [taken for taken in imports if hops or taken.file == file]
+
+    def _through(self, imports: list[Import], rest: Path, file: str, hops: int) -> Found[Thing]:
+        """All that some imports lead to. Of those under a condition, any one may be in force."""
+        things: list[tuple[str, Thing]] = []
+        may_be_hidden = is_taken = False
+        arms_have_it = set()
+        for taken in imports:
+            *home, last = (*taken.target, *rest)
+            found = self._in_scope((last,), tuple(home), file, hops + 1)
+            things += [thing for thing in found.things if thing not in things]
+            may_be_hidden |= found.may_be_hidden
+            is_taken |= found.is_taken
+            if taken.is_conditional:
+                arms_have_it.add(bool(found.things))
+        return Found(things, may_be_hidden or len(arms_have_it) > 1, is_taken)
+
+    def _in_class(self, path: Path, file: str) -> Found[Thing]:
+        """What a class has under a name, or inherits. A module is a class without bases."""
+        may_be_hidden = False
+        for ancestor in self._with_ancestors(path[:-1], file):
+            if ancestor is None:
+                may_be_hidden = True
+                continue
+            field = self._fields.get((*ancestor, path[-1]))
+            if field and field.is_private and ancestor != path[:-1]:
+                continue
+            if field and not field.is_constant:
+                return Found([], is_taken=True)
+            if things := self._things.get((*ancestor, path[-1])):
+                return Found(_nearest(things, file), may_be_hidden)
+        return Found([], may_be_hidden)
 
     def _with_ancestors(self, path: Path, file: str) -> Iterator[Path | None]:
         """A class and its bases, with None for each base that is not at hand."""
@@ -76,15 +119,20 @@ class Names(Generic[Thing]):
 
     def _class_named(self, name: Path, scope: Path, file: str) -> Path | None:
         for depth in reversed(range(len(scope) + 1)):
-            for path in self._meanings(name, scope[:depth], file, 1):
-                if path in self._bases:
-                    return path
+            outer = scope[:depth]
+            if by_name := self._imports_of(outer, name[0], file, hops=0):
+                imported = (*by_name[0].target, *name[1:])
+                return imported if imported in self._bases else None
+            homes = [outer, *(taken.target for taken in self._imports_of(outer, "*", file, hops=0))]
+            for home in homes:
+                if (*home, *name) in self._bases:
+                    return (*home, *name)
         return None
 
 
-def _nearest(found: list[tuple[str, Thing]], file: str) -> list[Thing]:
+def _nearest(found: list[tuple[str, Thing]], file: str) -> list[tuple[str, Thing]]:
     """Two programs in one tree may use the same names."""
     folder = posixpath.dirname(file)
-    in_file = [thing for home, thing in found if home == file]
-    in_folder = [thing for home, thing in found if posixpath.dirname(home) == folder]
-    return in_file or in_folder or [thing for _, thing in found]
+    in_file = [(home, thing) for home, thing in found if home == file]
+    in_folder = [(home, thing) for home, thing in found if posixpath.dirname(home) == folder]
+    return in_file or in_folder or found

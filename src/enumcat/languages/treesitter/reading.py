@@ -64,6 +64,11 @@ class TreeDetails(Details, frozen=True):
     home: names.Path = ()
     sees: names.Path = ()
     flags: bool | None = None
+    declares_scope: bool = False
+
+    @property
+    def is_scope_declared(self) -> bool:
+        return self.declares_scope
 
 
 class Import(Evidence, frozen=True):
@@ -73,6 +78,15 @@ class Import(Evidence, frozen=True):
     scope: names.Path
     name: str
     target: names.Path
+    is_conditional: bool = False
+
+
+class Field(Evidence, frozen=True):
+    """A name in a class that is private, or is no constant and yet hides those further out."""
+
+    path: names.Path
+    is_constant: bool
+    is_private: bool
 
 
 class SameType(Evidence, frozen=True):
@@ -98,6 +112,7 @@ class Formula(Evidence, frozen=True):
     parameters: tuple[tuple[str, str], ...]
     """The name and the type of each."""
     body: str
+    """Empty if the function does more. It then only stands beside its overloads."""
     type_name: str
 
 
@@ -155,6 +170,8 @@ class TreeReader:
     """Reads one file or one block of code."""
 
     separator: ClassVar[str] = "."
+    declares_scope: ClassVar[bool] = False
+    """A file names its package, and nothing can be exported from another."""
 
     def __init__(self, code: Code, language: str, parser: Parser) -> None:
         self.code = code
@@ -264,6 +281,12 @@ class TreeReader:
         """Record entries under a declaration, or under the earlier one of the same key."""
         self._groups.setdefault(key, (group, []))[1].extend(entries)
 
+    def add_field(self, name: str, scope: Scope, modifiers: set[str], *, is_constant: bool) -> None:
+        """Record what a field means for other classes that use its name."""
+        is_private = "private" in modifiers
+        if is_private or not is_constant:
+            self.evidence.append(Field((*self.root, *scope.path, name), is_constant, is_private))
+
     def add_names(self, node: Node, scope: Scope, rows: Sequence[tuple[str, Node | None]]) -> None:
         """Record a table from numbers to names, if each row's node is a string."""
         entries = []
@@ -286,7 +309,11 @@ class TreeReader:
             self.code.source,
             self._language,
             scope=None if scope.path else name or None,
-            details=TreeDetails((*self.root, *scope.path), (*self.root, *scope.sees)),
+            details=TreeDetails(
+                (*self.root, *scope.path),
+                (*self.root, *scope.sees),
+                declares_scope=self.declares_scope,
+            ),
             shape=shape,
             in_file=InFile(self.file, line_of(node), self.module, scope.is_public),
         )
@@ -299,10 +326,13 @@ class TreeReader:
         """Record that only some builds take some lines. Call it before reading them."""
         self._conditional_lines.update(range(first_line, last_line + 1))
 
+    def is_under_a_condition(self, node: Node) -> bool:
+        """Whether only some builds take a node."""
+        return line_of(node) in self._conditional_lines
+
     def is_conditional(self, enum: Node, member: Node) -> bool:
         """Whether a member stands under a condition of its own."""
-        lines = self._conditional_lines
-        return line_of(member) in lines and line_of(enum) not in lines
+        return self.is_under_a_condition(member) and not self.is_under_a_condition(enum)
 
     def _qualified(self, *path: str) -> str:
         return self.separator.join((*self.module, *path))

@@ -38,6 +38,7 @@ _RENAME = re.compile(r'serde\(.*\brename="([^"\\]*)"')
 _RENAME_ALL = re.compile(r'serde\(.*\brename_all="([^"]*)"')
 _BEFORE_AN_ITEM = ("attribute_item", "line_comment", "block_comment")
 _LONGEST_HEAD = 12
+_ELSEWHERE = ("#[path]",)
 
 
 class _Reader(TreeReader):
@@ -87,6 +88,9 @@ class _Reader(TreeReader):
             self.evidence.append(SameType(self.file, name, field_text(node, "type")))
         elif node.type == "struct_item" and body and len(body.children_by_field_name("type")) == 1:
             self.evidence.append(SameType(self.file, name, field_text(body, "type")))
+        elif node.type == "mod_item" and "path=" in _attributes(node):
+            # The file of the module's name, if there is one, may be for another platform.
+            self.evidence.append(Import(self.file, (*self.root, *scope.sees), name, _ELSEWHERE))
         elif node.type == "use_declaration":
             self._use(parts(node)[-1], (), (*self.root, *scope.sees))
         elif node.type == "function_item" and len(parts(body)) == 1:
@@ -109,7 +113,8 @@ class _Reader(TreeReader):
         if path := (*before, *names.split(written)):
             name = field_text(node, "alias") or path[-1]
             target = from_module(path[:-1] if name == "*" else path, module)
-            self.evidence.append(Import(self.file, module, name, target))
+            is_conditional = self.is_under_a_condition(node)
+            self.evidence.append(Import(self.file, module, name, target, is_conditional))
 
     def _attribute(self, node: Node) -> None:
         """`#[cfg]` governs the item after it, and `#![cfg]` the one around it."""

@@ -91,6 +91,7 @@ class TreeResolver(Resolver):
     """What must stand before and behind an expression for the grammar to read it."""
     leading_zero_is_octal: ClassVar[bool] = False
     has_characters: ClassVar[bool] = True
+    members_are_numbers: ClassVar[bool] = True
     has_fractions: ClassVar[bool] = False
     """An enum's member may be `1.5`."""
 
@@ -216,7 +217,10 @@ class TreeResolver(Resolver):
         if len(name) == 1 and name[0] in context.arguments:
             return context.arguments[name[0]]
         found = self._names().find(*self.search(name, context), context.file)
-        outcomes = [self._outcome(enum, index) for enum, index in found.things]
+        members = [member for _, member in found.things]
+        if not self.members_are_numbers and any(enum.shape is Shape.ENUM for enum, _ in members):
+            raise UnknownValueError(f"{name[-1]} is a member of an enum, and no number")
+        outcomes = [self._outcome(enum, index) for enum, index in members]
         if not outcomes or len({outcome.value for outcome in outcomes}) > 1:
             raise UnknownValueError(f"{name[-1]} is not defined in one way in the code at hand")
         outcome = outcomes[0]
@@ -257,9 +261,9 @@ class TreeResolver(Resolver):
 
     def _call(self, name: names.Path, arguments: list[Node], context: Context) -> Integer:
         found = self._formulas.find(*self.search(name or ("",), context), context.file)
-        formulas = [thing for thing in found.things if len(thing.parameters) == len(arguments)]
+        formulas = [thing for _, thing in found.things if len(thing.parameters) == len(arguments)]
         context.used.append(Outcome())
-        if len(formulas) != 1 or len(context.used) > _MOST_STEPS:
+        if len(formulas) != 1 or not formulas[0].body or len(context.used) > _MOST_STEPS:
             raise UnknownValueError("only running the call would give the value")
         formula, given = formulas[0], {}
         for (parameter, type_name), argument in zip(formula.parameters, arguments, strict=True):
