@@ -75,6 +75,8 @@ class GodocHtml(Generator):
         text = _LOST_ITS_VALUE.sub(r"\g<0> = iota", text)
         code = Code(f"package {name}\n{text}", forms.CODE, Source(page.name, None, self.name))
         files = page.tree.xpath("//h3[. = 'Package files']/following-sibling::p[1]//a/@href")
+        listings = tuple(map(page.name_of, files))
+        folder = tuple(files[0].partition("src/")[2].split("/")[:-1]) if files else ()
         findings = list(language_named("go").read(code))
         untyped = list(_of_a_hidden_type(findings))
         for found in findings:
@@ -84,9 +86,7 @@ class GodocHtml(Generator):
                     found,
                     entries=(*entries, *untyped) if is_enum(found) else tuple(entries),
                     form=forms.TABLE,
-                    origin=Origin(
-                        f"{page.name} {found.name}", related=tuple(map(page.name_of, files))
-                    ),
+                    origin=Origin(f"{page.name} {found.name}", related=listings, folder=folder),
                 )
             else:
                 yield found

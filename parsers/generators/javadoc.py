@@ -138,7 +138,7 @@ class JavadocHtml(Generator):
             Source(page.name, None, self.name),
             "java",
             description=_description(summary[0]) if summary else None,
-            origin=Origin(name, related=tuple(map(page.name_of, listings))),
+            origin=Origin(page.name, related=tuple(map(page.name_of, listings))),
         )
 
 

@@ -29,6 +29,7 @@ _PAGE_OF_A_TYPE = re.compile(r"(?:[\w.]++/)*+(?:enum|struct)\.\w++\.html")
 _OTHER_ITEM = re.compile(r"(?:.*/)?(?!enum\.|struct\.)[a-z]++\.[\w!]++\.html")
 _LISTING = re.compile(r"(?:^|/)src/(\w++)/((?:(?!src/).)*\.rs)\.html$")
 _SOURCE_LINK = "//*[@class='main-heading' or self::h1]//a[contains(@href, '.rs.html')]/@href"
+_LINES = re.compile(r"#(\d{1,9})(?:-(\d{1,9}))?$")
 _REPR = re.compile(r"repr\([^()]*?\b([iu](?:\d++|size))\b")
 _VARIANT = re.compile(r"(?:r#)?\w++(?: = (-?\d\w*+))?")
 _NAMED_FIELDS = "boolean(//*[starts-with(@id, 'variant.')][contains(@id, '.field')])"
@@ -95,11 +96,6 @@ class RustdocHtml(Generator):
             entries, is_flags = members
             declaration = raw_text(next(page.tree.iter("pre"), page.tree))
             sized = _REPR.search(declaration)
-            source = page.tree.xpath(_SOURCE_LINK)
-            listing = page.name_of(source[0]) if source else None
-            # A re-export has a second page, which links to the same lines.
-            lines = source[0].rpartition("/")[2] if source else None
-            identity = f"{lines} {title['name']} {[entry.name for entry in entries]} {listing}"
             yield Declaration(
                 f"{title['module']}::{title['name']}",
                 tuple(entries),
@@ -109,7 +105,7 @@ class RustdocHtml(Generator):
                 underlying_type=sized[1] if sized else None,
                 description=_own_description(page.tree),
                 details=flag_details(is_flags=is_flags or None),
-                origin=Origin(identity, related=(listing,)) if listing else Origin(page.name),
+                origin=_origin(page, title["name"], entries),
             )
 
     def _listing(self, page: Page) -> Iterator[Finding]:
@@ -119,6 +115,18 @@ class RustdocHtml(Generator):
         if code is not None:
             text = raw_text(code, lambda part: part.get("data-nosnippet") is not None)
             yield from read_listing(text, path, "rust", page, self.name)
+
+
+def _origin(page: Page, name: str, entries: list[Entry]) -> Origin:
+    """A re-export has a second page, which links to the same lines of the same listing."""
+    targets = page.tree.xpath(_SOURCE_LINK)
+    if not targets:
+        return Origin(page.name, lines=range(0))
+    listing, lines = page.name_of(targets[0]), None
+    if span := _LINES.search(targets[0]):
+        lines = range(int(span[1]), int(span[2] or span[1]) + 1)
+    identity = f"{listing} {lines} {name} {[entry.name for entry in entries]}"
+    return Origin(identity, related=(listing,), lines=lines)
 
 
 def _members(page: Page) -> tuple[list[Entry], bool] | None:

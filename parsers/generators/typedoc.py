@@ -8,7 +8,7 @@ from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin
 from enumcat.catalogue.model import Source
 from enumcat.parsers.common.links import links, way_to_root
-from enumcat.parsers.common.markup import Element, find, find_all, has_class, prose, signature
+from enumcat.parsers.common.markup import Element, find, find_all, has_class, prose, text_pieces
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Crawler, Generator, Lead, Match, Need, Strength
 
@@ -75,7 +75,8 @@ def _is_tag(element: Element) -> bool:
 
 def _entry(section: Element) -> Entry | None:
     shown = find(section, "div", "tsd-signature")
-    member = None if shown is None else _MEMBER.fullmatch(signature(shown))
+    # A no-break space stays one, since it may stand in a string.
+    member = None if shown is None else _MEMBER.fullmatch("".join(text_pieces(shown)).strip())
     if member is None:
         return None
     comments = (prose(comment) for comment in find_all(section, "div", "tsd-comment"))

@@ -138,10 +138,10 @@ def test_docfx(serve):
 def test_typedoc_gives_only_literals():
     row = '<section class="tsd-panel tsd-member"><div class="tsd-signature">{}</div></section>'
     rows = "".join(
-        map(row.format, ["Lo<wbr>w: 4", "Old: = -1", 'Text: "a: b"', "Computed: number"])
+        map(row.format, ["Lo<wbr>w: 4", "Old: = -1", 'Text: "a:\xa0b"', "Computed: number"])
     )
     page = f'<html><div class="tsd-page-title"><h1>Enumeration Mode<code class="tsd-tag">Const</code></h1></div>{rows}'
-    expected = {"Low": 4, "Old": -1, "Text": "a: b", "Computed": None}
+    expected = {"Low": 4, "Old": -1, "Text": "a:\xa0b", "Computed": None}
     assert (
         values(read({"enums/a.Mode.html": page, "enums/b.Mode.html": page}), "a.Mode") == expected
     )
@@ -290,3 +290,41 @@ def test_javadoc_takes_no_value_from_another_package():
     catalogue = enumcat.extract("site", values_from="b")
     assert values(catalogue, "b.util.Mode") == {"HIGH": 0, "LOW": 1}
     assert values(catalogue, "a.util.Mode") == {"LOW": None, "HIGH": None}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("values_from", [(), "src"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "mod old {\npub enum Mode { Top, Low }\npub enum New { Low, Top }\n}\npub use old::New as Mode;",
+        "pub mod a { pub use crate::b::Mode; }\nmod b { pub enum Mode { Low, Top } }\nenum Mode { Top, Low }",
+    ],
+    ids=["renamed", "private"],
+)
+def test_rustdoc_takes_its_values_from_the_linked_lines(code, values_from):
+    write_files(Path(), {"src/lib.rs": code})
+    run("rustdoc", "--edition", "2021", "--crate-name", "kiln", "src/lib.rs")
+    assert values(enumcat.extract("doc", values_from=values_from)) == {"Low": 0, "Top": 1}
+
+
+@pytest.mark.slow
+def test_rustdoc_takes_no_value_from_code_that_it_did_not_compile():
+    files = {
+        "dep.rs": "#[non_exhaustive] pub enum Mode { Low, Top }",
+        "lib.rs": "#[cfg(any())]\npub enum Mode { Top, Low }\npub use dep::Mode;",
+    }
+    write_files(Path(), files)
+    run("rustc", "--crate-type", "lib", "dep.rs")
+    run("rustdoc", "--edition", "2021", "--extern", "dep=libdep.rlib", "lib.rs")
+    assert values(enumcat.extract("doc")) == {"Low": None, "Top": None}
+
+
+@pytest.mark.slow
+def test_two_releases_of_javadoc_in_one_folder_are_not_merged():
+    for release, members in (("1.0", "LOW, TOP"), ("2.0", "LOW, MID, TOP")):
+        write_files(Path(), {"Mode.java": f"package a; public enum Mode {{ {members} }}"})
+        run("javadoc", "-d", f"site/{release}", "-linksource", "Mode.java")
+    catalogue = enumcat.extract("site")
+    assert [enum.members[-1].value for enum in catalogue.enums] == [2, 1]
+    assert codes(catalogue) == ["conflicting-pages"]

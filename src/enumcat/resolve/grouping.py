@@ -66,7 +66,8 @@ def _are_one(first: Declaration, second: Declaration) -> bool:
         return True
     if 2 * len(ours & theirs) <= min(len(ours), len(theirs)):
         return False
-    if not (first.form.is_countable and second.form.is_countable and _may_differ(first, second)):
+    are_whole = first.form.is_countable and second.form.is_countable
+    if not ((are_whole or first.form == second.form == forms.TABLE) and _may_differ(first, second)):
         return True
     # A generator shows an enum once on a page.
     is_copy = first.origin.inherited or second.origin.inherited

@@ -16,6 +16,7 @@ from enumcat.catalogue.findings import (
     Shape,
     SourceFile,
     Unparsed,
+    is_enum,
 )
 from enumcat.catalogue.forms import Role
 from enumcat.catalogue.model import Notice, Source
@@ -97,22 +98,16 @@ class Site:
             for candidate in candidates
             if _definition(candidate) == _definition(chosen[0])
         ]
-        if enum.name and any(rival not in chosen for rival in rivals):
-            # One file defines it twice, under a condition that only the documentation decides.
+        # One file may define it twice, under a condition that only the documentation decides.
+        is_undecided = enum.name and any(rival not in chosen for rival in rivals)
+        if is_undecided or _are_of_rival_packages(chosen):
             entries = tuple(replace(entry, unproven=True) for entry in source.entries)
             return replace(source, entries=entries)
         return source
 
     def _take(self, findings: list[Finding]) -> None:
         self._findings = findings
-        declarations = (
-            finding
-            for finding in findings
-            if isinstance(finding, Declaration) and finding.shape is Shape.ENUM
-        )
-        self.sources = Sources(
-            declaration for declaration in declarations if not declaration.form.documents
-        )
+        self.sources = Sources(filter(is_enum, findings))
         self.resolvers = {name: language_named(name).resolver(findings) for name in self._languages}
 
     def _announced(self) -> list[Declaration]:
@@ -235,6 +230,12 @@ def _with_summaries_judged(
         else enum
         for enum in enums
     ]
+
+
+def _are_of_rival_packages(sources: Sequence[Declaration]) -> bool:
+    """Parts of one definition share an identity. Mere copies have the same entries."""
+    identities = {source.origin.identity for source in sources}
+    return len(identities) > 1 and any(source.entries != sources[0].entries for source in sources)
 
 
 def _has_content(enum: Declaration) -> bool:

@@ -1,8 +1,8 @@
 """Finding the source code of a documented enum."""
 
 import operator
+import posixpath
 from collections.abc import Iterable
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from enumcat.catalogue import names
@@ -20,6 +20,8 @@ class _Fit(NamedTuple):
     is_supplied: bool
     is_whole_file: bool
     is_named_there: bool
+    is_at_the_lines: bool
+    shared_folders: int
     same_arguments: bool
     shared_scopes: int
     share_of_members: float
@@ -28,22 +30,35 @@ class _Fit(NamedTuple):
 class Sources:
     """The enums in source listings, in examples and in the user's files."""
 
-    def __init__(self, sources: Iterable[Declaration]) -> None:
+    def __init__(self, sightings: Iterable[Declaration]) -> None:
         self._by_key: dict[str, list[Declaration]] = {}
-        for source in sorted(sources, key=lambda source: source.source.page):
-            for key in {names.last(source.name), source.details.alias, *source.member_names}:
+        self._documented: set[names.Path] = set()
+        for enum in sorted(sightings, key=lambda enum: enum.source.page):
+            if enum.form.documents:
+                self._documented.add(names.split(enum.name))
+                continue
+            for key in {names.last(enum.name), enum.details.alias, *enum.member_names}:
                 if key:
-                    self._by_key.setdefault(key, []).append(source)
+                    self._by_key.setdefault(key, []).append(enum)
 
     def candidates(self, enum: Declaration) -> list[Declaration]:
         """All code that has the enum's name or, if it has none, one of its members."""
         keys = [names.last(enum.name)] if enum.name else sorted(enum.member_names)
         found = {id(source): source for key in keys for source in self._by_key.get(key, ())}
-        return [source for source in found.values() if _may_be(enum, source)]
+        possible = (source for source in found.values() if _may_be(enum, source))
+        return [source for source in possible if not self._is_anothers(enum, source)]
 
     def of(self, enum: Declaration) -> list[Declaration]:
         """The code that defines a documented enum. Several, if nothing tells them apart."""
         return best_fits(enum, self.candidates(enum))
+
+    def _is_anothers(self, enum: Declaration, source: Declaration) -> bool:
+        """Whether the code stands in an unrelated module, and is documented there."""
+        if not source.details.may_be_reexported or source.source.page in enum.origin.related:
+            return False
+        path = names.split(source.name)
+        has_a_page = any(path[start:] in self._documented for start in range(len(path) - 1))
+        return has_a_page and not names.may_be_same_scope(*_scopes(enum, source))
 
 
 def best_fits(enum: Declaration, candidates: list[Declaration]) -> list[Declaration]:
@@ -71,29 +86,52 @@ def _may_be(enum: Declaration, source: Declaration) -> bool:
 def _may_stand_there(enum: Declaration, source: Declaration) -> bool:
     """Whether code of the enum's name is in a place that can be the enum's, or is a namesake."""
     ours, theirs = _scopes(enum, source)
+    is_listing = source.form.role is Role.SOURCE and source.source.parser != SUPPLIED
+    if is_listing and _shared_folders(enum, source) < len(enum.origin.folder):
+        return False
+    if enum.origin.lines is not None and source.form.role is Role.SOURCE:
+        return _is_the_linked_code(enum, source)
     if not ours or not theirs or ours == theirs:
         return True
-    if _links_elsewhere(enum, source):
-        return False
-    if source.details.may_be_reexported:
+    if source.details.is_scope_declared:
+        return names.ends_with(theirs, ours)
+    if is_listing and enum.origin.related:
+        is_alike = source.details.may_be_reexported or theirs[-1] in ours or ours[-1] in theirs
+        return is_alike and _is_in_the_linked_file(enum, source)
+    return source.details.may_be_reexported or names.may_be_same_scope(ours, theirs)
+
+
+def _is_the_linked_code(enum: Declaration, source: Declaration) -> bool:
+    """For an enum whose generator links to the very lines, unless they are not published."""
+    is_in_the_file = _is_in_the_linked_file(enum, source)
+    if is_in_the_file and _is_at_the_lines(enum, source):
         return True
-    if source.source.page in enum.origin.related:
-        return theirs[-1] in ours or ours[-1] in theirs
-    return names.may_be_same_scope(ours, theirs)
+    # Other lines may be a macro's, or those of another release. Then only the module can tell.
+    if all(entry.written.is_conditional for entry in source.entries if entry.written):
+        return False  # The generator may have compiled other code in its place.
+    ours, theirs = _scopes(enum, source)
+    if not enum.origin.related:
+        return source.source.parser == SUPPLIED and names.may_be_same_scope(ours, theirs)
+    # The path of the user's copy may not show the crate's name.
+    return ours == theirs or (is_in_the_file and ours[1:] == theirs)
 
 
-def _links_elsewhere(enum: Declaration, source: Declaration) -> bool:
-    """Whether the enum's page links to its source code, and that is another file."""
-    linked = enum.origin.related
-    if source.form.role is not Role.SOURCE or not linked:
-        return False
+def _is_at_the_lines(enum: Declaration, source: Declaration) -> bool:
+    return source.in_file is not None and source.in_file.line in (enum.origin.lines or ())
+
+
+def _is_in_the_linked_file(enum: Declaration, source: Declaration) -> bool:
     if source.source.parser != SUPPLIED:
-        return source.source.page not in linked
-    # Of the user's copy only the file's name compares, and only with one like `mode.rs.html`.
-    supplied = PurePosixPath(source.source.page)
-    files = [PurePosixPath(page.removesuffix(".html")) for page in linked]
-    names_of_its_kind = [file.name for file in files if file.suffix == supplied.suffix]
-    return bool(names_of_its_kind) and supplied.name not in names_of_its_kind
+        return source.source.page in enum.origin.related
+    # Of the user's copy only the file's name compares, with one such as `mode.rs.html`.
+    linked = {posixpath.basename(page).removesuffix(".html") for page in enum.origin.related}
+    return posixpath.basename(source.source.page) in linked
+
+
+def _shared_folders(enum: Declaration, source: Declaration) -> int:
+    """How many of the innermost folders of the enum's package the code stands in too."""
+    folders = source.source.page.split("/")[:-1]
+    return names.shared_length([enum.origin.folder[::-1], folders[::-1]])
 
 
 def _fit(enum: Declaration, source: Declaration) -> _Fit | None:
@@ -108,6 +146,8 @@ def _fit(enum: Declaration, source: Declaration) -> _Fit | None:
         is_supplied=source.source.parser == SUPPLIED and is_close,
         is_whole_file=source.form.role is Role.SOURCE,
         is_named_there=source.source.page in enum.origin.related,
+        is_at_the_lines=_is_at_the_lines(enum, source),
+        shared_folders=_shared_folders(enum, source),
         same_arguments=_arguments(enum) == _arguments(source),
         shared_scopes=_shared_scopes(enum, source) if is_close or not shown else -2,
         share_of_members=share,
