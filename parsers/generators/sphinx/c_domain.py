@@ -52,9 +52,17 @@ def enums(page: Page, parser: str) -> Iterator[Declaration]:
 def _objects(page: Page) -> Iterator[tuple[Element, Element]]:
     """Each object of the two domains, with its first signature."""
     for block in page.tree.iter("dl"):
-        term = block.find("dt")
+        term = _signature_in(block)
         if term is not None and objects.kind_of(block)[0] in ("c", "cpp"):
             yield block, term
+
+
+def _signature_in(block: Element) -> Element | None:
+    """sphinx-immaterial puts the `#include` in a term of its own, above the first signature."""
+    for term in block.iterchildren("dt"):
+        if not has_class(term, "api-include-path"):
+            return term
+    return None
 
 
 def _stands_in_an_enum(enumerator: Element) -> bool:
@@ -87,13 +95,14 @@ def macros(page: Page, parser: str) -> Iterator[Macro]:
 
 
 def _in_body(block: Element, term: Element, source: Source) -> Iterator[Declaration]:
-    """The enum of an entry whose text shows it as code."""
+    """The enum of an entry whose text shows it as code, or an anonymous one in its struct."""
     body = block.find("dd")
     if body is None or objects.kind_of(block)[1] not in ("enum", "type"):
         return
     own = prose(find(term, None, "descname"))
     for enum in filter(is_enum, read_blocks(code_blocks(body), forms.CODE, source)):
-        if own in (names.last(enum.name), enum.details.alias):
+        is_within = not enum.name and own is not None and f"}} {own};" in (prose(body) or "")
+        if own in (names.last(enum.name), enum.details.alias) or is_within:
             yield replace(enum, description=enum.description or prose(body.find("p")))
 
 
@@ -117,7 +126,7 @@ def _is_enumerator(block: Element) -> bool:
 
 def _declares_enum(block: Element) -> bool:
     """Before Sphinx 3 the C domain had no enums, so kernel-doc declared them as types."""
-    kind, term = objects.kind_of(block)[1], block.find("dt")
+    kind, term = objects.kind_of(block)[1], _signature_in(block)
     if kind == "type" and term is not None:
         has_members = any(map(_is_enumerator, objects.children(block.find("dd"))))
         return has_members or bool(re.fullmatch(r"enum \w+", objects.signature_of(term)))
@@ -171,7 +180,7 @@ def _path(block: Element) -> list[str]:
     """Breathe 5 drops the namespace from signatures; the id still has it."""
     path: list[str] = []
     current: Element | None = block
-    while current is not None and (term := current.find("dt")) is not None:
+    while current is not None and (term := _signature_in(current)) is not None:
         if whole := _path_in_id(term.get("id", "")):
             return whole + path
         # The second showing of an object has no id.

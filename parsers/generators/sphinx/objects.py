@@ -28,8 +28,8 @@ def _kind_by_classes(attribute: str) -> tuple[str, str]:
 
 
 def signature_of(term: Element) -> str:
-    """The text of a `<dt>`, without its permalink and its link to the source."""
-    text = signature(term, _is_link)
+    """The text of a `<dt>`, without its links to itself and to the source, or a final `;`."""
+    text = signature(term, _is_link).removesuffix(";")
     # A wrapped signature has its parameters in a `<dl>`, at which lxml closes the `<dt>`.
     wrapped = term.getnext() if term.tag == "dt" else None
     if wrapped is None or wrapped.tag != "dl":
