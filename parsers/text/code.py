@@ -17,6 +17,7 @@ from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
 
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)[ {.]*+([\w+#]*+)[^`]*+")
+_SPACE = re.compile(r"&(?:nb|e[mn])sp;")  # Outside a fence, only these can indent code.
 _BREAK = re.compile(r"<br ?/?>")
 
 
@@ -62,7 +63,7 @@ def text_blocks(text: str) -> Iterator[Block]:
             rest.append(line)
             if line.strip():
                 introduction = line
-    yield Block("\n".join(rest), bare=True)
+    yield Block(_SPACE.sub(" ", "\n".join(rest)), bare=True)
 
 
 def _underlines_a_heading(fence: str, above: list[str]) -> bool:

@@ -135,7 +135,9 @@ class _Reader(TreeReader):
     def _assignment(self, node: Node, scope: Scope) -> Visits:
         left, right = parts(node)[0], parts(node)[-1]
         target = text_of(left)
-        if compiled := _COMPILED_MEMBER.fullmatch(target):
+        is_an_index = node.parent is not None and node.parent.type == "subscript_expression"
+        compiled = _COMPILED_MEMBER.fullmatch(target)
+        if compiled and (is_an_index or compiled[1] in self._lone_parameters):
             inner = Scope((compiled[1],))
             enum = replace(self.declaration(node, inner, Shape.ENUM), in_file=InFile(self.file, 0))
             yield from self._assign(node, parts(left)[-1], right, inner, enum)
@@ -148,6 +150,11 @@ class _Reader(TreeReader):
             )
         else:
             yield from ((left, scope), (right, scope))
+
+    @cached_property
+    def _lone_parameters(self) -> set[str]:
+        """The compiler fills an enum in a function that takes it, as in `(function (Kind) {`."""
+        return set(re.findall(r"\((\w++)\) ?(?:\{|=>)", self.code.text))
 
     def _object(self, node: Node, scope: Scope) -> Visits:
         self.mark_extent(node)
