@@ -54,12 +54,25 @@ _SIGNATURE = re.compile(
          (?=\n|\ ?\{{)""",
     re.VERBOSE,
 )
+# Natural Docs puts the keyword on a line of its own, or only into the class of an element.
+_BROKEN_SIGNATURE = re.compile(rf"\nenum\n(?=[A-Z]){NAME}(?=\n)")
+_MARKED_BY_CLASS = re.compile(
+    rf"""<div\ class="? [\w ]*? Enumeration\b [^<>]*+> (?:\s|<[^<>]*+>)*+ {NAME} \s*+ <""",
+    re.VERBOSE,
+)
 _GOBJECT_SIGNATURE = re.compile(r"\n(?:flags|error-domain) \w++\.(?P<name>\w++)(?=\n)")
 # A heading, as in `Enum Mode` or `Mode Enum Reference`.
-_SIGN = r"(?: ?[^\w\x00-\x7f]++)?(?=\n)"  # A heading may end in that of a link to itself.
+_SIGN = r"(?:[ ]?[^\w\x00-\x7f]++)?(?=\n)"  # A heading may end in that of a link to itself.
 _TITLES = (
     re.compile(rf"\n#++ (?:Enum|Enumeration)(?: [Cc]lass)?:? {NAME}(?: ?Copy .*)?{_SIGN}"),
     re.compile(rf"\n#++ {NAME} (?:[Ee]num|Enumeration)(?: (?:Class|Reference))*+{_SIGN}"),
+)
+_EXTENDS_ENUM = re.compile(rf"\n#++ {NAME} extends\sEnum(?=\n)")
+# Plain words, as in `Theme enum`, with the head of a table soon after.
+_WORDS_ABOVE_A_TABLE = re.compile(
+    rf"""\n \#++ \ (?P<name> [A-Z]\w*+ (?:\ (?!Enum\b)[A-Z]\w*+){{0,3}} ) \ [Ee]num {_SIGN}
+         (?:\n.*){{0,3}}? \n (?i: (?:name|option|member|value|key)s? \s (?:value|description) )""",
+    re.VERBOSE,
 )
 _HEADING_OR_TABLE_OF_MEMBERS = re.compile(
     r"""\n (?: (?P<level>\#++) \ (?P<title>.*)
@@ -68,9 +81,12 @@ _HEADING_OR_TABLE_OF_MEMBERS = re.compile(
                (?=\s [^\W\da-z_]) )  # the title of the next column""",
     re.VERBOSE,
 )
-_SECTION_OF_ENUMS = re.compile(r"\n(#++) (?:Enum(?:eration)?s|Enumerated Types|枚举)(?=\n)")
+_HEADING = re.compile(r"\n(#++) ")
+_SECTION_OF_ENUMS = re.compile(
+    r"\n(#++) (?:(?:[A-Z]{2,} )?Enum(?:eration)?s|Enumerated Types|枚举)(?=\n)"
+)
 
-_OF_A_THEME = ("Settings", "Theme")  # The headings of a side bar that follows the last section.
+_OF_A_THEME = ("Navigation", "Settings", "Theme")  # A side bar may follow the last section.
 
 
 class Mentions(NamedTuple):
@@ -94,7 +110,7 @@ def mentioned_enums(page: Page, generator: Generator | None) -> Mentions:
     if generator and generator.title:
         called.update(subject.name for subject in subjects if names.last(subject.name) in in_code)
     else:
-        called |= in_code.union(_definitions(text.prose))
+        called |= in_code.union(_definitions(text.prose), _MARKED_BY_CLASS.findall(page.text))
     empty = {*_EMPTY.findall(text.prose), *_EMPTY.findall(text.code)}
     called = {name for name in called if names.last(name) not in empty}
     return Mentions(called, {subject.name for subject in subjects if has_bare_constants(subject)})
@@ -118,7 +134,8 @@ def _definitions(text: str) -> Iterator[str]:
 
 
 def _signatures(text: str) -> Iterator[str]:
-    for pattern in (_SIGNATURE, _GOBJECT_SIGNATURE, _LONE_CONSTANT, _BITFLAGS):
+    yield from filter(is_a_type, _BROKEN_SIGNATURE.findall(text))
+    for pattern in (_SIGNATURE, _GOBJECT_SIGNATURE, _LONE_CONSTANT, _BITFLAGS, _EXTENDS_ENUM):
         for found in pattern.finditer(text):
             if found["name"] != "anonymous":
                 yield found["name"]
@@ -126,6 +143,7 @@ def _signatures(text: str) -> Iterator[str]:
 
 def _titles(text: str, page: str) -> Iterator[str]:
     """A plain word, as in `Enum Support`, counts only if the page is named after it."""
+    yield from _WORDS_ABOVE_A_TABLE.findall(text)
     last_word = re.split(r"\W", page.rpartition(".")[0].lower())[-1]
     for pattern in _TITLES:
         for found in pattern.finditer(text):
@@ -139,8 +157,9 @@ def _in_sections_of_enums(text: str) -> Iterator[str]:
         level = len(section[1])
         following = re.compile(rf"\n#{{1,{level}}} ").search(text, section.end())
         end = following.start() + 1 if following else len(text)
+        first = _HEADING.search(text, section.end(), end)
         for line in NAME_LINE.finditer(text, section.end(), end):
-            is_entry = len(line["level"] or "") == level + 1 and _is_no_rubric(line["name"])
+            is_entry = first and line["level"] == first[1] and _is_no_rubric(line["name"])
             if is_entry or line["keyword"] or line["bases"]:
                 yield line["name"]
 

@@ -42,6 +42,10 @@ def test_with_its_reader_switched_off_each_enum_of_a_site_is_named(site, monkeyp
         '<html><h2>Enum KilnMode <a href="#m">\u29c9</a></h2><p>Low or high.</p>',
         "Use a `<script>` tag.\n\n## class KilnMode\n\nBases: `Enum`\n",
         "<html><h2>class KilnMode</h2><dl><dt>LOW</dt><dt>HIGH</dt></dl>",
+        "<html><div><span>enum</span></div><div>KilnMode</div><p>How it fires.</p>",
+        '<html><div class="CTopic TEnumeration LC">\n <div class="CTitle">KilnMode</div></div>',
+        "<html><h2>KilnMode <span>extends <abbr>Enum</abbr></span></h2><p>How it fires.</p>",
+        "<html><h2>SDK Enums</h2><h4>KilnMode</h4><p>Low or high.</p>",
         "<html><div>enum KilnMode : Enum&lt;KilnMode&gt;</div>",
         "<html><div>public enum KilnMode extends java.lang.Enum&lt;KilnMode&gt;</div>",
         "<html><pre>/**\n * @enum {number}\n */\nexport const KilnMode = {\n  LOW: 0,\n};</pre>",
@@ -64,6 +68,14 @@ def test_an_enum_that_is_read_does_not_account_for_its_namesake(mention, named, 
     code = "namespace kiln::fire { enum KilnMode { LOW }; }"
     catalogue = read({"a.h": code, "b.html": layout.format(mention)})
     assert warned(catalogue).startswith(mention) == named
+
+
+@pytest.mark.parametrize("name", ["Theme", "Door State"])
+def test_plain_words_are_named_as_an_enum_above_a_table(name):
+    table = "<table><tr><th>Options</th><th>Description</th></tr><tr><td>a b</td></tr></table>"
+    page = f"<html><h2>{name} enum</h2><h4>Since 2.0</h4>"
+    assert warned(read(page + table)).startswith(f"{name} is called an enum")
+    assert warned(read(page)) == ""
 
 
 def test_with_select_only_the_chosen_part_is_searched():
@@ -190,6 +202,8 @@ def test_the_enums_that_a_page_only_announces_share_a_warning():
     [
         "<html><h2>Enum Support</h2><p>An enum type, as in enum Mode, is mapped.</p>",
         "<html><h4>setFamily</h4><p>set an enumeration representing the family.</p>",
+        "<html><div>enum</div><div>enumDescriptions</div><div>maxItems</div>",
+        "<html><h1>Enumerations</h1><p>None yet.</p><h3>Navigation</h3>",
         "<html><h3>Enum values:</h3><p>None yet.</p>",
         "<html><p>It shows all\nenum types.</p>",
         "<html><h2>Contents</h2><div>Enum Constant</div><div>Description</div>",
@@ -210,12 +224,35 @@ def test_prose_about_enums_gives_no_warning(page):
         + '<dl class="py class"><dt>class m.E(enum.IntEnum)</dt><dd><dl><dt>Values:</dt><dd><dl><dt>A (1):</dt><dd>a</dd><dt>B (2):</dt><dd>b</dd></dl></dd></dl></dd></dl>',
         "| name | text |\n|---|---|\n| f | It takes:<br>typedef enum {<br> A = 1, // one<br> B,<br>} e; |\n",
         '## enum E\n\n=== "C"\n\n    | Name | Value |\n    |---|---|\n    | A | 1 |\n    | B | 2 |\n',
+        SPHINX
+        + '<dl class="c type"><dt><span class="descname">o_t</span></dt><dd><pre>typedef struct { enum { A = 1, B } e; } o_t;</pre></dd></dl>',
+        "typedef enum {  \n&emsp;A = 1,  \n&emsp;B,  \n} e;\n",
         "<!--\n```c\nenum Old { C };\n```\n-->\n\n```c\nenum E { A = 1, B };\n```\n",
     ],
-    ids=["body", "lone enumerators", "Values", "cell", "tab", "comment"],
+    ids=["body", "lone enumerators", "Values", "cell", "tab", "struct", "entities", "comment"],
 )
 def test_further_layouts(page):
     assert values(read({"a.md": page})) == {"A": 1, "B": 2}
+
+
+def test_a_signature_may_follow_its_include_and_end_in_a_semicolon():
+    page = f"""{SPHINX}<dl class="cpp enum-class">
+<dt class="sig api-include-path cpp">#include "kiln/mode.h"</dt>
+<dt class="sig cpp">enum class <span class="descclassname">kiln::</span><span class="descname">Mode</span>;</dt>
+<dd><dl class="cpp enumerator"><dt id="e-low">enumerator low = 4;</dt></dl>
+<dl class="cpp enumerator"><dt id="e-top">enumerator top;</dt></dl></dd></dl>"""
+    assert values(read({"a.html": page}), "kiln::Mode") == {"low": 4, "top": None}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("index.json", '{"exe":[1,2],"end":[3],"type":[5],"enum":[7,8],"entry":[9]}'),
+        ("a.md", "An enum:\n\n```js\nlet payload = {};\npayload['flags'] = 64;\n```\n"),
+    ],
+)
+def test_what_only_looks_like_an_enum_is_none(name, text):
+    assert read({name: text, "b.md": "Nothing."}).enums == ()
 
 
 def test_values_from_shows_that_a_class_is_an_enum():
