@@ -226,10 +226,21 @@ def test_prose_about_enums_gives_no_warning(page):
         '## enum E\n\n=== "C"\n\n    | Name | Value |\n    |---|---|\n    | A | 1 |\n    | B | 2 |\n',
         SPHINX
         + '<dl class="c type"><dt><span class="descname">o_t</span></dt><dd><pre>typedef struct { enum { A = 1, B } e; } o_t;</pre></dd></dl>',
+        SPHINX + "<pre>typedef enum\n{\n  A = 1,\n  B\n} e;</pre>",
         "typedef enum {  \n&emsp;A = 1,  \n&emsp;B,  \n} e;\n",
         "<!--\n```c\nenum Old { C };\n```\n-->\n\n```c\nenum E { A = 1, B };\n```\n",
     ],
-    ids=["body", "lone enumerators", "Values", "cell", "tab", "struct", "entities", "comment"],
+    ids=[
+        "body",
+        "lone enumerators",
+        "Values",
+        "cell",
+        "tab",
+        "struct",
+        "plain",
+        "entities",
+        "comment",
+    ],
 )
 def test_further_layouts(page):
     assert values(read({"a.md": page})) == {"A": 1, "B": 2}

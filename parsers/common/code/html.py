@@ -21,10 +21,7 @@ from enumcat.parsers.common.prose.pages import may_have_tables, read_prose
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Generator, Match, Strength
 
-# The keyword as a highlighter sets it, as a line starts with it, or before its brace.
-_KEYWORD = re.compile(
-    r"enum(?:(?<=[>\n]enum)\b|(?: class)? \w*+\s*+[{:])|_(?:ENUM|OPTIONS)\b|#pragma once|#ifndef"
-)
+_KEYWORD = re.compile(r"enum\b|_(?:ENUM|OPTIONS)\b|#pragma once|#ifndef")
 _PREFORMATTED = re.compile(r"<pre(?:[^<]++|<(?!/pre))*+")
 _GUTTER = re.compile(r"lineno|line-?num(?:ber)?(?:s-rows)?$|gutter|^lnt?$|^blob-num|-ln-numbers")
 
