@@ -1,8 +1,6 @@
 """C#: enums, and fields that are `const` or static and read-only."""
 
 import re
-from bisect import bisect
-from functools import cached_property
 
 import tree_sitter_c_sharp
 from msgspec.structs import replace
@@ -50,17 +48,19 @@ _FLAGS = re.compile(r"\bFlags(?:Attribute)?\b")
 
 class _Reader(TreeReader):
     declares_scope = True
+    _rows_of_conditions: set[int]
 
     def prepared(self, text: str) -> str:
         """Without directives, so that all arms are read. The grammar would skip an `#else`."""
         lines = text.split("\n")
+        self._rows_of_conditions = set()
         arms: list[list[int]] = []  # For each open `#if`, the rows of its directives so far.
         for row, line in enumerate(lines):
             if not (directive := _DIRECTIVE.match(line)):
                 continue
             lines[row] = ""
             if directive[1] in ("if", "elif", "else", "endif"):
-                self._rows_of_conditions.append(row)
+                self._rows_of_conditions.add(row)
             if directive[1] == "if":
                 arms.append([row])
             elif directive[1] in ("elif", "else") and arms:
@@ -107,14 +107,10 @@ class _Reader(TreeReader):
         is_public: bool = True,
     ) -> Entry:
         entry = super().entry(item, name, value, type_name, is_public=is_public)
-        rows, last = self._rows_of_conditions, (value or name).end_point[0]
-        if bisect(rows, name.start_point[0]) < bisect(rows, last):
+        rows = range(name.start_point[0], (value or name).end_point[0])
+        if not self._rows_of_conditions.isdisjoint(rows):
             return replace(entry, doubt=_TORN)
         return entry
-
-    @cached_property
-    def _rows_of_conditions(self) -> list[int]:
-        return []
 
     def _using(self, node: Node, scope: Scope) -> None:
         if parts(node):

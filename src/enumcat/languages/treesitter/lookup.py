@@ -10,8 +10,6 @@ from enumcat.languages.treesitter.reading import ClassBases, Field, Import
 
 Thing = TypeVar("Thing")
 
-_MOST_HOPS = 4  # Of imports, which may go round in a circle.
-
 
 class Found(NamedTuple, Generic[Thing]):
     """The things that a name means, each with its file. A condition may choose among several."""
@@ -21,6 +19,13 @@ class Found(NamedTuple, Generic[Thing]):
     """A base class or a module that is not at hand may have the name too."""
     is_taken: bool = False
     """The scope has the name, so nothing further out is meant, even if it has no thing."""
+
+
+class _Search(NamedTuple, Generic[Thing]):
+    """The file that uses a name, and what is known so far of the paths on the way."""
+
+    file: str
+    exported: dict[Path, Found[Thing]]
 
 
 class Names(Generic[Thing]):
@@ -47,18 +52,34 @@ class Names(Generic[Thing]):
     def find(self, name: Path, scopes: Sequence[Path], file: str) -> Found[Thing]:
         """What a name means in a file. The scopes come innermost first."""
         may_be_hidden = False
+        search = _Search[Thing](file, {})
         for scope in scopes:
-            found = self._in_scope(name, scope, file, hops=0)
+            by_name = self._own_imports(scope, name[0], file)
+            by_star = self._own_imports(scope, "*", file)
+            found = self._in_scope(name, scope, search, by_name, by_star)
             may_be_hidden |= found.may_be_hidden
             if found.things or found.is_taken:
                 return Found(found.things, may_be_hidden)
         return Found([])
 
-    def _in_scope(self, name: Path, scope: Path, file: str, hops: int) -> Found[Thing]:
+    def _own_imports(self, scope: Path, name: str, file: str) -> list[Import]:
+        """Other files may share the scope, but not their imports."""
+        return [taken for taken in self._imports.get((scope, name), ()) if taken.file == file]
+
+    def _in_scope(
+        self,
+        name: Path,
+        scope: Path,
+        search: _Search[Thing],
+        by_name: list[Import],
+        by_star: list[Import],
+    ) -> Found[Thing]:
         """An import by name goes before another file's definition, and that before a `*`."""
-        own = self._in_class((*scope, *name), file)
-        if by_name := self._imports_of(scope, name[0], file, hops):
-            imported = self._through(by_name, name[1:], file, hops)
+        own = self._in_class((*scope, *name), search.file)
+        # Rust's `use parse::parse` takes a function, which does not hide its module.
+        by_name = [taken for taken in by_name if taken.target[:-1] != (*scope, name[0])]
+        if by_name:
+            imported = self._through(by_name, name[1:], search)
             # One file has both only if a condition chooses between them.
             files = {taken.file for taken in by_name}
             beside = [(home, thing) for home, thing in own.things if home in files]
@@ -66,28 +87,33 @@ class Names(Generic[Thing]):
             return Found([*beside, *imported.things], may_be_hidden, is_taken=True)
         if own.things or own.is_taken:
             return own
-        imported = self._through(self._imports_of(scope, "*", file, hops), name, file, hops)
+        imported = self._through(by_star, name, search)
         return imported._replace(may_be_hidden=own.may_be_hidden or imported.may_be_hidden)
 
-    def _imports_of(self, scope: Path, name: str, file: str, hops: int) -> list[Import]:
-        """A file sees its own imports, and in another module all that this exports again."""
-        imports = self._imports.get((scope, name), []) if hops < _MOST_HOPS else []
-        return [taken for taken in imports if hops or taken.file == file]
-
-    def _through(self, imports: list[Import], rest: Path, file: str, hops: int) -> Found[Thing]:
+    def _through(self, imports: list[Import], rest: Path, search: _Search[Thing]) -> Found[Thing]:
         """All that some imports lead to. Of those under a condition, any one may be in force."""
         things: list[tuple[str, Thing]] = []
         may_be_hidden = is_taken = False
-        arms_have_it = set()
+        arms = []
         for taken in imports:
-            *home, last = (*taken.target, *rest)
-            found = self._in_scope((last,), tuple(home), file, hops + 1)
+            found = self._exported((*taken.target, *rest), search)
             things += [thing for thing in found.things if thing not in things]
             may_be_hidden |= found.may_be_hidden
             is_taken |= found.is_taken
             if taken.is_conditional:
-                arms_have_it.add(bool(found.things))
-        return Found(things, may_be_hidden or len(arms_have_it) > 1, is_taken)
+                arms.append(found.things)
+        is_only_in_some_arms = any(arms) and not all(arms)
+        return Found(things, may_be_hidden or is_only_in_some_arms, is_taken)
+
+    def _exported(self, path: Path, search: _Search[Thing]) -> Found[Thing]:
+        """What another module has under a name, which it may have imported itself."""
+        if path not in search.exported:
+            search.exported[path] = Found([])  # Imports may go round in a circle.
+            module, name = path[:-1], path[-1]
+            by_name = self._imports.get((module, name), [])
+            by_star = self._imports.get((module, "*"), [])
+            search.exported[path] = self._in_scope((name,), module, search, by_name, by_star)
+        return search.exported[path]
 
     def _in_class(self, path: Path, file: str) -> Found[Thing]:
         """What a class has under a name, or inherits. A module is a class without bases."""
@@ -120,10 +146,10 @@ class Names(Generic[Thing]):
     def _class_named(self, name: Path, scope: Path, file: str) -> Path | None:
         for depth in reversed(range(len(scope) + 1)):
             outer = scope[:depth]
-            if by_name := self._imports_of(outer, name[0], file, hops=0):
+            if by_name := self._own_imports(outer, name[0], file):
                 imported = (*by_name[0].target, *name[1:])
                 return imported if imported in self._bases else None
-            homes = [outer, *(taken.target for taken in self._imports_of(outer, "*", file, hops=0))]
+            homes = [outer, *(taken.target for taken in self._own_imports(outer, "*", file))]
             for home in homes:
                 if (*home, *name) in self._bases:
                     return (*home, *name)

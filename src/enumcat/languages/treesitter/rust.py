@@ -38,7 +38,7 @@ _RENAME = re.compile(r'serde\(.*\brename="([^"\\]*)"')
 _RENAME_ALL = re.compile(r'serde\(.*\brename_all="([^"]*)"')
 _BEFORE_AN_ITEM = ("attribute_item", "line_comment", "block_comment")
 _LONGEST_HEAD = 12
-_ELSEWHERE = ("#[path]",)
+_ELSEWHERE = ("#[path]",)  # No module has this path.
 
 
 class _Reader(TreeReader):

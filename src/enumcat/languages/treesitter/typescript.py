@@ -137,7 +137,7 @@ class _Reader(TreeReader):
         target = text_of(left)
         is_an_index = node.parent is not None and node.parent.type == "subscript_expression"
         compiled = _COMPILED_MEMBER.fullmatch(target)
-        if compiled and (is_an_index or compiled[1] in self._lone_parameters):
+        if compiled and (is_an_index or _is_a_parameter(compiled[1], node)):
             inner = Scope((compiled[1],))
             enum = replace(self.declaration(node, inner, Shape.ENUM), in_file=InFile(self.file, 0))
             yield from self._assign(node, parts(left)[-1], right, inner, enum)
@@ -150,11 +150,6 @@ class _Reader(TreeReader):
             )
         else:
             yield from ((left, scope), (right, scope))
-
-    @cached_property
-    def _lone_parameters(self) -> set[str]:
-        """The compiler fills an enum in a function that takes it, as in `(function (Kind) {`."""
-        return set(re.findall(r"\((\w++)\) ?(?:\{|=>)", self.code.text))
 
     def _object(self, node: Node, scope: Scope) -> Visits:
         self.mark_extent(node)
@@ -233,6 +228,16 @@ class _Reader(TreeReader):
     def _changes(self) -> Counter[bytes]:
         """How often each name is given a value."""
         return Counter(b"".join(found) for found in _CHANGE.findall(self.source))
+
+
+def _is_a_parameter(name: str, node: Node) -> bool:
+    """The compiler fills an enum in a function that takes it, as in `(function (Kind) {`."""
+    around = node.parent
+    while around:
+        if parameters := field_text(around, "parameters") or field_text(around, "parameter"):
+            return parameters.strip("() \n") == name
+        around = around.parent
+    return False
 
 
 class _Values(TreeResolver):
