@@ -9,7 +9,7 @@ from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Finding
 from enumcat.catalogue.model import Source
 from enumcat.languages.protocol import Code
-from enumcat.languages.registry import by_suffix, language_named
+from enumcat.languages.registry import by_file, language_named
 from enumcat.parsers.common.code.blocks import Block, last_sentence
 from enumcat.parsers.common.markdown import CELL_BORDER, with_pre_fenced
 from enumcat.parsers.common.prose.pages import may_have_tables, read_prose
@@ -29,7 +29,7 @@ class CodeText(Generator):
     def detect(self, page: Page) -> Match | None:
         has_code = page.has("enum", "Enum", "_ENUM", "_OPTIONS", "Flag", "#define")
         # Any source file may hold what the values in another depend on.
-        has_code = has_code or by_suffix(page.name.rpartition(".")[2]) is not None
+        has_code = has_code or by_file(page.name) is not None
         if has_code or may_have_tables(page):
             return Match(Strength.CODE)
         return None
@@ -37,7 +37,7 @@ class CodeText(Generator):
     def parse(self, page: Page) -> Iterator[Finding]:
         source = Source(page.name, None, self.name)
         suffix = page.name.rpartition(".")[2].lower()
-        if language := by_suffix(suffix):
+        if language := by_file(page.name):
             code = Code(page.text, forms.CODE, source, label=suffix, path=page.name)
             return language_named(language).read(code)
         return read_prose(page, text_blocks(page.text), forms.CODE, self.name)

@@ -372,6 +372,8 @@ def test_extract_and_check_read_the_same_values(suffix, code):
     [
         ("js", "const B = 4; const O = { B: 8, X: B | 2 };", 6),
         ("ts", "const B = 4; class K { static B = 8; static X = B | 2; }", 6),
+        ("js", '(Kind => { Kind["X"] = "x"; })(Kind || (Kind = {}));', "x"),
+        ("js", '(function (Kind)\n{ Kind["X"] = "x"; })(Kind || (Kind = {}));', "x"),
         ("js", "let n = 0; n += 1; const X = n;", None),
         ("ts", "declare namespace N { enum E { X } }", None),
         ("rs", "const B: u8 = 4; struct S; impl S { const B: u8 = 8; const X: u8 = B | 2; }", 6),
@@ -417,8 +419,10 @@ def test_the_value_of_x(suffix, code, expected):
         {"p/a.py": "from p import b\nX = b.BASE + 1", "p/b.py": "BASE = 4"},
         {"src/a.rs": "use crate::b::*;\nconst X: u8 = BASE + 1;", "src/b.rs": "const BASE: u8 = 4;"},
         {"a.go": "package p\nconst X = Base + 1", "b.go": "package p\nconst Base = 4"},
-        {"api/a.go": 'package api\nimport types "x.org/m/v2"\nconst X = types.Base + 1', "v2/a.go": "package v2\nconst Base = 4", "types/a.go": "package types\nconst Base = 9"},
-        {"app/c/a.go": 'package c\nimport "x.org/m/rpc/c"\nconst X = c.Base + 1', "rpc/c/a.go": "package c\nconst Base = 4", "app/c/b.go": "package c\nconst Base = 9"},
+        {"api/a.go": 'package api\nimport types "x.org/m/v2"\nconst X = types.Base + 1', "v2/a.go": "package v2\nconst Base = 4", "types/a.go": "package types\nconst Base = 9", "go.mod": "module x.org/m"},
+        {"app/c/a.go": 'package c\nimport "x.org/m/rpc/c"\nconst X = c.Base + 1', "rpc/c/a.go": "package c\nconst Base = 4", "app/c/b.go": "package c\nconst Base = 9", "go.mod": "module x.org/m"},
+        {"c/a.go": 'package c\nimport "x.org/m/v2"\nconst X = m.Base + 1', "a.go": "package m\nconst Base = 4", "go.mod": "module x.org/m/v2"},
+        {"src/lib.rs": "mod parse;\npub use parse::parse;\nconst X: u8 = parse::BASE + 1;", "src/parse.rs": "pub const BASE: u8 = 4;"},
         {"p/A.java": "package p; import q.B; class A { static final int X = B.BASE + 1; }", "q/B.java": "package q; class B { static final int BASE = 4; }", "p/B.java": "package p; class B { static final int BASE = 9; }"},
         {"A.java": "package p; import static q.B.BASE; class A { static final int X = BASE + 1; }", "B.java": "package q; class B { static final int BASE = 4; }"},
         {"a.cs": "using Q; class A { const int X = B.Base + 1; }", "b.cs": "namespace Q { class B { public const int Base = 4; } }"},
@@ -428,7 +432,7 @@ def test_the_value_of_x(suffix, code, expected):
 )  # fmt: skip
 def test_a_constant_may_come_from_another_checked_file(files):
     write_files(Path(), files)
-    user = Codebase(list(files)).bindings[next(iter(files))]
+    user = Codebase([name for name in files if name != "go.mod"]).bindings[next(iter(files))]
     assert [(constant.name, constant.value) for constant in user.constants] == [("X", 5)]
 
 

@@ -107,3 +107,21 @@ def test_without_the_imports_a_class_of_another_module_gives_a_guess(module, val
         "b.html": mkdocs(f"pk.{module}.Base", "A = 1"),
     }
     assert values(read(pages), "pk.m.Kind") == {"C": value}
+
+
+@pytest.mark.parametrize(("module", "value"), [("x.org/own", 4), ("x.org/other", None)])
+def test_a_go_import_means_a_folder_of_its_own_module_only(module, value):
+    files = {
+        "go.mod": "module x.org/own\n",
+        "types/a.go": "package types\nconst Base = 4",
+        "api/a.go": f'package api\nimport "{module}/types"\ntype Kind int\nconst A Kind = types.Base',
+    }
+    assert values(read(files)) == {"A": value}
+
+
+def test_rust_modules_may_all_import_each_other():
+    files = {"src/lib.rs": "".join(f"mod m{n};\npub use m{n}::*;\n" for n in range(300))}
+    for n in range(300):
+        files[f"src/m{n}.rs"] = f"use crate::*;\npub const C{n}: isize = {n};"
+    files["src/m0.rs"] += "\npub enum Kind { A = C299 }"
+    assert values(read(files)) == {"A": 299}

@@ -17,7 +17,7 @@ from enumcat.catalogue.errors import InputError
 from enumcat.catalogue.files import read_bytes, write_atomically
 from enumcat.catalogue.findings import Embedded, Extent, Finding, Neighbour, Unparsed
 from enumcat.catalogue.model import Notice
-from enumcat.languages.registry import checked_language
+from enumcat.languages.registry import by_file, checked_language
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _MOST_FAULTS = 5
@@ -105,7 +105,8 @@ class Codebase:
         by_language: dict[str, list[Finding]] = {}
         for key, findings in self._findings.items():
             embedded = [found.language for found in findings if isinstance(found, Embedded)]
-            for language in (checked_language(key) or "c", *embedded):
+            # A file without a language is one that C code includes.
+            for language in (by_file(key) or "c", *embedded):
                 by_language.setdefault(language, []).extend(findings)
         constants: dict[str, list[Constant]] = {_key(name): [] for name in texts}
         for language, findings in by_language.items():

@@ -177,7 +177,7 @@ class Origin(Struct, frozen=True):
     related: tuple[str, ...] = ()
     """Pages that say more about the enum: its details, its source listing."""
     lines: range | None = None
-    """Those of its listing that define it. None if the generator never links to lines."""
+    """Where its listing defines it, if the generator links to lines. Empty without a link."""
     folder: names.Path = ()
     """That of its package's files, where several packages may have one name."""
     language_is_guess: bool = False

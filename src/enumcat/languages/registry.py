@@ -29,6 +29,8 @@ class Plugin(NamedTuple):
     suffixes: str = ""
     telltale: str | None = None
     """A pattern for the start of a line that defines an enum in this language and no other."""
+    manifest: str | None = None
+    """The name of a file that is no code, but says what the imports in the code mean."""
     is_checked: bool = False
     """`check` reads the user's own code in it."""
 
@@ -62,6 +64,7 @@ PLUGINS = (
         "enumcat.languages.treesitter.go:Go",
         labels="go golang",
         suffixes="go",
+        manifest="go.mod",
         telltale=r"\w++ \w++ *+= iota\b",
         is_checked=True,
     ),
@@ -139,6 +142,15 @@ def by_suffix(suffix: str) -> str | None:
         if suffix.lower() in plugin.suffixes.split():
             return plugin.name
     return None
+
+
+def by_file(path: str) -> str | None:
+    """The name of the language that reads a file: its code, or its manifest."""
+    name = path.rpartition("/")[2]
+    for plugin in PLUGINS:
+        if name == plugin.manifest:
+            return plugin.name
+    return by_suffix(path.rpartition(".")[2])
 
 
 def by_content(code: str) -> str | None:

@@ -88,21 +88,21 @@ def _may_stand_there(enum: Declaration, source: Declaration) -> bool:
     ours, theirs = _scopes(enum, source)
     is_listing = source.form.role is Role.SOURCE and source.source.parser != SUPPLIED
     if is_listing and _shared_folders(enum, source) < len(enum.origin.folder):
-        return False
+        return False  # godoc shows every `v1` under that name.
     if enum.origin.lines is not None and source.form.role is Role.SOURCE:
         return _is_the_linked_code(enum, source)
     if not ours or not theirs or ours == theirs:
         return True
-    if source.details.is_scope_declared:
+    if source.details.is_scope_declared:  # In Java, `a.proto` is no part of `a`.
         return names.ends_with(theirs, ours)
-    if is_listing and enum.origin.related:
+    if is_listing and enum.origin.related:  # Doxygen and viewcode link to the file.
         is_alike = source.details.may_be_reexported or theirs[-1] in ours or ours[-1] in theirs
         return is_alike and _is_in_the_linked_file(enum, source)
     return source.details.may_be_reexported or names.may_be_same_scope(ours, theirs)
 
 
 def _is_the_linked_code(enum: Declaration, source: Declaration) -> bool:
-    """For an enum whose generator links to the very lines, unless they are not published."""
+    """rustdoc links to the very lines, unless they are of a crate that has no pages."""
     is_in_the_file = _is_in_the_linked_file(enum, source)
     if is_in_the_file and _is_at_the_lines(enum, source):
         return True

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import tree_sitter_go
@@ -14,13 +14,22 @@ from enumcat.catalogue.findings import (
     Declaration,
     Doubt,
     Entry,
-    Evidence,
+    Finding,
     Origin,
     Shape,
     Written,
 )
 from enumcat.languages.integers import INT, LONG, UNSEEN, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import HIDDEN, UnknownValueError
+from enumcat.languages.protocol import Code
+from enumcat.languages.treesitter.go_packages import (
+    MANIFEST,
+    Package,
+    PackageImport,
+    Packages,
+    manifests_above,
+    read_manifest,
+)
 from enumcat.languages.treesitter.language import TreeLanguage
 from enumcat.languages.treesitter.reading import (
     DAMAGED,
@@ -53,12 +62,6 @@ _NO_CONVERSIONS = ("len", "cap", "string", "bool", "float32", "float64", "unsafe
 _DECLARATIONS = ("import_", "type_d", "var_")
 
 
-class _PackageImport(Evidence, frozen=True):
-    file: str
-    alias: str
-    path: names.Path
-
-
 class _Reader(TreeReader):
     _owners: Mapping[str, str] = {}
 
@@ -69,12 +72,12 @@ class _Reader(TreeReader):
                 self.mark_conditional(1, len(self.lines.rows))
         if node.type == "package_clause":
             self.module = (text_of(parts(node)[0]),)
-            # Many packages have one name, so only the folder tells them apart.
             folder = posixpath.dirname(self.code.path) if self.code.path else self.code.source.page
-            self.root = (folder, *self.module)
+            self.root = Package(folder, *self.module)
+            self.evidence += manifests_above(self.code.path or "")
         elif node.type == "import_spec":
-            path = tuple(field_text(node, "path").strip('"`').split("/"))
-            self.evidence.append(_PackageImport(self.file, field_text(node, "name"), path))
+            path = field_text(node, "path").strip('"`')
+            self.evidence.append(PackageImport(self.file, field_text(node, "name"), path))
         elif node.type == "const_declaration":
             self._block(node)
         elif node.type in ("type_spec", "type_alias"):
@@ -208,10 +211,8 @@ class _Values(TreeResolver):
         """A bare name is the package's own. Any other starts with that of an import."""
         if len(name) == 1:
             return name, [context.lookup.sees]
-        for taken in self._imports.get(context.file, ()):
-            package = _imported(taken.path, context.lookup.sees, self._packages)
-            if package and name[0] == (taken.alias or package[-1]):
-                return name[1:], [package]
+        if package := self._packages.named(name[0], context.file):
+            return name[1:], [package]
         return name, []
 
     def named(self, name: names.Path, context: Context) -> Result:
@@ -254,40 +255,12 @@ class _Values(TreeResolver):
         return Integer(number.value, _TYPES.get(type_name, UNSEEN))
 
     @cached_property
-    def _imports(self) -> dict[str, list[_PackageImport]]:
-        imports: dict[str, list[_PackageImport]] = {}
-        for found in self._findings:
-            if isinstance(found, _PackageImport):
-                imports.setdefault(found.file, []).append(found)
-        return imports
-
-    @cached_property
-    def _packages(self) -> dict[str, set[names.Path]]:
-        """The folder and the name of each package at hand, by the last part of the folder."""
-        packages: dict[str, set[names.Path]] = {}
-        for found in self._declared:
-            if isinstance(found.details, TreeDetails) and len(found.details.sees) == 2:
-                folder, _ = found.details.sees
-                packages.setdefault(posixpath.basename(folder), set()).add(found.details.sees)
-        return packages
-
-
-def _imported(
-    path: names.Path, importer: names.Path, packages: Mapping[str, set[names.Path]]
-) -> names.Path | None:
-    """The package whose folder ends like an import's path, from where it leaves the importer's."""
-    own = "".join(importer[:1]).split("/")
-    by_depth: dict[int, list[names.Path]] = {}
-    for package in packages.get(path[-1], ()):
-        folder = package[0].split("/")
-        shared = names.shared_length([folder[::-1], path[::-1]])
-        apart = len(folder) - names.shared_length([folder, own])
-        if package != importer and package[-1] != "main" and shared >= min(apart, len(path)):
-            by_depth.setdefault(shared, []).append(package)
-    best = by_depth.get(max(by_depth, default=0), [])
-    if len(best) != 1:
-        return None
-    return best[0]
+    def _packages(self) -> Packages:
+        roots = (found.details for found in self._declared)
+        packages = (
+            Package(*root.sees) for root in roots if isinstance(root, TreeDetails) and root.sees
+        )
+        return Packages(packages, self._findings)
 
 
 class Go(TreeLanguage):
@@ -299,3 +272,17 @@ class Go(TreeLanguage):
 
     def grammar(self, path: str) -> object:
         return tree_sitter_go.language()
+
+    def read(self, code: Code) -> Iterator[Finding]:
+        if _is_a_manifest(code):
+            return read_manifest(code)
+        return super().read(code)
+
+    def supply(self, files: Sequence[Code], enums: Sequence[Declaration]) -> Iterator[Finding]:
+        for file in filter(_is_a_manifest, files):
+            yield from read_manifest(file)
+        yield from super().supply(files, enums)
+
+
+def _is_a_manifest(code: Code) -> bool:
+    return posixpath.basename(code.path or "") == MANIFEST
