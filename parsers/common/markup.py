@@ -144,7 +144,12 @@ def prose(root: Element | None, skip: Skip | None = None) -> str | None:
 
 def signature(root: Element, skip: Skip | None = None) -> str:
     """A line of code from outside `<pre>`. Spaces stay as they are, since strings may hold them."""
-    text = raw_text(root, skip).strip()
+    return on_one_line(raw_text(root, skip))
+
+
+def on_one_line(code: str) -> str:
+    """Code without the line ends that only lay its markup out."""
+    text = code.strip()
     if "\n" not in text:
         return text
     return _LAYOUT.sub(" ", text)

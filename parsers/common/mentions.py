@@ -108,7 +108,8 @@ def mentioned_enums(page: Page, generator: Generator | None) -> Mentions:
     called.update(_in_sections_of_enums(text.prose), _above_tables_of_members(text.prose))
     in_code = {*_definitions(text.code), *enums_among(subjects_in(text.code))}
     if generator and generator.title:
-        called.update(subject.name for subject in subjects if names.last(subject.name) in in_code)
+        defined = set(map(names.last, in_code))
+        called.update(subject.name for subject in subjects if names.last(subject.name) in defined)
     else:
         called |= in_code.union(_definitions(text.prose), _MARKED_BY_CLASS.findall(page.text))
     empty = {*_EMPTY.findall(text.prose), *_EMPTY.findall(text.code)}

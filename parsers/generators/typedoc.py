@@ -8,14 +8,22 @@ from enumcat.catalogue import forms
 from enumcat.catalogue.findings import Declaration, Entry, Finding, Origin
 from enumcat.catalogue.model import Source
 from enumcat.parsers.common.links import links, way_to_root
-from enumcat.parsers.common.markup import Element, find, find_all, has_class, prose, text_pieces
+from enumcat.parsers.common.markup import (
+    Element,
+    find,
+    find_all,
+    has_class,
+    on_one_line,
+    prose,
+    text_pieces,
+)
 from enumcat.parsers.page import Page
 from enumcat.parsers.protocol import Crawler, Generator, Lead, Match, Need, Strength
 
 _HEADING = re.compile(r"Enumeration ([\w$]++)")
 _MEMBER = re.compile(
     r"""(?P<quote>"?) (?P<name>.+?) (?P=quote)
-        (?: : \s*+ (?:=\s*+)? (?: (?P<literal> -?\d[\w.+-]*+ | ".*" ) | .* ) )?""",
+        (?: \s*+ : \s*+ (?:=\s*+)? (?: (?P<literal> -?\d[\w.+-]*+ | ".*" ) | .* ) )?""",
     re.VERBOSE,
 )
 _OTHER_KINDS = re.compile(r"(?:^|/)(?:classes|interfaces|functions|types|variables)/[^/]++$")
@@ -76,7 +84,7 @@ def _is_tag(element: Element) -> bool:
 def _entry(section: Element) -> Entry | None:
     shown = find(section, "div", "tsd-signature")
     # A no-break space stays one, since it may stand in a string.
-    member = None if shown is None else _MEMBER.fullmatch("".join(text_pieces(shown)).strip())
+    member = None if shown is None else _MEMBER.fullmatch(on_one_line("".join(text_pieces(shown))))
     if member is None:
         return None
     comments = (prose(comment) for comment in find_all(section, "div", "tsd-comment"))

@@ -137,11 +137,12 @@ def test_docfx(serve):
 
 def test_typedoc_gives_only_literals():
     row = '<section class="tsd-panel tsd-member"><div class="tsd-signature">{}</div></section>'
-    rows = "".join(
-        map(row.format, ["Lo<wbr>w: 4", "Old: = -1", 'Text: "a:\xa0b"', "Computed: number"])
-    )
+    signatures = ["Lo<wbr>w: 4", "Old: = -1", 'Text: "a: b"', "Computed: number"]
+    signatures += ['Hard: "a\xa0b"', "Wrapped<span>\n  :</span>\n  <span>5</span>"]
+    rows = "".join(map(row.format, signatures))
     page = f'<html><div class="tsd-page-title"><h1>Enumeration Mode<code class="tsd-tag">Const</code></h1></div>{rows}'
-    expected = {"Low": 4, "Old": -1, "Text": "a:\xa0b", "Computed": None}
+    expected = {"Low": 4, "Old": -1, "Text": "a: b", "Computed": None}
+    expected |= {"Hard": "a\xa0b", "Wrapped": 5}
     assert (
         values(read({"enums/a.Mode.html": page, "enums/b.Mode.html": page}), "a.Mode") == expected
     )

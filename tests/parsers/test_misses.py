@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import enumcat
+from enumcat.parsers.generators.sphinx.html import SphinxHtml
 from support import SITES, codes, lost_without_its_reader, read, values
 
 SPHINX = '<html><head><script src="_static/doctools.js"></script></head><body>'
@@ -34,7 +35,6 @@ def test_with_its_reader_switched_off_each_enum_of_a_site_is_named(site, monkeyp
         '<html><div class="prototype"><span>enum</span> KilnMode</div>',
         "<html><h3>KilnMode</h3><p>An enumeration of ways to fire.</p>",
         "<html><h3>KilnMode</h3><p>Bases: <a>str</a>, <a>Enum</a></p>",
-        "<html><dl><dt>class kiln.KilnMode(enum.IntFlag)</dt><dd>Low or high.</dd></dl>",
         "<html><h2>Enumerations</h2><h3>KilnMode</h3><p>Low or high.</p><h2>Other</h2><h3>KilnDoor</h3>",
         "<html><h3>KilnMode</h3><p>Firing mode enumeration, for each shelf.</p>",
         "<html><h3>KilnMode</h3><p>Enumerates the ways to fire.</p>",
@@ -52,12 +52,28 @@ def test_with_its_reader_switched_off_each_enum_of_a_site_is_named(site, monkeyp
         "<html><table><tr><td>enum</td><td>KilnMode { }</td></tr></table>",
         "<html><h1>KilnMode</h1><h2>In use</h2><table><tr><th>Enum value</th><th>Since</th></table>",
         "<html><h3>KilnMode</h3><p>How.</p><p>And why.</p><table><td>Name</td><td>Number</td><td>Description</td></table>",
-        "<html><h1>Struct kiln::KilnMode</h1><h4>pub fn from_bits_truncate(bits: u8)</h4>",
         "<html><h2>type KilnMode</h2><p>Or no enum.</p><pre>const Off KilnMode = 0</pre>",
     ],
 )
 def test_what_is_called_an_enum_is_named(page):
-    assert warned(read(page)).split()[0] in ("KilnMode", "kiln.KilnMode", "kiln::KilnMode")
+    assert warned(read(page)).startswith("KilnMode ")
+
+
+@pytest.mark.parametrize(
+    ("name", "layout"),
+    [
+        ("kiln.KilnMode", "<html><dl><dt>class {}(enum.IntFlag)</dt><dd>Low or high.</dd></dl>"),
+        ("kiln::KilnMode", "<html><h1>Struct {}</h1><h4>pub fn from_bits_truncate(bits: u8)</h4>"),
+    ],
+)
+def test_a_name_keeps_its_scope_in_the_warning(name, layout):
+    assert warned(read(layout.format(name))).startswith(f"{name} ")
+
+
+def test_a_heading_may_name_an_enum_that_its_code_qualifies(monkeypatch):
+    monkeypatch.setattr(SphinxHtml, "parse", lambda *_: iter(()))
+    page = f"{SPHINX}<h2>KilnMode</h2><pre>enum class Kiln::KilnMode {{\n LOW\n}};</pre>"
+    assert warned(read({"a.html": page})).startswith("KilnMode ")
 
 
 @pytest.mark.parametrize(
