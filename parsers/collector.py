@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -58,14 +57,14 @@ class Collector:
             return
         self.formats[page.name] = None
         self._digests[page.name] = hash(page.text)
-        recognised = self._recognise(page)
+        recognised, selected = self._recognise(page), self._selected(page)
         if recognised is None:
-            self._note_mentions(page, None, role)
+            self._note_mentions(selected, None, role)
             return
         generator, match = recognised
         # One folder may hold several builds, each with its own settings.
         site = f"{location} {generator.name} {_root_folder(page, match)}"
-        found = [_placed(finding, site, role) for finding in self._parse(generator, page)]
+        found = [_placed(finding, site, role) for finding in _parse(generator, page, selected)]
         if generator.title is None:
             self._note_stranger(page, location)
         else:
@@ -73,7 +72,7 @@ class Collector:
             if any(enum.form.documents for enum in filter(is_enum, found)):
                 self._reference_sites.setdefault(location, site)
         if not (page.name in self._source_files or generator.crawler.is_listing(page.name)):
-            called_enums = self._note_mentions(page, generator, role)
+            called_enums = self._note_mentions(selected, generator, role)
             found = [_as_mentioned(finding, called_enums) for finding in found]
         self.findings += found
         self.formats[page.name] = generator.name
@@ -169,7 +168,7 @@ class Collector:
         """Remember what may be an enum on a page. Returns the names that it calls enums."""
         if role:
             return set()
-        mentions = mentioned_enums(self._selected(page), generator)
+        mentions = mentioned_enums(page, generator)
         self._mentions[page.name] = mentions.called | mentions.likely
         return set(map(names.last, mentions.called))
 
@@ -185,25 +184,21 @@ class Collector:
         match = self._forced.detect(page) or Match(Strength.WORDS, self._forced.title)
         return Recognised(self._forced, match)
 
-    def _parse(self, generator: Generator, page: Page) -> Iterator[Finding]:
-        if not self._select or not page.is_html:
-            yield from generator.parse(page)
-            return
-        # `select` chooses what is documented. Macros and listings only keep values right.
-        yield from filter(_is_evidence, generator.parse(page))
-        for finding in generator.parse(self._selected(page)):
-            if not _is_evidence(finding):
-                yield finding
-
     def _selected(self, page: Page) -> Page:
         if self._select and page.is_html:
-            return _narrowed(page, self._select)
+            return Page(page.name, narrowed(page.text, self._select).encode(), "utf-8", page.url)
         return page
 
 
-@lru_cache(maxsize=1)  # The reader and the search for missed enums both need it.
-def _narrowed(page: Page, selector: str) -> Page:
-    return Page(page.name, narrowed(page.text, selector).encode(), "utf-8", page.url)
+def _parse(generator: Generator, page: Page, selected: Page) -> Iterator[Finding]:
+    if selected is page:
+        yield from generator.parse(page)
+        return
+    # `select` chooses what is documented. Macros and listings only keep values right.
+    yield from filter(_is_evidence, generator.parse(page))
+    for finding in generator.parse(selected):
+        if not _is_evidence(finding):
+            yield finding
 
 
 def _as_mentioned(finding: Finding, called_enums: set[str]) -> Finding:

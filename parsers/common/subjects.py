@@ -45,7 +45,6 @@ class Subject(NamedTuple):
 
     name: str
     is_class: bool
-    is_a_type: bool
     parameters: str
     body: str
 
@@ -58,7 +57,6 @@ def subjects_in(text: str) -> Iterator[Subject]:
         yield Subject(
             name=line["name"],
             is_class=line["keyword"] not in (None, "type ") or bool(line["bases"]),
-            is_a_type=is_a_type(line["name"]),
             parameters=line["parameters"] or "",
             body=text[line.end() : end],
         )
@@ -88,7 +86,7 @@ def enums_among(subjects: Iterable[Subject]) -> Iterator[str]:
 def _is_called_an_enum(subject: Subject) -> bool:
     parameters, body = subject.parameters, subject.body
     if not subject.is_class:
-        if parameters or not subject.is_a_type:
+        if parameters or not is_a_type(subject.name):
             return parameters == "(enum)"
         return bool(_OPENING.match(body) or _ENUMERATION.match(body))
     if _ENUM_PARAMETERS.match(parameters) or _OPENING.match(body):

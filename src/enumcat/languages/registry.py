@@ -15,6 +15,8 @@ UNKNOWN = ""
 SCHEMA_SUFFIXES = (".json", ".yaml", ".yml")
 """Only the content of such a file tells whether it is a schema."""
 
+GO_MANIFEST = "go.mod"
+
 _PLAIN = "enumcat.languages.plain:Plain"
 _IDL = "enumcat.languages.schemas.idl:Idl"
 
@@ -64,7 +66,7 @@ PLUGINS = (
         "enumcat.languages.treesitter.go:Go",
         labels="go golang",
         suffixes="go",
-        manifest="go.mod",
+        manifest=GO_MANIFEST,
         telltale=r"\w++ \w++ *+= iota\b",
         is_checked=True,
     ),

@@ -58,10 +58,8 @@ def namesakes(enums: Iterable[Enum]) -> Iterator[Notice]:
 
 def unread(enums: Iterable[Declaration]) -> Iterator[Notice]:
     """A warning for each page that announces enums without members that could be read."""
-    by_page: dict[str, set[str]] = {}
-    for enum in enums:
-        by_page.setdefault(enum.source.page, set()).add(names.title(enum.name, enum.scope))
-    for page, lost in by_page.items():
+    for page, on_page in _by_page(enums).items():
+        lost = {names.title(enum.name, enum.scope) for enum in on_page}
         fate = "is announced, but no member of it could be read, so it is"
         if len(lost) > 1:
             fate = "are announced, but no member of them could be read, so they are"
@@ -80,17 +78,22 @@ def unread_enums(page: str, lost: Sequence[str], singular: str, plural: str) -> 
 
 def possible_enums(classes: Iterable[Declaration]) -> Iterator[Notice]:
     """A warning for each page with classes of bare constants, whose bases nothing shows."""
-    by_page: dict[str, list[str]] = {}
-    for found in classes:
-        by_page.setdefault(found.source.page, []).append(names.last(found.name))
-    for page, lost in by_page.items():
-        yield unread_enums(page, sorted(set(lost)), "may be an enum", "may be enums")
+    for page, on_page in _by_page(classes).items():
+        lost = {names.last(found.name) for found in on_page}
+        yield unread_enums(page, sorted(lost), "may be an enum", "may be enums")
 
 
 def syntax_error(fault: Unparsed) -> Notice:
     """The warning for a line of source code that may have cost an enum or a constant."""
     message = f"line {fault.line} cannot be read, so enums or constants may be missed"
     return Notice(WarningCode.SYNTAX_ERROR, fault.page, message)
+
+
+def _by_page(enums: Iterable[Declaration]) -> dict[str, list[Declaration]]:
+    by_page: dict[str, list[Declaration]] = {}
+    for enum in enums:
+        by_page.setdefault(enum.source.page, []).append(enum)
+    return by_page
 
 
 def _doubts(resolved: Resolved) -> dict[Doubt, list[str]]:

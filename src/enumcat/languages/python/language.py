@@ -53,8 +53,7 @@ class Python(Language):
                 for name in _CLASS_NAME.findall(file.text):
                     homes.setdefault(name, []).append(file)
         # After `import ModeV2 as Mode`, a class `Mode` is not the enum of that name.
-        documented = {names.split(enum.name)[-2:] for enum in enums}
-        misleading = {alias for _, alias in documented.intersection(_renamed(files))}
+        misleading = set(_given_to_other_classes(files, enums))
         pending = [names.last(enum.name) for enum in enums]
         read: dict[str | None, list[Finding]] = {}
         while pending:
@@ -138,13 +137,17 @@ class _Resolver(Resolver):
         return enum.form.is_code or not is_announced or self._classes.is_base(enum)
 
 
-def _renamed(files: Sequence[Code]) -> Iterator[names.Path]:
-    """Each module's own name with each name that it gives to a class of another name."""
+def _given_to_other_classes(files: Sequence[Code], enums: Sequence[Declaration]) -> Iterator[str]:
+    """The names of the enums whose own module imports another class under that name."""
+    documented = {names.split(enum.name)[-2:] for enum in enums}
+    modules = {path[0] for path in documented if len(path) == 2}
     for file in files:
         module = PurePosixPath((file.path or "").removesuffix("/__init__.py")).stem
+        if module not in modules:
+            continue
         for original, alias in _IMPORTED_AS.findall(file.text):
-            if original != alias:
-                yield module, alias
+            if original != alias and (module, alias) in documented:
+                yield alias
 
 
 def _without(classes: set[str], findings: Iterator[Finding]) -> Iterator[Finding]:

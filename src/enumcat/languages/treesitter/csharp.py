@@ -3,12 +3,9 @@
 import re
 
 import tree_sitter_c_sharp
-from msgspec.structs import replace
 from tree_sitter import Node
 
 from enumcat.catalogue import names
-from enumcat.catalogue.codes import WarningCode
-from enumcat.catalogue.findings import Doubt, Entry
 from enumcat.languages.integers import CHAR, INT, LONG, UNSIGNED, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import UnknownValueError
 from enumcat.languages.treesitter.language import TreeLanguage
@@ -42,25 +39,22 @@ _SMALL = (_TYPES["sbyte"], _TYPES["short"])
 _WIDER = (INT, UNSIGNED, LONG, UNSIGNED_LONG)
 _CLASSES = tuple(f"{kind}_declaration" for kind in ("class", "struct", "interface", "record"))
 _DIRECTIVE = re.compile(r"\s*+#\s*+(\w*+)")
-_TORN = Doubt(WarningCode.UNDECIDED_IF, "an `#if` chooses part of an initialiser")
 _FLAGS = re.compile(r"\bFlags(?:Attribute)?\b")
 
 
 class _Reader(TreeReader):
     declares_scope = True
-    _rows_of_conditions: set[int]
 
     def prepared(self, text: str) -> str:
         """Without directives, so that all arms are read. The grammar would skip an `#else`."""
         lines = text.split("\n")
-        self._rows_of_conditions = set()
         arms: list[list[int]] = []  # For each open `#if`, the rows of its directives so far.
         for row, line in enumerate(lines):
             if not (directive := _DIRECTIVE.match(line)):
                 continue
             lines[row] = ""
             if directive[1] in ("if", "elif", "else", "endif"):
-                self._rows_of_conditions.add(row)
+                self.rows_of_conditions.add(row)
             if directive[1] == "if":
                 arms.append([row])
             elif directive[1] in ("elif", "else") and arms:
@@ -97,21 +91,6 @@ class _Reader(TreeReader):
         elif node.type in ("compilation_unit", "declaration_list", "ERROR"):
             yield from within(node, scope)
 
-    def entry(
-        self,
-        item: Node,
-        name: Node,
-        value: Node | None,
-        type_name: str = "",
-        *,
-        is_public: bool = True,
-    ) -> Entry:
-        entry = super().entry(item, name, value, type_name, is_public=is_public)
-        rows = range(name.start_point[0], (value or name).end_point[0])
-        if not self._rows_of_conditions.isdisjoint(rows):
-            return replace(entry, doubt=_TORN)
-        return entry
-
     def _using(self, node: Node, scope: Scope) -> None:
         if parts(node):
             target = names.split(text_of(parts(node)[-1]))
@@ -134,13 +113,13 @@ class _Reader(TreeReader):
     def _fields(self, node: Node, scope: Scope) -> None:
         modifiers = _modifiers(node)
         is_fixed = "const" in modifiers or {"static", "readonly"} <= modifiers
+        is_private = modifiers.isdisjoint(("public", "protected", "internal"))
         declaration = parts(node)[-1]
         type_name = field_text(declaration, "type")
         for declarator in parts(declaration)[1:]:
             is_constant = is_fixed and len(parts(declarator)) == 2
-            # A class's members are private unless they say otherwise.
-            access = modifiers & {"public", "protected", "internal"} or {"private"}
-            self.add_field(field_text(declarator, "name"), scope, access, is_constant=is_constant)
+            own = field_text(declarator, "name")
+            self.add_field(own, scope, is_constant=is_constant, is_private=is_private)
             if not is_constant:
                 continue
             name, value = parts(declarator)

@@ -23,10 +23,10 @@ from enumcat.languages.integers import INT, LONG, UNSEEN, UNSIGNED_LONG, IntType
 from enumcat.languages.outcome import HIDDEN, UnknownValueError
 from enumcat.languages.protocol import Code
 from enumcat.languages.treesitter.go_packages import (
-    MANIFEST,
     Package,
     PackageImport,
     Packages,
+    is_manifest,
     manifests_above,
     read_manifest,
 )
@@ -57,8 +57,6 @@ _TYPES = {
 _OPERATIONS = ("binary_expression", "unary_expression", "parenthesized_expression")
 _GIVE_A_BOOLEAN = ("==", "!=", "<", "<=", ">", ">=")
 _NO_CONVERSIONS = ("len", "cap", "string", "bool", "float32", "float64", "unsafe")
-
-
 _DECLARATIONS = ("import_", "type_d", "var_")
 
 
@@ -274,15 +272,11 @@ class Go(TreeLanguage):
         return tree_sitter_go.language()
 
     def read(self, code: Code) -> Iterator[Finding]:
-        if _is_a_manifest(code):
+        if is_manifest(code):
             return read_manifest(code)
         return super().read(code)
 
     def supply(self, files: Sequence[Code], enums: Sequence[Declaration]) -> Iterator[Finding]:
-        for file in filter(_is_a_manifest, files):
+        for file in filter(is_manifest, files):
             yield from read_manifest(file)
         yield from super().supply(files, enums)
-
-
-def _is_a_manifest(code: Code) -> bool:
-    return posixpath.basename(code.path or "") == MANIFEST

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from enumcat.catalogue.findings import Evidence, Finding, Neighbour
 from enumcat.languages.protocol import Code
-
-MANIFEST = "go.mod"
+from enumcat.languages.registry import GO_MANIFEST
 
 _MODULE = re.compile(r'^module\s++"?([^\s"]++)', re.MULTILINE)
 _STANDARD_LIBRARY = "std"  # The paths of its packages do not start with its name.
@@ -38,6 +37,11 @@ class Module(Evidence, frozen=True):
     path: str
 
 
+def is_manifest(code: Code) -> bool:
+    """Whether the file is a `go.mod`."""
+    return posixpath.basename(code.path or "") == GO_MANIFEST
+
+
 def read_manifest(code: Code) -> Iterator[Module]:
     """The module that a `go.mod` declares."""
     if declared := _MODULE.search(code.text):
@@ -48,7 +52,7 @@ def read_manifest(code: Code) -> Iterator[Module]:
 def manifests_above(file: str) -> Iterator[Neighbour]:
     """Where the `go.mod` of a file may be."""
     for depth in range(file.count("/")):
-        yield Neighbour("../" * depth + MANIFEST)
+        yield Neighbour("../" * depth + GO_MANIFEST)
 
 
 class Packages:

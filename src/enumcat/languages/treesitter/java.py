@@ -118,9 +118,11 @@ class _Reader(TreeReader):
     def _fields(self, node: Node, scope: Scope) -> None:
         modifiers = _modifiers(node)
         is_final = node.type == "constant_declaration" or {"static", "final"} <= modifiers
+        is_private = "private" in modifiers
         for declarator in node.children_by_field_name("declarator"):
             name, value = (declarator.child_by_field_name(field) for field in ("name", "value"))
-            self.add_field(text_of(name), scope, modifiers, is_constant=is_final and bool(value))
+            is_constant = is_final and bool(value)
+            self.add_field(text_of(name), scope, is_constant=is_constant, is_private=is_private)
             if not (is_final and name and value):
                 continue
             if value.type == "array_initializer":

@@ -31,6 +31,7 @@ from enumcat.languages.source_text import Lines, literal_in, without_bulk_data
 DAMAGED = Doubt(WarningCode.MISSING_MEMBERS, "the code has a syntax error")
 
 _CONDITIONAL = gap(WarningCode.UNDECIDED_IF, "a member stands under a condition")
+_TORN = Doubt(WarningCode.UNDECIDED_IF, "an `#if` chooses part of an initialiser")
 _ABRIDGED = gap(WarningCode.MISSING_MEMBERS, "the code is abridged")
 _DEFINES_A_CONSTANT = re.compile(rb"\benum\s|\bconst\s++(?:\(|\w++\s*+[:=])|\b[A-Z]\w*+\s*+=[^=]")
 _ENUM_HEAD = re.compile(rb"\benum\s++(\w++)[^{};=]{0,200}+\{")
@@ -181,6 +182,8 @@ class TreeReader:
         self.root: names.Path = ()
         """What other files find its names under."""
         self.evidence: list[Evidence] = []
+        self.rows_of_conditions: set[int] = set()
+        """Those on which `prepared` has taken out an `#if`, or another part of one."""
         self._language = language
         self._parser = parser
         self._text = without_bulk_data(code.text) + "\n"
@@ -237,7 +240,7 @@ class TreeReader:
             expression,
             description,
             deprecation_in(description),
-            doubt=DAMAGED if value and self._has_errors and _is_damaged(value) else None,
+            doubt=self._doubt_about(name, value) if value else None,
             written=Written(line, literal, type_name, is_public, line in self._conditional_lines),
         )
 
@@ -281,9 +284,8 @@ class TreeReader:
         """Record entries under a declaration, or under the earlier one of the same key."""
         self._groups.setdefault(key, (group, []))[1].extend(entries)
 
-    def add_field(self, name: str, scope: Scope, modifiers: set[str], *, is_constant: bool) -> None:
+    def add_field(self, name: str, scope: Scope, *, is_constant: bool, is_private: bool) -> None:
         """Record what a field means for other classes that use its name."""
-        is_private = "private" in modifiers
         if is_private or not is_constant:
             self.evidence.append(Field((*self.root, *scope.path, name), is_constant, is_private))
 
@@ -333,6 +335,13 @@ class TreeReader:
     def is_conditional(self, enum: Node, member: Node) -> bool:
         """Whether a member stands under a condition of its own."""
         return self.is_under_a_condition(member) and not self.is_under_a_condition(enum)
+
+    def _doubt_about(self, name: Node, value: Node) -> Doubt | None:
+        if not self.rows_of_conditions.isdisjoint(range(name.start_point[0], value.end_point[0])):
+            return _TORN
+        if self._has_errors and _is_damaged(value):
+            return DAMAGED
+        return None
 
     def _qualified(self, *path: str) -> str:
         return self.separator.join((*self.module, *path))
